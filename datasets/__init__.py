@@ -1,0 +1,1 @@
+"""The built-in tables; installed as perceptron_lab.datasets."""

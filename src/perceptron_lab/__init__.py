@@ -1,0 +1,1 @@
+"""Watch a learner learn, one update at a time."""

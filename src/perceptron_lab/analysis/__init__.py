@@ -1,0 +1,1 @@
+"""What is known without learning: separability, least squares, a stable α."""

@@ -1,0 +1,1 @@
+"""Tables, built-in sets, and the choice of what to learn from them."""

@@ -1,0 +1,1 @@
+"""Steps and results in words, formulas and tables."""

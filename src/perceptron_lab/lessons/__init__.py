@@ -1,0 +1,1 @@
+"""Guided experiments, written as data files."""

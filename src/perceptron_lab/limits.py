@@ -1,0 +1,13 @@
+"""The sizes past which input is refused."""
+
+ROWS = 1_000_000
+FEATURES = 1_000
+CELLS = 20_000_000  # rows × features
+FILE_BYTES = 500_000_000
+MAGNITUDE = 1e30  # of any number given: squares and their sums then stay finite
+HIDDEN_LAYERS = 8
+WEIGHTS = 10_000
+STEPS = 10**15
+EDITS = 2_000
+EDITABLE_CELLS = 50_000  # every edit keeps its own copy of the data
+SAVED_CELLS = 2_000_000

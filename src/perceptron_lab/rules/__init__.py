@@ -1,0 +1,1 @@
+"""The update rule, and the loop that presents examples to it."""

@@ -1,0 +1,1 @@
+"""The parts of the screen. Each is given the lab, and draws it."""
