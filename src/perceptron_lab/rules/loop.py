@@ -1,0 +1,194 @@
+"""The training loop: examples in turn, batches, epochs. Like the rule, it also runs compiled."""
+
+from typing import NamedTuple
+
+from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.rules.network import NEAR_ZERO, Layers, adjust, backward, forward
+from perceptron_lab.rules.order import shuffle
+from perceptron_lab.rules.rule import (
+    ROUNDING,
+    THRESHOLD,
+    accumulate,
+    activate,
+    decayed,
+    delta,
+    threshold,
+    update,
+    weighted_sum,
+)
+
+HUGE = 1e100  # a step this long is not taken: the run has diverged
+
+# The clock's dials. PLACE and MISTAKES count within the epoch, AGE in epochs since the last edit.
+EPOCHS, PLACE, UPDATES, MISTAKES, AGE, VERDICT = range(6)
+OPEN, CLEAN, CYCLE, DIVERGED = range(4)  # verdicts
+
+NOTHING, EACH_UPDATE, EACH_STEP = range(3)  # what goes on the tape
+ROW, EPOCH, ALPHA, UPDATED, OUTPUTS = range(5)  # a line of tape; then each z, each h, and w
+
+
+class Task(NamedTuple):
+    """What stays the same from step to step."""
+
+    reach: Floats  # the largest |x_j| of each feature
+    alpha: float
+    decay: float
+    batch: int
+    mean: bool
+    shuffled: bool
+    seed: int
+    fixed_bias: bool
+    low: float
+    tie: int
+    log_loss: bool
+
+
+class Memory(NamedTuple):
+    """What the loop changes, beside the weights and the batch's sum."""
+
+    clock: Ints
+    mark: Floats  # the weights at an earlier epoch's end, to recognise a cycle
+    order: Ints
+    ordered: Ints  # the epoch that `order` is for
+    a: Floats  # the last step's outputs, z and δ, laid out as in network.py
+    z: Floats
+    d: Floats
+
+
+def present(
+    unit: int, layers: Layers | None, batched: bool, task: Task, X: Floats, F: Floats, w: Floats,
+    total: Floats, memory: Memory, stop: int, pause: bool, near_zero: float,
+) -> None:  # fmt: skip
+    """Present this epoch's examples up to place `stop`, or with `pause` up to an update."""
+    clock, order = memory.clock, memory.order
+    place, updates, mistakes = clock[PLACE], clock[UPDATES], clock[MISTAKES]
+    alpha = decayed(task.alpha, task.decay, updates)
+    z = h = d = 0.0
+    while place < stop:
+        i = order[place] & 0x7FFFFFFF  # the mask tells the compiler that i is not negative
+        x = X[i]
+        if layers is None:
+            f = F[i][0]
+            z = weighted_sum(w, x, near_zero)
+            h = threshold(z, f, task.low, task.tie) if unit == THRESHOLD else activate(unit, z)
+            d = delta(unit, f, h, task.log_loss)
+        else:
+            forward(layers, unit, w, x, memory.a, memory.z)
+            d = backward(layers, unit, task.log_loss, w, F[i], memory.a, memory.d)
+        place += 1
+        if d == 0:
+            continue
+        if unit != THRESHOLD and not abs(alpha * d) < HUGE:
+            place, clock[VERDICT] = place - 1, DIVERGED
+            break
+        mistakes += 1
+
+        changed = False
+        if layers is not None:
+            into, rate = (total, 1.0) if batched else (w, alpha)
+            changed = adjust(layers, into, memory.a, memory.d, rate, task.fixed_bias)
+        elif batched:
+            accumulate(total, x, d)
+        elif task.fixed_bias:
+            changed = update(w[1:], x[1:], alpha * d)
+        else:
+            changed = update(w, x, alpha * d)
+        if changed and not batched:
+            updates += 1
+            alpha = decayed(task.alpha, task.decay, updates)
+            if pause:
+                break
+    clock[PLACE], clock[UPDATES], clock[MISTAKES] = place, updates, mistakes
+    if layers is None:
+        memory.z[0], memory.a[0], memory.d[0] = z, h, d
+
+
+def end_batch(task: Task, w: Floats, total: Floats, clock: Ints, size: int) -> None:
+    """w_j ← w_j + α·Σ x_j·δ"""
+    if task.fixed_bias:
+        total[0] = 0.0
+    alpha = decayed(task.alpha, task.decay, clock[UPDATES])
+    clock[UPDATES] += update(w, total, alpha / size if task.mean else alpha)
+
+
+def end_epoch(unit: int, task: Task, w: Floats, memory: Memory) -> bool:
+    """Start the next epoch. Says whether this one has just settled a perceptron's fate."""
+    clock, mark = memory.clock, memory.mark
+    mistakes = clock[MISTAKES]
+    clock[EPOCHS] += 1
+    clock[AGE] += 1
+    clock[PLACE] = clock[MISTAKES] = 0
+    if unit != THRESHOLD or clock[VERDICT] != OPEN:
+        return False
+    if mistakes == 0:
+        clock[VERDICT] = CLEAN
+    elif not task.shuffled and not task.decay:
+        # Brent's method: compare with the weights of the last epoch that was a power of two.
+        same = True
+        for j in range(len(w)):
+            same &= abs(w[j] - mark[j]) <= ROUNDING * (abs(w[j]) + abs(task.alpha) * task.reach[j])
+        if same:
+            clock[VERDICT] = CYCLE
+        elif clock[AGE] & (clock[AGE] - 1) == 0:
+            for j in range(len(w)):
+                mark[j] = w[j]
+    return bool(clock[VERDICT] != OPEN)
+
+
+def tie_bound(task: Task, w: Floats, steps: int) -> float:
+    """A |z| above this cannot be a tie in the next `steps` steps, so it needs no closer look."""
+    size = 0.0
+    for j in range(len(w)):
+        furthest = abs(w[j]) + 2 * (steps + task.batch) * abs(task.alpha) * task.reach[j]
+        size += furthest * task.reach[j]
+    return 2 * ROUNDING * size
+
+
+def write_outputs(line: Floats, outputs: int, w: Floats, memory: Memory) -> None:
+    first = len(memory.a) - outputs
+    for k in range(outputs):
+        line[OUTPUTS + k] = memory.z[first + k]
+        line[OUTPUTS + outputs + k] = memory.a[first + k]
+    for j in range(len(w)):
+        line[OUTPUTS + 2 * outputs + j] = w[j]
+
+
+def train(
+    unit: int, layers: Layers | None, batched: bool, task: Task, X: Floats, F: Floats, w: Floats,
+    total: Floats, memory: Memory, steps: int, record: int, tape: Floats,
+) -> tuple[int, int]:  # fmt: skip
+    """Take `steps` steps, or fewer on a verdict or a full tape. Returns steps and tape lines."""
+    clock, m = memory.clock, len(memory.order)
+    near_zero = tie_bound(task, w, steps) if unit == THRESHOLD else NEAR_ZERO
+    done = lines = 0
+    while done < steps:
+        epoch, start, updates = clock[EPOCHS], clock[PLACE], clock[UPDATES]
+        if task.shuffled and memory.ordered[0] != epoch:
+            shuffle(memory.order, task.seed, epoch)
+            memory.ordered[0] = epoch
+        first = start - start % task.batch if batched else 0
+        last = min(m, first + task.batch) if batched else m
+        if batched and start == first:
+            for j in range(len(total)):
+                total[j] = 0.0
+
+        stop = min(last, start + (1 if record == EACH_STEP else steps - done))
+        pause = record == EACH_UPDATE
+        present(unit, layers, batched, task, X, F, w, total, memory, stop, pause, near_zero)
+        done += clock[PLACE] - start
+        if clock[VERDICT] == DIVERGED:
+            break
+        if batched and clock[PLACE] == last:
+            end_batch(task, w, total, clock, last - first)
+
+        if record == EACH_STEP or (pause and clock[UPDATES] > updates):
+            line = tape[lines]
+            line[ROW], line[EPOCH] = memory.order[clock[PLACE] - 1], epoch + 1
+            line[ALPHA] = decayed(task.alpha, task.decay, updates)
+            line[UPDATED] = clock[UPDATES] - updates
+            write_outputs(line, len(F[0]), w, memory)
+            lines += 1
+        settled = clock[PLACE] == m and end_epoch(unit, task, w, memory)
+        if settled or (record != NOTHING and lines == len(tape)):
+            break
+    return done, lines
