@@ -15,6 +15,8 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.text import count
 
 BATCH = 30_000  # cells held as strings at a time
+FEWEST_ROWS = 200  # in a batch, however wide: each column of it has a fixed cost
+TOTALS = ("total", "totals", "grand total", "sum", "mean")
 
 
 class Body:
@@ -23,7 +25,7 @@ class Body:
         self.columns = [Gatherer(notation) for _ in range(layout.width)]
         self.lines: list[Ints] = []
         self.footer: Row | None = None  # a line of words, which is a fault if rows follow it
-        self.batch_rows = max(200, BATCH // layout.width)
+        self.batch_rows = max(FEWEST_ROWS, BATCH // layout.width)
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         width = self.layout.width
@@ -72,6 +74,9 @@ class Body:
         notes = self.layout.notes
         if self.footer:
             notes += (f"Skipped below the data: the text from line {self.footer.line} on.",)
+        if _ends_in_total(columns[0]):
+            notes += (f"Skipped line {lines[-1]}, which sums up the others.",)
+            columns = [_without_last(column) for column in columns]
         return Table(file, tuple(columns), self.layout.names is not None, notes)
 
     def _uneven(self, row: Row) -> InputError:
@@ -88,3 +93,19 @@ class Body:
 
 def _is_margin(column: Column) -> bool:
     return not column.name and not column.fault and bool(np.isnan(column.values).all())
+
+
+def _ends_in_total(column: Column) -> bool:
+    """Whether the last row has a label such as Total, and no other row has."""
+    if not column.labels or column.labels[-1].casefold().rstrip(":") not in TOTALS:
+        return False
+    rows = np.flatnonzero(column.values == len(column.labels) - 1)
+    return bool(rows[0] == len(column.values) - 1 > 1)
+
+
+def _without_last(column: Column) -> Column:
+    values = column.values[:-1]
+    labels = column.labels
+    if labels and len(labels) - 1 not in values:
+        labels = labels[:-1]
+    return Column(column.name, values, labels or None, column.fault)

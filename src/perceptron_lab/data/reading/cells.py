@@ -13,8 +13,10 @@ GAPS = MISSING | {"-", "--", "—", ".", "none", "missing", "n.a."}
 
 _SIGNS = str.maketrans("−–‐‑－＋．，", "-----+.,", "\u200b\u200e\u200f\ufeff")
 _PLAIN = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|inf|infinity)")
+# No letter but an exponent's: this spares most words a closer look.
+_NUMERAL = re.compile(r"\W*+\d[\W\deE]*+(?<!,)")
 _GROUPED = r"[-+]?[1-9]\d{0,2}([, '’\xa0\u202f])\d{3}(\1\d{3})*(\.\d+)?"
-_EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+_EITHER = r"[-+]?[1-9]\d{0,2}[., ]\d{3}"
 SWAP_MARKS = str.maketrans(".,", ",.")
 
 
@@ -54,7 +56,7 @@ def is_number(cell: str) -> bool:
     """In either notation."""
     if _PLAIN.fullmatch(cell):
         return True
-    if not any(map(str.isdigit, cell)) or cell.rstrip().endswith(","):
+    if not _NUMERAL.fullmatch(cell):
         return False
     return _POINT.read(cell) is not None or _COMMA.read(cell) is not None
 

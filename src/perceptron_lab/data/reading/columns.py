@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -32,7 +33,12 @@ class Gatherer:
         self.others: list[tuple[int, Ints]] = []
         self.spellings: dict[str, int] = {}
         self.length = 0
-        self.plain = notation.mark == "point"  # whether numpy could have read every cell so far
+        self.gaps: set[str] = set()  # as this column spells them
+
+    @property
+    def plain(self) -> bool:
+        """Whether the latest batch was all numbers and gaps, as the next will probably be."""
+        return not self.others or self.others[-1][0] + len(self.others[-1][1]) < self.length
 
     def add_numbers(self, values: Floats) -> None:
         self.numbers.append((self.length, values))
@@ -40,10 +46,8 @@ class Gatherer:
 
     def add_cells(self, cells: Sequence[str]) -> None:
         values = _as_numbers(cells, self.notation)
-        self.plain &= (
-            values is not None and not np.isnan(values).any() and "−" not in "".join(cells)
-        )
         if values is not None:
+            self.gaps |= _AS_NAN.keys() & compress(cells, np.isnan(values).tolist())
             self.add_numbers(values)
             return
         for cell in dict.fromkeys(cells):
@@ -105,13 +109,15 @@ def _as_numbers(cells: Sequence[str], notation: Notation) -> Floats | None:
 
 
 def _is_text(cells: list[str], codes: Ints, numeric: Flags, words: Flags, numbers: int) -> bool:
-    """A few words among numbers are slips. Many different ones are codes, such as seats."""
+    """A few words among numbers are slips. Many are codes, or classes such as 1, 2 and more."""
     counts = np.bincount(codes)
     numbers += int(counts[numeric].sum())
-    slips = int(counts[words].sum())
-    if slips == 1:
-        return not numbers and not looks_mistyped(cells[int(words.argmax())])
-    return not numbers or slips > numbers or (words.sum() > 4 and 5 * slips > numbers)
+    wordy = int(counts[words].sum())
+    if wordy == 1 or (numbers and wordy == 2):
+        slips = all(looks_mistyped(cells[i]) for i in np.flatnonzero(words))
+        return wordy > numbers and not slips
+    many = wordy > 4 and 5 * wordy > numbers
+    return not numbers or wordy > numbers or (many and (words.sum() > 4 or len(cells) < 12))
 
 
 def _text_column(name: str, values: Floats, rows: Ints, codes: Ints, cells: list[str]) -> Column:
@@ -121,7 +127,7 @@ def _text_column(name: str, values: Floats, rows: Ints, codes: Ints, cells: list
     indices: dict[str, float] = dict.fromkeys(MISSING, math.nan)
 
     def index(cell: str) -> float:
-        label = clean(cell)
+        label = cell if cell.isascii() and cell.isalnum() else clean(cell)
         key = unicodedata.normalize("NFKC", label).casefold()
         if key not in indices:
             indices[key] = len(labels)
@@ -139,7 +145,7 @@ def _complaint(cell: str, notation: Notation) -> str:
         return f"“{shown}” is too large; the limit is {limits.MAGNITUDE:g}. Correct or remove it."
     if is_ambiguous(cell):
         return (
-            f"“{shown}” can be read two ways, as a fraction or as thousands. "
+            f"“{shown}” can be read two ways, as a decimal or as thousands. "
             "Say which mark is the decimal one with --decimal point or --decimal comma."
         )
     if is_number(cell):

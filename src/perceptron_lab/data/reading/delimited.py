@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_lab import limits
 from perceptron_lab.data.reading.body import Body
 from perceptron_lab.data.reading.bulk import split_in_bulk
-from perceptron_lab.data.reading.cells import Decimal, is_word, notation_of
+from perceptron_lab.data.reading.cells import Decimal, is_ambiguous, is_word, notation_of
 from perceptron_lab.data.reading.layout import SAMPLE, Layout, find_layout, sample
 from perceptron_lab.data.reading.rows import Dialect, Row, is_comment, lines_of, rows_of
 from perceptron_lab.data.reading.separators import find_separator
@@ -24,14 +24,14 @@ def read_delimited(text: str, name: str, header: bool | None, decimal: Decimal |
     line_count = max(text.count("\n"), text.count("\r") if "\r" in text else 0)
     if line_count > 3 * limits.ROWS:  # room for blank lines
         raise InputError(
-            f"it has {line_count:,} lines, and the limit is {limits.ROWS:,} rows. Use a sample of the rows."
+            f"it has {line_count:,} lines, and the limit is {limits.ROWS:,} rows. Use a sample."
         )
     if stated := re.match(r'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         text, dialect = text[stated.end() :], Dialect(stated[1])
     else:
         filled = (line for line in lines_of(text) if line.strip(",; \t\n") and not is_comment(line))
         dialect = Dialect(find_separator(list(islice(filled, SAMPLE))))
-    top = list(sample(rows_of(lines_of(text), dialect)))
+    top = sample(rows_of(lines_of(text), dialect))
     layout = find_layout(top, header, spaced=dialect.separator.startswith(" "))
     if layout.names is None and header is None:
         layout = layout._replace(names=_commented_names(text, dialect, layout))
@@ -45,7 +45,12 @@ def read_body(
 ) -> Table:
     """The table whose layout is known."""
     top = sample(rows_of(islice(lines_of(text), layout.start - 1, None), dialect, layout.start))
-    body = Body(layout, notation_of((cell for row in top for cell in row.cells), decimal))
+    marked = [cell for row in top for cell in row.cells if "." in cell or "," in cell]
+    # Where semicolons separate cells, a point often groups thousands.
+    if dialect.separator == ";" and not decimal and marked and all(map(is_ambiguous, marked)):
+        note = f"Read the point in {clean(marked[0])} as decimal. If not so, use --decimal comma."
+        layout = layout._replace(notes=layout.notes + (note,) * ("." in marked[0]))
+    body = Body(layout, notation_of(marked, decimal))
     lines, first = islice(lines_of(text), layout.start - 1, None), layout.start
     while batch := list(islice(lines, body.batch_rows)):
         if columns := split_in_bulk(batch, dialect, body.columns):
@@ -56,9 +61,11 @@ def read_body(
     return body.table(name)
 
 
-def _whole_rows(batch: list[str], rest: Iterator[str], dialect: Dialect, first: int) -> list[Row]:
+def _whole_rows(
+    batch: list[str], rest: Iterator[str], dialect: Dialect, first: int
+) -> Iterator[Row]:
     """The batch's rows. If the last runs on in a quoted cell, its lines are added to the batch."""
-    rows, unread = [], iter(batch[:])
+    unread = iter(batch[:])
 
     def more() -> Iterator[str]:
         for line in rest:
@@ -66,10 +73,9 @@ def _whole_rows(batch: list[str], rest: Iterator[str], dialect: Dialect, first: 
             yield line
 
     for row in rows_of(chain(unread, more()), dialect, first):
-        rows.append(row)
+        yield row
         if not length_hint(unread):
             break
-    return rows
 
 
 def _commented_names(text: str, dialect: Dialect, layout: Layout) -> list[str] | None:

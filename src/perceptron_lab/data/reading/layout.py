@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise, takewhile
+from collections.abc import Iterable
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from perceptron_lab.data.reading.cells import is_number, is_word, looks_mistyped
@@ -67,9 +67,16 @@ def find_layout(rows: list[Row], header: bool | None, *, spaced: bool = False) -
     return Layout(width, body[0].line, names and [_name(cell) for cell in names], tuple(notes))
 
 
-def sample(rows: Iterable[Row]) -> Iterator[Row]:
-    """The first rows that are not blank."""
-    return islice((row for row in rows if row.filled), SAMPLE)
+def sample(rows: Iterable[Row]) -> list[Row]:
+    """The first rows that are not blank; fewer if they are very wide."""
+    top, cells = [], 0
+    for row in rows:
+        if row.filled:
+            top.append(row)
+            cells += len(row.cells)
+            if len(top) == SAMPLE or cells > 20_000:
+                break
+    return top
 
 
 def _width(rows: list[Row]) -> int:
@@ -128,7 +135,7 @@ def _is_names(row: Row, rows: list[Row], numeric: list[int]) -> bool:
     if any(map(is_number, cells)) or not words:
         return False
     if len(words) > 1:
-        return True
+        return not all(map(looks_mistyped, words))
     # One word may be one mistyped number, or a title with empty cells after it.
     is_title = len(row.filled) == 1 and row.cells[0] in words and len(rows[-1].filled) > 1
     return not (is_title or looks_mistyped(words[0]) or _label_recurs(row, rows, numeric))
@@ -183,7 +190,7 @@ def _is_subheading(row: Row, numeric: list[int]) -> bool:
 def _lacks_index_name(row: Row, body: list[Row], width: int) -> bool:
     """R writes no name above its row names, which are all different."""
     index = [other.cells[0] for other in body]
-    if not len(row.filled) == width - 1 or len(set(index)) < len(index):
+    if len(row.filled) != width - 1 or len(set(index)) < len(index):
         return False
     steps = _steps(index)
     counts = steps <= {1} and index[0] in ("0", "1")

@@ -19,9 +19,12 @@ def find_separator(lines: list[str]) -> str:
     if len(present) < 2:
         return present[0] if present else ","
     # The top lines may be titles, so they have no vote.
-    voters = lines[len(lines) // 2 :][-30:]
+    most = max(3, min(30, 20_000 // max(map(len, lines))))
+    voters = lines[len(lines) // 2 :][-most:]
     best = max(present, key=lambda separator: _score(_split(voters, separator)))
-    return SPACES if best in ("\t", WIDE_SPACES) and _only_aligns(lines, best) else best
+    if best == WIDE_SPACES or (best == "\t" and "\t\t" in text):
+        return _simplest_alignment([line for line in lines if best in line], best)
+    return best
 
 
 def _split(lines: list[str], separator: str) -> list[Row]:
@@ -48,11 +51,12 @@ def _is_uncut(cell: str) -> bool:
     )
 
 
-def _only_aligns(lines: list[str], separator: str) -> bool:
-    """Whether runs of the separator just pad the columns, and never mark an empty cell."""
-    lines = [line for line in lines if separator in line]
-    if separator == "\t" and not any("\t\t" in line for line in lines):
-        return False
+def _simplest_alignment(lines: list[str], separator: str) -> str:
+    """Where runs of the separator only pad the columns, they mark no empty cells."""
+    lines = [line for line in lines if len(line) < 50_000]
     cells = [[cell.strip() for cell in row.filled] for row in _split(lines, separator)]
-    widths = {len(row) for row in cells if row}
-    return len(widths) == 1 and cells == [row.cells for row in _split(lines, SPACES)]
+    if len({len(row) for row in cells}) == 1:
+        for spaces in (SPACES, WIDE_SPACES):
+            if cells == [row.cells for row in _split(lines, spaces)]:
+                return spaces
+    return separator

@@ -9,8 +9,7 @@ from typing import BinaryIO
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 
-# A table has too few words to tell a hundred encodings apart, so only likely ones are offered.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_bytes(path: str) -> bytes:
@@ -48,9 +47,18 @@ def decode(data: bytes, name: str) -> str:
     """The text in the bytes, whatever their encoding."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # The library's statistics are for prose: on figures they take sound UTF-8 for a code page.
+    # With a sample of one character, it picks the first encoding that decodes every byte.
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=20,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
-        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+        raise InputError(f"{name} is a binary file, or text in a rare encoding. Save it as UTF-8.")
     return str(match)
 
 

@@ -37,7 +37,7 @@ def read_table(
 def _read_text(text: str, name: str, header: bool | None, decimal: Decimal | None) -> Table:
     top = text[:4000]
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", top)) > max(2, len(top) // 20):
-        raise InputError("it is a binary file, not a table. Save the table as CSV or .xlsx.")
+        raise InputError("it is a binary file, not a table. Save it as CSV in UTF-8, or .xlsx.")
     if (
         top.lstrip()
         .lower()

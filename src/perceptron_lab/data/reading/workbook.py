@@ -29,7 +29,7 @@ def read_workbook(data: bytes, name: str, header: bool | None, decimal: Decimal 
     typed = (cell for cells in islice(sheet.iter_rows(), 100) for cell in cells)
     notation = notation_of((cell for cell in typed if isinstance(cell, str)), decimal)
     rows = _rows(sheet, notation)
-    top = list(sample(rows))
+    top = sample(rows)
     layout = find_layout(top, header)
     body = Body(layout._replace(notes=notes + layout.notes), notation)
     rows = chain((row for row in top if row.line >= layout.start), rows)
@@ -56,7 +56,7 @@ def _open(data: bytes) -> tuple[CalamineSheet, tuple[str, ...]]:
         raise InputError("it is a damaged workbook. Save it again as .xlsx or CSV.") from None
     if sheet is None:
         raise InputError("no sheet has a table. Give each feature and the target a column.")
-    note = f"Read the sheet “{clean(sheet.name)}”, one of {len(names)}. To read another, move it first."
+    note = f"Read the sheet “{clean(sheet.name)}”. To read another, move it to the front."
     return sheet, (note,) * (len(names) > 1)
 
 

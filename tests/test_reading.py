@@ -1,0 +1,180 @@
+"""Tables as people write them give the right values, or a message that names the cause."""
+
+import math
+
+import pytest
+
+from perceptron_lab import limits
+from perceptron_lab.data.reading.tables import read_table
+from perceptron_lab.errors import InputError
+
+
+def read(text, **options):
+    return read_table(text.encode() if isinstance(text, str) else text, "t.csv", **options)
+
+
+def cells(column):
+    assert column.fault is None
+    labels = column.labels
+    return [None if math.isnan(v) else labels[int(v)] if labels else v for v in column.values]
+
+
+def contents(table):
+    return [(column.name, cells(column)) for column in table.columns]
+
+
+PLAIN = "size,mass,kind\n1.5,-2,big cat\n3,4.25,dog\n"
+VALUES = [[1.5, 3], [-2, 4.25], ["big cat", "dog"]]
+NAMED = list(zip(["size", "mass", "kind"], VALUES, strict=True))
+SAME_TABLE = {
+    "plain": PLAIN,
+    "semicolons": PLAIN.replace(",", ";"),
+    "tabs": PLAIN.replace(",", "\t"),
+    "aligned tabs": PLAIN.replace(",", "\t\t"),
+    "aligned spaces": "size   mass  kind\n 1.5     -2  big cat\n   3   4.25  dog\n",
+    "spaces and quotes": 'size mass kind\n1.5 -2\t"big cat"\n3   4.25\t"dog"\n',
+    "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+    "decimal commas, tabs": PLAIN.replace(",", "\t").replace(".", ","),
+    "decimal commas, spaces": 'size mass kind\n1,5 -2 "big cat"\n3 4,25 dog',
+    "decimal commas, quoted": 'size,mass,kind\n"1,5",-2,big cat\n3,"4,25",dog',
+    "Windows line ends": PLAIN.replace("\n", "\r\n"),
+    "old Mac line ends": PLAIN.replace("\n", "\r"),
+    "blank rows": PLAIN.replace("\n", "\n\n ,,\n"),
+    "trailing separators": PLAIN.replace("\n", ",\n"),
+    "stray spaces": PLAIN.replace(",", " , "),
+    "quotes": '"size","mass","kind"\n"1.5","-2","big\ncat"\n"3", "4.25", "dog"\n',
+    "Unicode minus": PLAIN.replace("-", "−"),
+    "title": "Pets of 2024\n\n" + PLAIN,
+    "details above": "Pets,,\nRows,2,\n,,\n" + PLAIN,
+    "group names": "Body,,Class\n" + PLAIN,
+    "units": PLAIN.replace("kind\n", "kind\ncm,kg,\n"),
+    "comments": '# a "note, with, commas\n' + PLAIN.replace("3,", "% 1,2,x\n3,"),
+    "header in a comment": "# " + PLAIN,
+    "footer": PLAIN + "\nSource: my notebook\n",
+    "sep line": "sep=;\n" + PLAIN.replace(",", ";"),
+    "code fence": f"```csv\n{PLAIN}```\n",
+    "Markdown": "|size|mass|kind|\n|---|---|---|\n| 1.5 | -2 | big cat |\n| 3 | 4.25 | dog |\n",
+    "ARFF": "% pets\n@RELATION p\n@attribute size real\n@attribute 'mass' real\n"
+    "@attribute kind {'big cat',dog}\n@data\n1.5,-2,'big cat'\n%\n3,4.25,dog\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_the_same_table_in_many_forms(form):
+    assert contents(read(SAME_TABLE[form])) == NAMED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_encodings(encoding):
+    table = read("Größe,µ × 2\n1,é\n".encode(encoding))
+    assert contents(table) == [("Größe", [1]), ("µ × 2", ["é"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,2,yes", [[1], [2], ["yes"]]),
+        ("1 2 a\n3 4 b", [[1, 3], [2, 4], ["a", "b"]]),
+        ("1,-\n2,+\n3,-", [[1, 2, 3], ["-", "+", "-"]]),
+        ("Group 1\t2.5\nGroup 2\t3", [["Group 1", "Group 2"], [2.5, 3]]),
+        ("10\t39,5\n19\t4", [[10, 19], [39.5, 4]]),
+        ("?,?,a\n1,2,b", [[None, 1], [None, 2], ["a", "b"]]),
+        ("1.234,5;1\n2,5;0", [[1234.5, 2.5], [1, 0]]),
+        ('"1,234.5",1\n2.5,0', [[1234.5, 2.5], [1, 0]]),
+    ],
+)
+def test_small_tables_without_a_header(text, expected):
+    table = read(text)
+    assert not table.has_header
+    assert contents(table) == [("", column) for column in expected]
+
+
+@pytest.mark.parametrize("header", [",x,y", '"","x","y"', "Unnamed: 0,x,y", '"x","y"'])
+def test_an_index_column_has_no_name(header):
+    assert contents(read(header + "\n1,5,6\n2,7,8")) == [("", [1, 2]), ("x", [5, 7]), ("y", [6, 8])]
+
+
+@pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN", " NA ", "#N/A", "null"])
+def test_missing_values(gap):
+    table = read(f"x,y,c\n{gap},1,a\n2,3,{gap}\n")
+    assert contents(table) == [("x", [None, 2]), ("y", [1, 3]), ("c", ["a", None])]
+
+
+def test_labels_are_merged_across_case_and_spaces():
+    assert read("1,Cat\n2, cat \n3,CAT\n4,dog").columns[1].labels == ("Cat", "dog")
+
+
+def test_classes_may_mix_numbers_and_words():
+    assert read("x,doors\n" + "1,2\n1,4\n1,more\n" * 5).columns[1].labels == ("2", "4", "more")
+
+
+def test_what_is_skipped_is_noted():
+    table = read("Pets\nname,x\na,1\nb,2\nTotal,3\n")
+    assert contents(table) == [("name", ["a", "b"]), ("x", [1, 2])]
+    assert "line 1" in table.notes[0]
+    assert "line 5" in table.notes[1]
+
+
+@pytest.mark.parametrize("slip", ["1..5", "O.5", "3.2x", "abc", "1_0", "inf", "1e31", "5 123"])
+@pytest.mark.parametrize("row", [0, 1, 2])
+@pytest.mark.parametrize("header", ["", "x,y,c\n"])
+def test_one_mistyped_number_is_a_fault_of_its_column(slip, row, header):
+    rows = [f"{i}.5,{slip if i == row else 7},{'aba'[i]}\n" for i in range(3)]
+    table = read(header + "".join(rows))
+    x, y, _ = table.columns
+    assert (table.has_header, cells(x), y.labels) == (bool(header), [0.5, 1.5, 2.5], None)
+    assert y.fault.startswith(f"t.csv: line {row + 1 + bool(header)}, column 2")
+    assert slip in y.fault
+
+
+def test_a_number_that_reads_two_ways_needs_the_option():
+    text = "1,234;0\n2,500;1\n"
+    assert "--decimal" in read(text).columns[0].fault
+    assert cells(read(text, decimal="comma").columns[0]) == [1.234, 2.5]
+    assert cells(read(text, decimal="point").columns[0]) == [1234, 2500]
+    assert "--decimal" in read(text.replace(",", ".")).notes[0]
+
+
+def test_a_first_row_that_reads_two_ways_needs_the_option():
+    text = "0,1,2\n" + "0.5,0.25,1.5\n" * 5
+    with pytest.raises(InputError, match="--header yes"):
+        read(text)
+    assert [column.name for column in read(text, header=True).columns] == ["0", "1", "2"]
+    assert len(read(text, header=False)) == 6
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("", "empty"),
+        ("x,y\n", "no rows"),
+        ("1,2\n1,2,3\n4,5,6", "line 1 has 2 cells"),
+        ("x,y\n1,2\n3,4,5\n6,7", "line 3 has 3 cells"),
+        ("x,y\n1,2\nwords\n6,7", "line 3 has 1 cell"),
+        ("x,y\n0,0,0\n0,1,1", "line 1 has 2 names"),
+        ('x,c\n1,"a\n2,b\n3,c', "line 2 has a quote"),
+        ("@relation r\n@attribute x real\n@data\n{0 1}", "sparse"),
+        ("<!DOCTYPE html>\n<p>1,2</p>", "web page"),
+        (bytes(range(128)) * 4, "binary"),
+        (bytes(range(256)) * 4, "binary"),
+        (b"\x1f\x8b\x08", "gzip"),
+        pytest.param("1," * 400_000, "too long", id="one long line"),
+        pytest.param("1," * 2_000 + "1", "2,001 columns", id="too wide"),
+    ],
+)
+def test_refusals(data, message):
+    with pytest.raises(InputError, match=f"^t.csv.*{message}"):
+        read(data)
+
+
+@pytest.mark.parametrize("rows", [51, 500])
+def test_too_many_rows(monkeypatch, rows):
+    monkeypatch.setattr(limits, "CELLS", 50)
+    assert len(read("1,2\n" * 50)) == 50
+    with pytest.raises(InputError, match="more than 50 rows"):
+        read("1,2\n" * rows)
+
+
+def test_a_fault_far_down_names_its_line():
+    table = read("x,y\n\n" + "1,2\n" * 40_000 + "3,4o\n" + "1,2\n" * 10)
+    assert "line 40003, column 2 (y)" in table.columns[1].fault
