@@ -1,6 +1,8 @@
-"""Users' text, made safe to show."""
+"""Names and numbers, made fit to show."""
 
 import unicodedata
+from collections.abc import Iterable
+from itertools import islice
 
 
 def clean(text: str) -> str:
@@ -18,3 +20,16 @@ def listing(names: list[str] | tuple[str, ...], most: int = 12) -> str:
 def count(number: int, noun: str) -> str:
     """1 row, 1,200 rows."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def number(value: float, digits: int = 6) -> str:
+    """A number as on paper: no float dust, no −0, and a true minus sign."""
+    if 10**digits <= abs(value) < 1e10 and digits >= 6:
+        return f"{value:.0f}".replace("-", "−")
+    text = f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    return text.replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 6, most: int = 1000) -> str:
+    shown = [number(value, digits) for value in islice(values, most + 1)]
+    return f"({', '.join(shown[:most] + ['…'] * (len(shown) > most))})"

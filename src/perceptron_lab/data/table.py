@@ -1,6 +1,10 @@
 """A table as it was read, before anything is chosen from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from perceptron_lab.arrays import Floats
 
@@ -27,3 +31,8 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+
+def numeric_table(name: str, names: Sequence[str], rows: ArrayLike) -> Table:
+    cells = np.array(rows, float).reshape(-1, len(names))
+    return Table(name, tuple(map(Column, names, cells.T)))

@@ -1,0 +1,65 @@
+"""The examples: the chosen columns of a table, without its incomplete rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_lab.arrays import Flags, Floats
+from perceptron_lab.data.table import Column, Table
+
+Term = tuple[int, ...]  # a feature: the product of these inputs
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The two classes, the negative one first."""
+
+    names: tuple[str, str]
+    codes: tuple[float, float]  # what stands for each in the target column
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    inputs: tuple[str, ...]
+    terms: tuple[Term, ...]
+    targets: tuple[str, ...]
+    cells: Floats  # a row for each example: its inputs, then its targets
+    labels: tuple[str, ...] | None = None  # of a text target
+    classes: Classes | None = None
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def values(self) -> Floats:
+        return self.cells[:, : len(self.inputs)]
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        def name(term: Term) -> str:
+            powers = {self.inputs[j]: term.count(j) for j in term}
+            return "*".join(base if k == 1 else f"{base}^{k}" for base, k in powers.items())
+
+        return tuple(map(name, self.terms))
+
+    @cached_property
+    def positive(self) -> Flags:
+        assert self.classes
+        return np.asarray(self.cells[:, -1] == self.classes.codes[1])
+
+    def expand(self, values: Floats) -> Floats:
+        """The features that these inputs give."""
+        if self.terms == tuple((j,) for j in range(len(self.inputs))):
+            return values
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.column_stack([values[:, term].prod(axis=1) for term in self.terms])
+
+    def with_cells(self, cells: Floats) -> "Dataset":
+        return replace(self, cells=cells)
+
+    def table(self, name: str) -> Table:
+        """These examples and nothing else, as a table to choose from afresh."""
+        columns = list(map(Column, self.inputs + self.targets, self.cells.T))
+        columns[-1] = replace(columns[-1], labels=self.labels)
+        return Table(name, tuple(columns))

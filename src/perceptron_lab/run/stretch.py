@@ -1,0 +1,138 @@
+"""The time line between two edits. Any step is found by replaying from a checkpoint."""
+
+from bisect import bisect_right, insort
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+from perceptron_lab.analysis.facts import Facts
+from perceptron_lab.rules import hypothesis, loop, rule
+from perceptron_lab.rules.learner import Learner
+from perceptron_lab.rules.problem import Problem, State
+from perceptron_lab.run.defaults import weight_count
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.work import SLICE, Later
+
+MARKS = 16  # lasting checkpoints for each doubling of the run's length
+RECENT = 200  # passing ones, near where the user has been
+PATIENCE = 0.15  # seconds of interpreting, after which compiling is worth its cost
+LONG_SHUFFLE = 150_000  # rows whose interpreted shuffle would hold up the screen
+
+
+def step_cost(problem: Problem) -> float:
+    """The work in one step, in units of about a nanosecond of compiled code."""
+    weights = weight_count(problem)
+    if problem.layers:
+        return 40 + 1.5 * weights + 12 * sum(problem.sizes[1:])
+    fixed, each = {rule.THRESHOLD: (4, 0.3), rule.LINEAR: (10, 0.5)}.get(problem.unit, (35, 0.6))
+    return fixed + each * weights
+
+
+class Stretch:
+    def __init__(self, setup: Setup, start: State, facts: Facts | None = None) -> None:
+        self.setup, self.problem = setup, setup.problem
+        self.facts = facts or Facts(self.problem, float(start.w[0]))
+        self.learner = Learner(self.problem)
+        self.start = self.pocketed(start, start.w[None]) if setup.settings.pocket else start
+        self.origin = start.step - start.place  # where its first epoch began
+        self.settled: State | None = None  # where the loop reached a verdict
+        self.last = start.step if not self.problem.m else None  # no step can follow this one
+
+        self.states, self.steps = {start.step: self.start}, [start.step]
+        self.recent: deque[int] = deque()
+        self.compiler = Later(self.learner.compile)
+        self.interpreted = 0.0  # seconds
+        self.stride = max(1, int(SLICE * 1e9 / (150 * step_cost(self.problem))))
+
+    def next_mark(self, step: int) -> int:
+        """Marks thin out as the run grows, and fall on epochs' ends once they are that far apart."""
+        m, done = max(self.problem.m, 1), step - self.origin
+        shift = 64 + MARKS.bit_length() - 1  # whole numbers keep this exact
+        gap = 1 << max(0, ((done << shift) // m).bit_length() - MARKS.bit_length())
+        share = ((done << shift) // m // gap + 1) * gap
+        return self.origin + -(-share * m >> shift)
+
+    def marks(self, upto: int) -> list[State]:
+        passing = set(self.recent)
+        return [self.states[step] for step in self.steps if step <= upto and step not in passing]
+
+    def nearest(self, step: int) -> State:
+        return self.states[self.steps[bisect_right(self.steps, step) - 1]]
+
+    def is_near(self, step: int) -> bool:
+        """Whether it can be reached without a pause that anyone would notice."""
+        return step - self.nearest(step).step <= 4 * self.stride
+
+    def reach(self, step: int) -> Iterator[State]:
+        """States on the way to `step`, a few milliseconds apart, ending as near as can be."""
+        state = self.nearest(step)
+        yield state
+        while state.step < step and state.step != self.last:
+            left = step - state.step
+            if self.must_compile(left):
+                for _ in self.compiler.wait():
+                    yield state
+            # Closing in by halves leaves checkpoints that make stepping back cheap.
+            state = self.hop(state, min(self.stride, max(left // 2, min(left, 64))))
+            yield state
+
+    def at(self, step: int) -> State:
+        state = self.nearest(step)
+        while state.step < step and state.step != self.last:
+            state = self.hop(state, step - state.step)
+        return state
+
+    def must_compile(self, steps: int) -> bool:
+        if self.learner.is_compiled:
+            return False
+        if self.interpreted > PATIENCE:
+            self.compiler.peek()
+        shuffling = self.problem.task.shuffled and self.problem.m > LONG_SHUFFLE
+        return shuffling or (self.interpreted > 1.5 * PATIENCE and steps > 64) or steps > 200 * self.stride
+
+    def hop(self, before: State, steps: int) -> State:
+        mark, began = self.next_mark(before.step), perf_counter()
+        steps = min(steps, mark - before.step)
+        if self.setup.settings.pocket:
+            lines = int(np.clip(2e5 // (self.problem.m * step_cost(self.problem) / 5), 1, 512))
+            state, tape = self.learner.advance(before, steps, loop.EACH_UPDATE, lines)
+            state = self.pocketed(state, tape[:, -len(state.w) :]) if len(tape) else state
+        else:
+            state, _ = self.learner.advance(before, steps)
+        self.time(state.step - before.step, perf_counter() - began)
+
+        if state.verdict != before.verdict:
+            self.settled = state
+        if state.verdict == loop.DIVERGED:
+            self.last, state.clock[loop.VERDICT] = state.step, loop.OPEN
+        self.keep(state, lasting=state.step == mark or state is self.settled)
+        return state
+
+    def time(self, steps: int, seconds: float) -> None:
+        """Keep the stride to what can be done between pauses."""
+        if steps >= self.stride // 2 or seconds > 2 * SLICE:
+            self.stride = max(1, int(min(steps * SLICE / max(seconds, 1e-6), 8 * self.stride)))
+        if steps > 16 or seconds > SLICE / 8:
+            self.interpreted += seconds
+
+    def keep(self, state: State, lasting: bool) -> None:
+        if state.step in self.states:
+            return
+        self.states[state.step] = state
+        insort(self.steps, state.step)
+        if not lasting:
+            self.recent.append(state.step)
+        if len(self.recent) > RECENT:
+            oldest = self.recent.popleft()
+            del self.states[oldest]
+            self.steps.remove(oldest)
+
+    def pocketed(self, state: State, candidates: np.ndarray) -> State:
+        errors = hypothesis.errors(self.problem, candidates, self.problem.X, self.problem.F)
+        k = int(errors.argmin())
+        if errors[k] < state.best_error:
+            return replace(state, best=candidates[k].copy(), best_error=float(errors[k]))
+        return state
