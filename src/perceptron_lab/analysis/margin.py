@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_lab.arrays import Floats, Ints
 
 WORK = 12e9  # matrix entries that one search may touch: some seconds' worth
+OVERHEAD = 200_000  # the interpreter's time for one step, in entries
 SLACK = 1e-9  # a row this near to its goal has met it
 ACCURACY = 1e-6  # of a margin that is reported
 
@@ -40,8 +41,10 @@ class ShortestWeights:
 
     def solve(self) -> Answer | None:
         """Carry on from the last answer. None if the work runs out."""
-        while self.work < WORK:
-            self.work += self.A.size
+        for _ in range(10 * len(self.A)):  # any more, and rounding is leading it in circles
+            self.work += self.A.size + OVERHEAD
+            if self.work > WORK:
+                break
             short = self.r - self.A @ self.w
             short[self.held] = 0
             # Look over all the rows only now and then: the worst few stay bad for a while.
@@ -63,13 +66,12 @@ class ShortestWeights:
         while True:
             k = len(self.held)
             Q, M = self.Q[:k], self.M[:k, :k]
-            self.work += 5 * Q.size + 200_000  # the interpreter's time, in entries
+            self.work += 5 * Q.size + OVERHEAD
 
             # a = c·A[held] + s, with s at right angles to them. Twice, for what rounding left.
             y = Q @ a
             s = a - y @ Q
-            if s @ s < 0.01 * (a @ a):
-                s -= (Q @ s) @ Q
+            s -= (Q @ s) @ Q
             c, length = M @ y, float(np.linalg.norm(s))
             if k == len(a) or length <= 1e-14 * np.linalg.norm(a):
                 s, length = np.zeros_like(s), 0.0

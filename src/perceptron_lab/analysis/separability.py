@@ -177,9 +177,12 @@ def _decide(A: Floats, strict: Flags) -> tuple[Floats | None, Ints | None]:
         if answer is None:
             break
         if answer.w is None:
-            suspects = given[_tidy(answer.shares) > 0]
-            if _cancel(A[suspects], strict[suspects], frame):
-                return None, suspects
+            u = answer.shares / frame.rows(A[given])[1]
+            for noise in (1e-8, 1e-14):
+                used = answer.shares > noise * answer.shares.max()
+                suspects = given[used]
+                if _cancel(A[suspects] * u[used, None], strict[suspects]):
+                    return None, suspects
         # The answer was true only to the solver's tolerance: look closer where it failed.
         frame, rows, work = frame.magnified(A[suspects]), given, solver.work
     return None, None
@@ -195,15 +198,15 @@ def _shortfall(A: Floats, strict: Flags, w: Floats) -> Floats:
     return np.where(right, 0.0, np.abs(z) + 1)
 
 
-def _cancel(A: Floats, strict: Flags, frame: _Frame) -> bool:
-    """Whether u·A = 0 to the last digits of the data, for a u ≥ 0 that takes in a strict row."""
-    rows, size = frame.rows(A)
-    system = np.vstack([rows.T, strict])
-    goal = np.append(np.zeros(A.shape[1]), 1.0)
-    inverse = np.linalg.pinv(system)
-    u = inverse @ goal
-    u = np.maximum(u + inverse @ (goal - system @ u), 0) / size
-    return bool(u[strict].any() and np.all(np.abs(u @ A) <= _rounding(A) * (u @ np.abs(A))))
+def _cancel(A: Floats, strict: Flags) -> bool:
+    """Whether u·A = 0 to the last digits of the data, for a u near 1 that takes in a strict row."""
+    A = A[:, A.any(axis=0)]
+    A = A / np.abs(A).sum(axis=0)
+    u = np.ones(len(A))
+    # Correct u for the solver's rounding, keeping the strict rows' share as it is.
+    u -= np.linalg.lstsq(np.vstack([A.T, strict / len(A)]), np.append(u @ A, 0))[0]
+    u = np.maximum(u, 0)
+    return bool(u @ strict > 0.5 and np.all(np.abs(u @ A) <= _rounding(A) * (u @ np.abs(A))))
 
 
 def _rounding(A: Floats) -> float:
