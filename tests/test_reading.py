@@ -13,14 +13,14 @@ def read(text, **options):
     return read_table(text.encode() if isinstance(text, str) else text, "t.csv", **options)
 
 
-def cells(column):
+def values_of(column):
     assert column.fault is None
     labels = column.labels
     return [None if math.isnan(v) else labels[int(v)] if labels else v for v in column.values]
 
 
 def contents(table):
-    return [(column.name, cells(column)) for column in table.columns]
+    return [(column.name, values_of(column)) for column in table.columns]
 
 
 PLAIN = "size,mass,kind\n1.5,-2,big cat\n3,4.25,dog\n"
@@ -108,6 +108,11 @@ def test_classes_may_mix_numbers_and_words():
     assert read("x,doors\n" + "1,2\n1,4\n1,more\n" * 5).columns[1].labels == ("2", "4", "more")
 
 
+@pytest.mark.parametrize("title", ["Pets", "Pets,,", "Field trial, 2024", "Rows:,2"])
+def test_a_title_above_a_table_without_a_header(title):
+    assert contents(read(title + "\n1,2,0\n3,4,1")) == [("", [1, 3]), ("", [2, 4]), ("", [0, 1])]
+
+
 def test_what_is_skipped_is_noted():
     table = read("Pets\nname,x\na,1\nb,2\nTotal,3\n")
     assert contents(table) == [("name", ["a", "b"]), ("x", [1, 2])]
@@ -122,7 +127,7 @@ def test_one_mistyped_number_is_a_fault_of_its_column(slip, row, header):
     rows = [f"{i}.5,{slip if i == row else 7},{'aba'[i]}\n" for i in range(3)]
     table = read(header + "".join(rows))
     x, y, _ = table.columns
-    assert (table.has_header, cells(x), y.labels) == (bool(header), [0.5, 1.5, 2.5], None)
+    assert (table.has_header, values_of(x), y.labels) == (bool(header), [0.5, 1.5, 2.5], None)
     assert y.fault.startswith(f"t.csv: line {row + 1 + bool(header)}, column 2")
     assert slip in y.fault
 
@@ -130,8 +135,8 @@ def test_one_mistyped_number_is_a_fault_of_its_column(slip, row, header):
 def test_a_number_that_reads_two_ways_needs_the_option():
     text = "1,234;0\n2,500;1\n"
     assert "--decimal" in read(text).columns[0].fault
-    assert cells(read(text, decimal="comma").columns[0]) == [1.234, 2.5]
-    assert cells(read(text, decimal="point").columns[0]) == [1234, 2500]
+    assert values_of(read(text, decimal="comma").columns[0]) == [1.234, 2.5]
+    assert values_of(read(text, decimal="point").columns[0]) == [1234, 2500]
     assert "--decimal" in read(text.replace(",", ".")).notes[0]
 
 
@@ -178,3 +183,13 @@ def test_too_many_rows(monkeypatch, rows):
 def test_a_fault_far_down_names_its_line():
     table = read("x,y\n\n" + "1,2\n" * 40_000 + "3,4o\n" + "1,2\n" * 10)
     assert "line 40003, column 2 (y)" in table.columns[1].fault
+
+
+def test_negatives_in_brackets_do_not_make_a_column_text():
+    assert "“(1.5)” is not" in read("x,y\n(1.5),0\n(2),1\n(3),1\n4,0").columns[0].fault
+
+
+def test_a_long_file_with_gaps_and_trailing_separators():
+    table = read("x;y;c\n" + "1,5;;a.b;\nNA;2;;\n" * 12_000)
+    columns = [[1.5, None], [None, 2], ["a.b", None]]
+    assert [values_of(column) for column in table.columns] == [pair * 12_000 for pair in columns]

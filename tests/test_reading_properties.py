@@ -2,22 +2,19 @@
 
 import csv
 import io
-import os
 from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_reading import SAME_TABLE, contents, read
+from test_reading import SAME_TABLE, contents, read, values_of
 from test_reading_workbook import ROWS, workbook
 
 from perceptron_lab import limits
 from perceptron_lab.data.reading import body, delimited
 from perceptron_lab.errors import InputError
 
-seeded = settings(
-    derandomize=True, deadline=None, database=None, max_examples=int(os.environ.get("N", 150))
-)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 CELLS = ["0", "1", "2", "-2.5", "1,5", "1,234", "1e99", "−3", "²", "", " ", "?", "NA", "-", "inf"]
 CELLS += ["a", "B", "a b", '"a,,b"', '"a\nb"', '"', '""', "# c", "#c", "Total", "x:", "\0", "1_0"]
@@ -44,7 +41,7 @@ def outcome(data, **options):
         assert (np.abs(values) <= limits.MAGNITUDE).all()
         if column.labels is not None:
             assert set(values) == set(range(len(column.labels)))
-    return table.notes, [(c.name, c.labels, c.fault, str(c.values.tolist())) for c in table.columns]
+    return table.notes, [(c.name, c.fault or values_of(c)) for c in table.columns]
 
 
 @seeded

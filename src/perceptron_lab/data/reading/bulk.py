@@ -21,6 +21,8 @@ def split_in_bulk(
     if dialect.separator == WIDE_SPACES:
         text = "".join(map(dialect.regular, lines))
     delimiter = dialect.delimiter
+    if delimiter != SPACES and lines[0].count(delimiter) == len(columns):
+        text = text.replace(delimiter + "\n", "\n")  # a separator after the last cell
     if commas := columns[0].notation.mark == "comma":
         text, delimiter = text.translate(SWAP_MARKS), delimiter.translate(SWAP_MARKS)
     for gap in set().union(*(column.gaps for column in columns)):

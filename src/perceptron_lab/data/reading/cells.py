@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from perceptron_lab import limits
+from perceptron_lab.text import clean
+
 Decimal = Literal["point", "comma"]
 
 MISSING = frozenset({"", "?", "na", "n/a", "nan", "<na>", "#n/a", "null"})
@@ -78,6 +81,25 @@ def looks_mistyped(cell: str) -> bool:
     """Such as 1..5, 3.2x or O.5, but not x1."""
     slip = r"[-+.,]*\d[-+.,\d ]*\D?[-+.,\d ]*|[-+]?\D[.,]\d+"
     return len(cell) < 40 and re.fullmatch(slip, _tidy(cell)) is not None
+
+
+def complaint(cell: str, notation: Notation) -> str:
+    """Why a cell among numbers cannot be used, and what to do."""
+    shown = clean(cell[:40]) + "…" * (len(cell) > 40)
+    if notation.read(cell) is not None:
+        return f"“{shown}” is too large; the limit is {limits.MAGNITUDE:g}. Correct or remove it."
+    if is_ambiguous(cell):
+        return (
+            f"“{shown}” can be read two ways, as a decimal or as thousands. "
+            "Say which mark is the decimal one with --decimal point or --decimal comma."
+        )
+    if is_number(cell):
+        other = "comma" if notation.mark == "point" else "point"
+        return (
+            f"“{shown}” is not a number with a decimal {notation.mark}. "
+            f"Correct it, or use --decimal {other}."
+        )
+    return f"“{shown}” is not a number. Correct it, or write NA if the value is missing."
 
 
 def _tidy(cell: str) -> str:

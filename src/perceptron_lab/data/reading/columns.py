@@ -1,6 +1,7 @@
 """One column's cells, gathered a batch at a time and then judged as numbers or text."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import compress
@@ -13,7 +14,7 @@ from perceptron_lab.data.reading.cells import (
     MISSING,
     SWAP_MARKS,
     Notation,
-    is_ambiguous,
+    complaint,
     is_gap,
     is_number,
     looks_mistyped,
@@ -22,6 +23,7 @@ from perceptron_lab.data.table import Column
 from perceptron_lab.text import clean
 
 _AS_NAN = {form: "nan" for cell in MISSING for form in (cell, cell.upper())}
+_ACCOUNTANTS_MINUS = re.compile(r"\([\d.,]+\)|[\d.,]+-")
 
 
 class Gatherer:
@@ -78,7 +80,7 @@ class Gatherer:
             return Column(name, values)
         faults = np.flatnonzero(wrong[codes])
         row, cell = rows[faults[0]], cells[codes[faults[0]]]
-        fault = f"{file}: line {lines[row]}, {place}: {_complaint(cell, self.notation)}"
+        fault = f"{file}: line {lines[row]}, {place}: {complaint(cell, self.notation)}"
         if len(faults) > 1:
             fault += f" The column has {len(faults) - 1:,} more like it."
         elif row == 0 and not name and not is_number(cell):
@@ -113,8 +115,10 @@ def _is_text(cells: list[str], codes: Ints, numeric: Flags, words: Flags, number
     counts = np.bincount(codes)
     numbers += int(counts[numeric].sum())
     wordy = int(counts[words].sum())
+    if numbers and any(map(_ACCOUNTANTS_MINUS.fullmatch, compress(cells, words))):
+        return False
     if wordy == 1 or (numbers and wordy == 2):
-        slips = all(looks_mistyped(cells[i]) for i in np.flatnonzero(words))
+        slips = all(map(looks_mistyped, compress(cells, words)))
         return wordy > numbers and not slips
     many = wordy > 4 and 5 * wordy > numbers
     return not numbers or wordy > numbers or (many and (words.sum() > 4 or len(cells) < 12))
@@ -137,21 +141,3 @@ def _text_column(name: str, values: Floats, rows: Ints, codes: Ints, cells: list
     values[rows] = np.array([index(cell) for cell in cells])[codes]
     values[numbered] = np.array([index(f"{number:.15g}") for number in numbers])[which]
     return Column(name, values, tuple(labels) or None)
-
-
-def _complaint(cell: str, notation: Notation) -> str:
-    shown = clean(cell[:40]) + "…" * (len(cell) > 40)
-    if notation.read(cell) is not None:
-        return f"“{shown}” is too large; the limit is {limits.MAGNITUDE:g}. Correct or remove it."
-    if is_ambiguous(cell):
-        return (
-            f"“{shown}” can be read two ways, as a decimal or as thousands. "
-            "Say which mark is the decimal one with --decimal point or --decimal comma."
-        )
-    if is_number(cell):
-        other = "comma" if notation.mark == "point" else "point"
-        return (
-            f"“{shown}” is not a number with a decimal {notation.mark}. "
-            f"Correct it, or use --decimal {other}."
-        )
-    return f"“{shown}” is not a number. Correct it, or write NA if the value is missing."

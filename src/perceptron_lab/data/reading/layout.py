@@ -46,8 +46,9 @@ def find_layout(rows: list[Row], header: bool | None, *, spaced: bool = False) -
     if not body:
         raise InputError("it has no rows of data. Put one example on each line, below the names.")
     above = [row for row in rows if row.line < body[0].line and row is not top]
-    names, notes = top.cells[:width] if top else None, []
-    if not top and header is not False and above and len(above[-1].filled) > 1:
+    names = top.cells[:width] if top else None
+    notes = []
+    if not top and header is not False and above and _is_all_words(above[-1]):
         last = above[-1]
         if _lacks_index_name(last, body, width):
             names = ["", *above.pop().cells[: width - 1]]
@@ -107,14 +108,12 @@ def _numeric_columns(rows: list[Row], width: int) -> list[int]:
 
 def _header(rows: list[Row], numeric: list[int], header: bool | None) -> Row | None:
     """The row of names, among rows of the table's width."""
-    if not rows:
+    if not rows or header is False:
         return None
     if not numeric:
         unique = not any(map(is_number, rows[0].cells)) and not _label_recurs(rows[0], rows, [])
-        return rows[0] if unique and header is not False else None
+        return rows[0] if unique else None
     leading = list(takewhile(lambda row: not _is_example(row, numeric), rows))
-    if header is False:
-        return None
     named = [row for row in leading if _is_names(row, rows, numeric)]
     if named:
         # Titles, group names and units have fewer different cells than the names have.
@@ -144,7 +143,7 @@ def _is_names(row: Row, rows: list[Row], numeric: list[int]) -> bool:
 def _label_recurs(row: Row, rows: list[Row], numeric: list[int]) -> bool:
     below = [other.cells for other in rows if other.line > row.line and other.cells != row.cells]
     return any(
-        j not in numeric and cell.strip() and [cell] in (cells[j : j + 1] for cells in below)
+        j not in numeric and cell.strip() and any(cells[j] == cell for cells in below)
         for j, cell in enumerate(row.cells)
     )
 
@@ -179,7 +178,12 @@ def _is_title(row: Row, width: int, spaced: bool) -> bool:
     numbers = sum(map(is_number, rest))
     if _fits(row, width):
         return first.endswith(":")
-    return not numbers or first.endswith(":") or (spaced and 2 * numbers < len(rest))
+    dated = " " in first.strip() and len(rest) == 1  # Field trial, 2024
+    return not numbers or dated or first.endswith(":") or (spaced and 2 * numbers < len(rest))
+
+
+def _is_all_words(row: Row) -> bool:
+    return len(row.filled) > 1 and not any(map(is_number, row.cells))
 
 
 def _is_subheading(row: Row, numeric: list[int]) -> bool:
