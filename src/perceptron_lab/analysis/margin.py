@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
 
-WORK = 12e9  # matrix entries that one search may touch: some seconds' worth
+WORK = 25e9  # matrix entries that one search may touch: some seconds' worth
 OVERHEAD = 200_000  # the interpreter's time for one step, in entries
 SLACK = 1e-9  # a row this near to its goal has met it
 ACCURACY = 1e-6  # of a margin that is reported
