@@ -144,3 +144,7 @@ def test_many_rows_of_any_scale_agree_with_scikit_learn(scales):
     result = fit(x * scales, f)
     assert result.weights * [1, *scales] == pytest.approx([oracle.intercept_, *oracle.coef_])
     assert result.error == pytest.approx(np.mean((f - oracle.predict(x)) ** 2))
+
+
+def test_the_smallest_floats_do_not_overflow():
+    assert fit([0, 1e-310], [0, 1e30]).constant == (1,)

@@ -197,3 +197,8 @@ def test_a_margin_lost_in_rounding_ends_the_search():
 def test_the_solver_is_silent(capfd):
     separability(with_bias(SQUARE), XOR, TIE_POSITIVE)
     assert capfd.readouterr() == ("", "")
+
+
+def test_the_smallest_floats_do_not_overflow():
+    X = with_bias([[-1e-310], [1e-310]], x0=0)
+    assert separability(X, np.array([False, True]), TIE_MISTAKE).separable is not False

@@ -43,7 +43,8 @@ def least_squares(X: Floats, f: Floats, fixed_bias: float | None = None) -> Leas
         R = np.asarray(np.linalg.qr(np.vstack([R, block]), mode="r"))
     spread = np.hypot.reduce(R, axis=0)
     size = spread + np.sqrt(m) * np.abs(first + mean)
-    constant = spread[:-1] == 0
+    constant = spread[:-1] < 1e-150  # any less, and its weight could overflow
+    R[:, :-1] *= ~constant
     scale = np.where(constant, 1.0, spread[:-1])
     inverse, dependent = _pseudo_inverse(R[:, :-1] / scale, size[:-1] / scale)
     w = inverse @ R[:, -1] / scale

@@ -6,10 +6,11 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
 
-WORK = 25e9  # matrix entries that one search may touch: some seconds' worth
+WORK = 60e9  # matrix entries that one search may touch: some seconds' worth
 OVERHEAD = 200_000  # the interpreter's time for one step, in entries
 SLACK = 1e-9  # a row this near to its goal has met it
 ACCURACY = 1e-6  # of a margin that is reported
+TINY = 1e-100  # dividing by less could overflow
 
 
 @dataclass(frozen=True)
@@ -127,12 +128,19 @@ def batch(A: Floats) -> int:
     return 100 + 2 * len(A.T)
 
 
+def first_batch(A: Floats) -> Ints:
+    """Rows from all over the table, which may be sorted by class."""
+    return np.arange(0, len(A), 1 + len(A) // batch(A))
+
+
 def best_margin(A: Floats) -> tuple[Floats, float] | None:
     """The best w and its margin γ. None if γ is 0, or cannot be pinned down."""
     unit = np.ldexp(1.0, np.frexp(max(A.max(), -A.min()))[1])  # a power of 2 divides exactly
+    if unit < TINY:
+        return None
     solver = ShortestWeights(A.shape[1])
     given = np.empty(0, dtype=np.int64)
-    rows = np.arange(0, len(A), 1 + len(A) // (batch(A) + 1))
+    rows = first_batch(A)
     while len(rows):
         given = np.append(given, rows)
         solver.add(A[rows] / unit, np.ones(len(rows)))

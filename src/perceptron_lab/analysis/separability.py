@@ -9,14 +9,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_lab.analysis.margin import Answer, ShortestWeights, batch, best_margin, worst
+from perceptron_lab.analysis.margin import (
+    TINY,
+    Answer,
+    ShortestWeights,
+    batch,
+    best_margin,
+    first_batch,
+    worst,
+)
 from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.rules.rule import ROUNDING, TIE_MISTAKE, TIE_POSITIVE
 
 EPSILON = float(np.finfo(np.float64).eps)
 WIDE = 100  # features past which a sparse simplex method is too slow on these dense rows
 WORK = 2e9  # simplex iterations × matrix entries, with the passes over the data
-ATTEMPTS = 5
+ATTEMPTS = 5  # each in a frame more magnified than the last
 
 
 @dataclass(frozen=True)
@@ -88,15 +96,15 @@ class _Frame:
     def around(A: Floats) -> "_Frame":
         """Standardise by medians, which an outlier cannot move."""
         centre = np.quantile(A * A[:, :1], 0.5, axis=0, method="lower")
-        centre[0] = 0
+        centre[0] = 0  # column 0 is ±1, or 0 where there is no bias to take up a shift
         distances = np.abs(A - A[:, :1] * centre).T
         spread = [np.median(d[d > 0]) if d.any() else 1.0 for d in distances]
-        return _Frame(centre, np.diag(1 / np.maximum(spread, 1e-100)))
+        return _Frame(centre, np.diag(1 / np.maximum(spread, TINY)))
 
     def rows(self, A: Floats) -> tuple[Floats, Floats]:
         """The rows in this frame, each divided by its size; and those sizes."""
         A = (A - A[:, :1] * self.centre) @ self.axes
-        size = np.where(A.any(axis=1), np.abs(A).max(axis=1), 1.0)
+        size = np.where(A.any(axis=1), np.abs(A).max(axis=1, initial=TINY), 1.0)
         return A / size[:, None], size
 
     def weights(self, v: Floats) -> Floats:
@@ -150,7 +158,7 @@ class _LinearProgram:
 
 def _decide(A: Floats, strict: Flags) -> tuple[Floats | None, Ints | None]:
     """A confirmed w, or a confirmed witness, or neither."""
-    rows = np.arange(0, len(A), 1 + len(A) // (batch(A) + 1))
+    rows = first_batch(A)
     frame = _Frame.around(A[rows])
     work = 0.0
     for _ in range(ATTEMPTS):
@@ -178,7 +186,7 @@ def _decide(A: Floats, strict: Flags) -> tuple[Floats | None, Ints | None]:
             break
         if answer.w is None:
             u = answer.shares / frame.rows(A[given])[1]
-            for noise in (1e-8, 1e-14):
+            for noise in (1e-8, 1e-14):  # a small share may be rounding, or may be needed
                 used = answer.shares > noise * answer.shares.max()
                 suspects = given[used]
                 if _cancel(A[suspects] * u[used, None], strict[suspects]):
@@ -189,11 +197,10 @@ def _decide(A: Floats, strict: Flags) -> tuple[Floats | None, Ints | None]:
 
 
 def _shortfall(A: Floats, strict: Flags, w: Floats) -> Floats:
-    """How far each row is on the wrong side of w; 0 for one that is surely right."""
+    """0 for a row that w surely gets right; otherwise more, the further wrong it is."""
     z = A @ w
-    size = np.concatenate(
-        [np.abs(part) @ np.abs(w) for part in np.array_split(A, 1 + A.size // 50_000)]
-    )
+    parts = np.array_split(A, 1 + A.size // 50_000)
+    size = np.concatenate([np.abs(part) @ np.abs(w) for part in parts])
     right = np.where(strict, z > _rounding(A) * size, z >= -ROUNDING / 2 * size)
     return np.where(right, 0.0, np.abs(z) + 1)
 
