@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from itertools import pairwise
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -10,9 +11,7 @@ from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import loop
 from perceptron_lab.rules.problem import Problem, State
 
-NARROW = 4  # up to this many weights, the loop is compiled for the exact number
-Kind = tuple[int, bool, int, bool]
-COMPILED: dict[Kind, Callable[..., tuple[int, int]]] = {}
+COMPILED: dict[loop.Kind, Callable[..., tuple[int, int]]] = {}
 
 
 class Rows:
@@ -25,7 +24,7 @@ class Rows:
         return self.cells[i * self.width : (i + 1) * self.width]
 
     def __len__(self) -> int:
-        return self.rows
+        return int(self.rows)
 
 
 def plain(value: Any) -> Any:
@@ -37,14 +36,30 @@ def plain(value: Any) -> Any:
     return value
 
 
+def fixed(array: Floats) -> Floats:
+    """A view that is always of one type, as compiled code needs: dense, and read-only."""
+    view = np.ascontiguousarray(array, float).view()
+    view.flags.writeable = False
+    return view
+
+
+def typed(task: loop.Task) -> loop.Task:
+    """The same, even if it was given a 1 for 1.0, or one of numpy's numbers."""
+    kinds = list(get_type_hints(loop.Task).values())[1:]
+    rest: list[Any] = [kind(value) for kind, value in zip(kinds, task[1:], strict=True)]
+    return loop.Task(fixed(task.reach), *rest)
+
+
 class Learner:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         sizes, single = problem.sizes, problem.layers is None
         signals = 1 if single else sum(sizes) + len(sizes)
-        weights = sum((below + 1) * units for below, units in zip(sizes, sizes[1:], strict=False))
-        width = weights if single and weights <= NARROW else 0
-        self.kind: Kind = (problem.unit, problem.batched, width, single)
+        weights = sum((below + 1) * units for below, units in pairwise(sizes))
+        hidden = None if problem.layers is None else int(problem.layers.hidden)
+        self.kind = loop.Kind(
+            problem.unit, problem.batched, problem.task.fixed_bias, hidden, (*sizes,)
+        )
         self.w, self.total = np.zeros(weights), np.zeros(weights)
         self.memory = loop.Memory(
             clock=np.zeros(loop.VERDICT + 1, np.int64),
@@ -54,12 +69,13 @@ class Learner:
             a=np.zeros(signals),
             z=np.zeros(signals),
             d=np.zeros(signals),
+            block=np.zeros(loop.BLOCK),
+            last_total=np.zeros(weights),
         )
         self.line = loop.OUTPUTS + 2 * sizes[-1] + weights  # the length of a line of tape
-        self.arrays = (
-            problem.layers, problem.task, problem.X, problem.F, self.w, self.total, self.memory
-        )  # fmt: skip
-        self.views = [plain(value) for value in self.arrays]
+        given = typed(problem.task), fixed(problem.X), fixed(problem.F)
+        self.arrays = (*given, self.w, self.total, self.memory)
+        self.views = [plain(value) for value in (problem.layers, *self.arrays)]
 
     @property
     def is_compiled(self) -> bool:
@@ -70,7 +86,7 @@ class Learner:
         from perceptron_lab.rules.compiled import compile_train
 
         arguments = (*self.arrays, 0, 0, np.empty((0, self.line)))
-        COMPILED[self.kind] = compile_train(*self.kind[:3], arguments)
+        COMPILED[self.kind] = compile_train(self.kind, arguments)
 
     def advance(
         self, state: State, steps: int, record: int = loop.NOTHING, lines: int = 0

@@ -6,6 +6,7 @@ from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.rules.network import NEAR_ZERO, Layers, adjust, backward, forward
 from perceptron_lab.rules.order import shuffle
 from perceptron_lab.rules.rule import (
+    RELU,
     ROUNDING,
     THRESHOLD,
     accumulate,
@@ -18,6 +19,10 @@ from perceptron_lab.rules.rule import (
 )
 
 HUGE = 1e100  # a step this long is not taken: the run has diverged
+VAST = 1e150  # nor is one with a z this large, whose square is still finite
+
+ON_PAPER = 100  # in a batch no longer than this, terms that cancel on paper leave exactly 0
+BLOCK = 32  # a longer one is summed this many examples at a time
 
 # The clock's dials. PLACE and MISTAKES count within the epoch, AGE in epochs since the last edit.
 EPOCHS, PLACE, UPDATES, MISTAKES, AGE, VERDICT = range(6)
@@ -25,6 +30,16 @@ OPEN, CLEAN, CYCLE, DIVERGED = range(4)  # verdicts
 
 NOTHING, EACH_UPDATE, EACH_STEP = range(3)  # what goes on the tape
 ROW, EPOCH, ALPHA, UPDATED, OUTPUTS = range(5)  # a line of tape; then each z, each h, and w
+
+
+class Kind(NamedTuple):
+    """What the loop is compiled for. With these as constants it runs up to twice as fast."""
+
+    unit: int
+    batched: bool
+    fixed_bias: bool
+    hidden: int | None
+    sizes: tuple[int, ...]
 
 
 class Task(NamedTuple):
@@ -53,54 +68,103 @@ class Memory(NamedTuple):
     a: Floats  # the last step's outputs, z and δ, laid out as in network.py
     z: Floats
     d: Floats
+    block: Floats  # the δ of each example in a block
+    last_total: Floats  # the sum of the batch before, in case this one's first step is not taken
+
+
+class Bounds(NamedTuple):
+    near_zero: float  # a |z| above this is no tie
+    delta: float  # a |δ| below this makes a step that is safe to take
+    reach: float  # at least 1, and at least Σ|x_j| for any example
+
+
+def row_at(place: int, order: Ints, X: Floats, F: Floats) -> int:
+    """The row to present. Compiled, this also fetches a later row of X and F into the cache."""
+    row: int = order[place]
+    return row
 
 
 def present(
     unit: int, layers: Layers | None, batched: bool, task: Task, X: Floats, F: Floats, w: Floats,
-    total: Floats, memory: Memory, stop: int, pause: bool, near_zero: float,
+    total: Floats, memory: Memory, stop: int, pause: bool, bounds: Bounds,
 ) -> None:  # fmt: skip
     """Present this epoch's examples up to place `stop`, or with `pause` up to an update."""
     clock, order = memory.clock, memory.order
+    near_zero, limit, reach = bounds
     place, updates, mistakes = clock[PLACE], clock[UPDATES], clock[MISTAKES]
     alpha = decayed(task.alpha, task.decay, updates)
     z = h = d = 0.0
     while place < stop:
-        i = order[place] & 0x7FFFFFFF  # the mask tells the compiler that i is not negative
+        i = row_at(place, order, X, F)
         x = X[i]
         if layers is None:
             f = F[i][0]
             z = weighted_sum(w, x, near_zero)
             h = threshold(z, f, task.low, task.tie) if unit == THRESHOLD else activate(unit, z)
             d = delta(unit, f, h, task.log_loss)
+            safe = unit == THRESHOLD or abs(d) < limit
         else:
-            forward(layers, unit, w, x, memory.a, memory.z)
+            size = forward(layers, unit, w, x, memory.a, memory.z)
             d = backward(layers, unit, task.log_loss, w, F[i], memory.a, memory.d)
+            # A relu passes on its z, so the x of the layer above may be far beyond the data's.
+            beyond = 1 + size / reach if layers.hidden == RELU else 1.0
+            safe = size < VAST and d * beyond < limit
+        if not safe:
+            clock[VERDICT] = DIVERGED
+            break
         place += 1
         if d == 0:
             continue
-        if unit != THRESHOLD and not abs(alpha * d) < HUGE:
-            place, clock[VERDICT] = place - 1, DIVERGED
-            break
         mistakes += 1
 
         changed = False
         if layers is not None:
             into, rate = (total, 1.0) if batched else (w, alpha)
             changed = adjust(layers, into, memory.a, memory.d, rate, task.fixed_bias)
-        elif batched:
+        elif batched and is_long(unit, task):
             accumulate(total, x, d)
+        elif batched:
+            update(total, x, d)
         elif task.fixed_bias:
             changed = update(w[1:], x[1:], alpha * d)
         else:
             changed = update(w, x, alpha * d)
         if changed and not batched:
             updates += 1
-            alpha = decayed(task.alpha, task.decay, updates)
+            if task.decay:
+                alpha = decayed(task.alpha, task.decay, updates)
             if pause:
                 break
     clock[PLACE], clock[UPDATES], clock[MISTAKES] = place, updates, mistakes
     if layers is None:
         memory.z[0], memory.a[0], memory.d[0] = z, h, d
+
+
+def is_long(unit: int, task: Task) -> bool:
+    """A perceptron's batch never is, since its ties must be exact at any length."""
+    return unit != THRESHOLD and task.batch > ON_PAPER
+
+
+def present_blocks(
+    unit: int, task: Task, X: Floats, F: Floats, w: Floats, total: Floats, memory: Memory,
+    stop: int, bounds: Bounds,
+) -> None:  # fmt: skip
+    """A head start for `present`, in a long batch: w holds still, so δs are found side by side."""
+    clock, d = memory.clock, memory.block
+    while clock[PLACE] + BLOCK < stop:
+        first = clock[PLACE] & 0x7FFFFFFF  # the mask tells the compiler that it is not negative
+        mistakes = safe = 0
+        for k in range(BLOCK):
+            h = activate(unit, weighted_sum(w, X[first + k], bounds.near_zero))
+            d[k] = delta(unit, F[first + k][0], h, task.log_loss)
+            mistakes += d[k] != 0
+            safe += abs(d[k]) < bounds.delta
+        if safe < BLOCK:
+            return
+        for k in range(BLOCK):
+            accumulate(total, X[first + k], d[k])
+        clock[PLACE] += BLOCK
+        clock[MISTAKES] += mistakes
 
 
 def end_batch(task: Task, w: Floats, total: Floats, clock: Ints, size: int) -> None:
@@ -144,6 +208,18 @@ def tie_bound(task: Task, w: Floats, steps: int) -> float:
     return 2 * ROUNDING * size
 
 
+def find_bounds(unit: int, task: Task, w: Floats, m: int, steps: int) -> Bounds:
+    reach = 0.0
+    for j in range(len(task.reach)):
+        reach += task.reach[j]
+    reach = max(reach, 1.0)
+    longest = min(HUGE, VAST / 1e17 / reach)  # 10¹⁵ such steps leave a unit's z short of VAST
+    rate = abs(task.alpha) * (1 if task.mean else min(task.batch, m))
+    # A δ moves w by up to rate·reach·δ; and however small α is, it shows that w is δ/reach.
+    limit = longest / max(rate * reach, 1 / reach)
+    return Bounds(tie_bound(task, w, steps) if unit == THRESHOLD else NEAR_ZERO, limit, reach)
+
+
 def write_outputs(line: Floats, outputs: int, w: Floats, memory: Memory) -> None:
     first = len(memory.a) - outputs
     for k in range(outputs):
@@ -159,9 +235,9 @@ def train(
 ) -> tuple[int, int]:  # fmt: skip
     """Take `steps` steps, or fewer on a verdict or a full tape. Returns steps and tape lines."""
     clock, m = memory.clock, len(memory.order)
-    near_zero = tie_bound(task, w, steps) if unit == THRESHOLD else NEAR_ZERO
+    bounds = find_bounds(unit, task, w, m, steps)
     done = lines = 0
-    while done < steps:
+    while done < steps and clock[VERDICT] != DIVERGED and (record == NOTHING or lines < len(tape)):
         epoch, start, updates = clock[EPOCHS], clock[PLACE], clock[UPDATES]
         if task.shuffled and memory.ordered[0] != epoch:
             shuffle(memory.order, task.seed, epoch)
@@ -170,13 +246,18 @@ def train(
         last = min(m, first + task.batch) if batched else m
         if batched and start == first:
             for j in range(len(total)):
-                total[j] = 0.0
+                memory.last_total[j], total[j] = total[j], 0.0
 
         stop = min(last, start + (1 if record == EACH_STEP else steps - done))
         pause = record == EACH_UPDATE
-        present(unit, layers, batched, task, X, F, w, total, memory, stop, pause, near_zero)
+        if layers is None and batched and is_long(unit, task) and not task.shuffled:
+            present_blocks(unit, task, X, F, w, total, memory, stop, bounds)
+        present(unit, layers, batched, task, X, F, w, total, memory, stop, pause, bounds)
         done += clock[PLACE] - start
         if clock[VERDICT] == DIVERGED:
+            if batched and clock[PLACE] == first:
+                for j in range(len(total)):
+                    total[j] = memory.last_total[j]
             break
         if batched and clock[PLACE] == last:
             end_batch(task, w, total, clock, last - first)
@@ -188,7 +269,6 @@ def train(
             line[UPDATED] = clock[UPDATES] - updates
             write_outputs(line, len(F[0]), w, memory)
             lines += 1
-        settled = clock[PLACE] == m and end_epoch(unit, task, w, memory)
-        if settled or (record != NOTHING and lines == len(tape)):
+        if clock[PLACE] == m and end_epoch(unit, task, w, memory):
             break
     return done, lines

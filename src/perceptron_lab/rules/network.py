@@ -18,22 +18,28 @@ class Layers(NamedTuple):
     hidden: int  # the kind of unit in the hidden layers
 
 
-def forward(layers: Layers, output: int, w: Floats, x: Floats, a: Floats, z: Floats) -> None:
-    """Fill in every unit's z and its output a = g(z)."""
+def part(array: Floats, start: int, n: int) -> Floats:
+    return array[start : start + n]
+
+
+def forward(layers: Layers, output: int, w: Floats, x: Floats, a: Floats, z: Floats) -> float:
+    """Fill in every unit's z and its output a = g(z). Returns Σ|z|."""
     for j in range(len(x)):
         a[j] = x[j]
-    sizes, below, at = layers.sizes, 0, 0
+    sizes, below, at, size = layers.sizes, 0, 0, 0.0
     for layer in range(1, len(sizes)):
         unit = output if layer == len(sizes) - 1 else layers.hidden
         n = sizes[layer - 1] + 1
-        inputs, here = a[below : below + n], below + n
+        inputs, here = part(a, below, n), below + n
         a[here] = x[0]
         for u in range(here + 1, here + 1 + sizes[layer]):
-            z[u] = weighted_sum(w[at : at + n], inputs, NEAR_ZERO)
+            z[u] = weighted_sum(part(w, at, n), inputs, NEAR_ZERO)
             at += n
         for u in range(here + 1, here + 1 + sizes[layer]):
             a[u] = activate(unit, z[u])
+            size += abs(z[u])
         below = here
+    return size
 
 
 def backward(
@@ -48,11 +54,11 @@ def backward(
     for layer in range(len(sizes) - 2, 0, -1):
         n = sizes[layer] + 1
         at -= n * sizes[layer + 1]
-        blame, outputs = d[first - 1 - n : first - 1], a[first - 1 - n : first - 1]
+        blame, outputs = part(d, first - 1 - n, n), part(a, first - 1 - n, n)
         for j in range(n):
             blame[j] = 0.0
         for k in range(sizes[layer + 1]):
-            accumulate(blame, w[at + k * n : at + k * n + n], d[first + k])
+            accumulate(blame, part(w, at + k * n, n), d[first + k])
         for j in range(1, n):
             blame[j] *= slope(layers.hidden, outputs[j])
             size += abs(blame[j])
@@ -60,17 +66,15 @@ def backward(
     return size
 
 
-def adjust(
-    layers: Layers, w: Floats, a: Floats, d: Floats, alpha: float, fixed_bias: bool
-) -> bool:
+def adjust(layers: Layers, w: Floats, a: Floats, d: Floats, alpha: float, fixed_bias: bool) -> bool:
     """The rule for every unit, with the layer below as its x."""
     sizes, below, at, changed = layers.sizes, 0, 0, False
     skip = 1 if fixed_bias else 0
     for layer in range(1, len(sizes)):
         n = sizes[layer - 1] + 1
-        inputs, here = a[below + skip : below + n], below + n
+        inputs, here = part(a, below + skip, n - skip), below + n
         for u in range(here + 1, here + 1 + sizes[layer]):
-            changed |= update(w[at + skip : at + n], inputs, alpha * d[u])
+            changed |= update(part(w, at + skip, n - skip), inputs, alpha * d[u])
             at += n
         below = here
     return changed

@@ -4,9 +4,8 @@ The perceptron, the linear unit and the sigmoid unit differ only in h and δ.
 These functions run as they stand for short runs, and numba compiles them for long ones.
 """
 
-from math import exp
-
 from perceptron_lab.arrays import Floats
+from perceptron_lab.rules.order import exp
 
 THRESHOLD, LINEAR, SIGMOID, TANH, RELU = range(5)  # what a unit makes of z
 TIE_POSITIVE, TIE_NEGATIVE, TIE_MISTAKE = range(3)  # what a threshold makes of z = 0
@@ -15,39 +14,46 @@ TIE_POSITIVE, TIE_NEGATIVE, TIE_MISTAKE = range(3)  # what a threshold makes of 
 ROUNDING = 1e-12
 
 
-def weighted_sum(w: Floats, x: Floats, near_zero: float) -> float:
-    """z = Σ w_j·x_j, and exactly 0 where it is 0 on paper."""
-    a = b = c = d = 0.0  # four partial sums, which a processor adds side by side
-    fours = len(x) >> 2
-    for k in range(fours):
-        a += w[4 * k] * x[4 * k]
-        b += w[4 * k + 1] * x[4 * k + 1]
-        c += w[4 * k + 2] * x[4 * k + 2]
-        d += w[4 * k + 3] * x[4 * k + 3]
-    z = (a + c) + (b + d) if fours else -0.0
-    for j in range(4 * fours, len(x)):
-        z += w[j] * x[j]
+def negligible(value: float, beside: float) -> bool:
+    return abs(value) <= ROUNDING * abs(beside)
 
+
+def dot(w: Floats, x: Floats) -> float:
+    """Σ w_j·x_j, in partial sums that a processor adds side by side."""
+    a = b = c = d = rest = 0.0
+    fours = len(x) - len(x) % 4
+    for j in range(0, fours, 4):
+        a += w[j] * x[j]
+        b += w[j + 1] * x[j + 1]
+        c += w[j + 2] * x[j + 2]
+        d += w[j + 3] * x[j + 3]
+    for j in range(fours, len(x)):
+        rest += w[j] * x[j]
+    return (a + c) + (b + d) + rest
+
+
+def weighted_sum(w: Floats, x: Floats, near_zero: float) -> float:
+    """z = w·x, and exactly 0 where it is 0 on paper."""
+    z = dot(w, x)
     if abs(z) <= near_zero:
         size = 0.0
         for j in range(len(x)):
             size += abs(w[j] * x[j])
-        if abs(z) <= ROUNDING * size:
+        if negligible(z, size):
             return 0.0
     return z
 
 
 def threshold(z: float, f: float, low: float, tie: int) -> float:
     """The perceptron's h: 1 above zero, and the low label (0 or −1) below."""
-    if z == 0 and tie == TIE_MISTAKE:
-        return low if f == 1 else 1.0
-    return 1.0 if z > 0 or (z == 0 and tie == TIE_POSITIVE) else low
+    if z == 0:
+        return 1.0 if tie == TIE_POSITIVE or (tie == TIE_MISTAKE and f != 1) else low
+    return 1.0 if z > 0 else low
 
 
 def sigmoid(z: float) -> float:
-    """1 / (1 + e^−z), written so that nothing overflows."""
-    e = exp(-abs(z))
-    return (1.0 if z >= 0 else e) / (1 + e)
+    """A threshold made smooth. This exp gives infinity where Python's would raise an error."""
+    return 1 / (1 + exp(-z))
 
 
 def activate(unit: int, z: float) -> float:
@@ -76,8 +82,8 @@ def delta(unit: int, f: float, h: float, log_loss: bool) -> float:
     """δ for an output: f − h, times the slope for a sigmoid under squared loss."""
     if unit == SIGMOID and not log_loss:
         return (f - h) * slope(unit, h)
-    if unit == LINEAR and abs(f - h) <= ROUNDING / 1000 * abs(f):
-        return 0.0
+    if unit == LINEAR and negligible(f - h, 0.001 * abs(f) + 1e-100):
+        return 0.0  # h is f to its last digits, or as good as 0 where f is
     return f - h
 
 
@@ -87,7 +93,7 @@ def update(w: Floats, x: Floats, alpha_delta: float) -> bool:
     for j in range(len(x)):
         change = x[j] * alpha_delta
         new = w[j] + change
-        if abs(new) <= ROUNDING * abs(change):
+        if negligible(new, change):
             new = 0.0
         changed |= new != w[j]
         w[j] = new
