@@ -1,0 +1,114 @@
+"""A run is the same, bit for bit, compiled or interpreted, in one call or in many."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pytest
+from test_rules_problems import Interpreted, bits, go, pose, weight_count
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.rules import loop, rule
+from perceptron_lab.rules.learner import Learner
+from perceptron_lab.rules.problem import Problem, State
+
+# Each takes a while to compile. Between them they have every length of vector, and every loop.
+KINDS: dict[str, dict[str, Any]] = {
+    "perceptron": {"unit": rule.THRESHOLD, "n": 2},
+    "wide perceptron": {"unit": rule.THRESHOLD, "n": 46, "fixed_bias": True},
+    "perceptron in batches": {"unit": rule.THRESHOLD, "n": 5, "batches": [2, 7, 150]},
+    "linear": {"unit": rule.LINEAR, "n": 10},
+    "linear in batches": {"unit": rule.LINEAR, "n": 2, "batches": [3, 120, 150]},
+    "sigmoid": {"unit": rule.SIGMOID, "n": 2},
+    "sigmoid in batches": {"unit": rule.SIGMOID, "n": 4, "batches": [3, 150], "fixed_bias": True},
+    "tanh network": {"unit": rule.SIGMOID, "n": 2, "hidden": [13, 3], "activation": rule.TANH},
+    "relu network in batches": {
+        "unit": rule.LINEAR, "n": 3, "outputs": 2, "hidden": [4, 8], "activation": rule.RELU,
+        "batches": [2, 150], "fixed_bias": True,
+    },
+}  # fmt: skip
+EACH_KIND = pytest.mark.parametrize("kind", KINDS)
+STEPS = 340
+
+
+def example(
+    seed: int, unit: int, n: int, outputs: int = 1, batches: tuple[int, ...] = (1,), **kind: Any
+) -> tuple[Problem, State]:
+    """Decimals, so that there are ties and weights cancel."""
+    dice = np.random.default_rng(seed)
+    batch, low = batches[seed % len(batches)], -(seed % 2) * (unit == rule.THRESHOLD)
+    m = max(batch, dice.choice([4, 11]))
+    problem = pose(
+        unit, dice.integers(-3, 4, (m, n)) / 10, dice.choice([low, 1], (m, outputs)),
+        x0=dice.choice([1, -1, 0]), alpha=dice.choice([0.1, 0.3]), decay=dice.choice([0, 0, 10]),
+        batch=batch, mean=batch > 10 or seed % 3 == 0, shuffled=seed % 4 == 3, seed=seed, low=low,
+        tie=dice.integers(3), log_loss=unit == rule.SIGMOID and seed % 2 == 0, **kind,
+    )  # fmt: skip
+    scale = 1000 if unit == rule.SIGMOID and seed % 5 == 4 else 0.1  # far out on the sigmoid too
+    return problem, State.first(scale * dice.integers(-5, 6, weight_count(problem)).astype(float))
+
+
+def compiled(problem: Problem) -> Learner:
+    learner = Learner(problem)
+    if not learner.is_compiled:
+        learner.compile()
+    return learner
+
+
+def signals(learner: Learner) -> list[bytes]:
+    return [array.tobytes() for array in (learner.memory.a, learner.memory.z, learner.memory.d)]
+
+
+@EACH_KIND
+def test_compiled_code_gives_the_interpreters_bits(kind: str) -> None:
+    for seed in range(12):
+        problem, start = example(seed, **KINDS[kind])
+        slow, fast, record = Interpreted(problem), compiled(problem), seed // 4
+        expected, written = go(slow, start, STEPS, record)
+        state, tape = go(fast, start, STEPS, record)
+        assert bits(state) == bits(expected), seed
+        assert tape.tobytes() == written.tobytes(), seed
+        assert signals(fast) == signals(slow), seed
+        assert state.step == STEPS
+
+
+@EACH_KIND
+@pytest.mark.parametrize("make", [Interpreted, compiled])
+def test_splitting_a_run_into_calls_changes_nothing(kind: str, make: Any) -> None:
+    for seed in range(4 if make is Interpreted else 24):
+        problem, start = example(seed, **KINDS[kind])
+        learner, dice = make(problem), np.random.default_rng(seed)
+        whole, _ = go(learner, start, STEPS)
+        state = start
+        while state.step < STEPS:
+            learner.advance(start, 1)  # a look at another step must leave no trace
+            steps = min(int(dice.choice([0, 1, 2, 5, 70])), STEPS - state.step)
+            state, _ = go(learner, state, steps, int(dice.integers(3)), int(dice.integers(1, 9)))
+        assert bits(state) == bits(whole), seed
+
+
+@EACH_KIND
+def test_the_tape_of_updates_is_the_tape_of_steps_without_the_idle_ones(kind: str) -> None:
+    problem, start = example(1, **KINDS[kind])
+    learner = compiled(problem)
+    state, steps = go(learner, start, STEPS, loop.EACH_STEP)
+    _, updates = go(learner, start, STEPS, loop.EACH_UPDATE, lines=3)
+    assert updates.tolist() == steps[steps[:, loop.UPDATED] == 1].tolist()
+    assert len(updates) == state.updates > 0
+
+
+def test_data_too_large_for_the_cache_give_the_same_bits() -> None:
+    dice = np.random.default_rng(0)
+    X, f = dice.normal(size=(5000, 10)), dice.normal(size=5000)
+    problem = pose(rule.LINEAR, X, f, alpha=0.01, shuffled=True, seed=2**32 - 1)
+    start = State.first(np.zeros(11))
+    expected, _ = go(Interpreted(problem), start, 5020)
+    assert bits(go(compiled(problem), start, 5020)[0]) == bits(expected)
+
+
+def test_one_compilation_serves_arrays_of_any_layout() -> None:
+    problem, start = example(0, **KINDS["linear"])
+    expected, _ = go(compiled(problem), start, STEPS)
+    X: Floats = np.asfortranarray(problem.X)
+    X.flags.writeable = False
+    assert bits(go(Learner(replace(problem, X=X)), start, STEPS)[0]) == bits(expected)
