@@ -97,6 +97,16 @@ def test_the_tape_of_updates_is_the_tape_of_steps_without_the_idle_ones(kind: st
     assert len(updates) == state.updates > 0
 
 
+def test_ties_are_still_seen_late_in_a_long_call() -> None:
+    for seed in range(8):
+        problem, state = example(seed, **KINDS["perceptron"])
+        learner = compiled(problem)
+        whole, _ = go(learner, state, 3 * loop.HORIZON)
+        while state.step < whole.step:
+            state, _ = go(learner, state, loop.HORIZON // 10)
+        assert bits(state) == bits(whole), seed
+
+
 def test_data_too_large_for_the_cache_give_the_same_bits() -> None:
     dice = np.random.default_rng(0)
     X, f = dice.normal(size=(5000, 10)), dice.normal(size=5000)

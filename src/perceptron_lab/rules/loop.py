@@ -23,6 +23,7 @@ VAST = 1e150  # nor is one with a z this large, whose square is still finite
 
 ON_PAPER = 100  # in a batch no longer than this, terms that cancel on paper leave exactly 0
 BLOCK = 32  # a longer one is summed this many examples at a time
+HORIZON = 10_000  # steps between fresh looks at how large a tie's z could be
 
 # The clock's dials. PLACE and MISTAKES count within the epoch, AGE in epochs since the last edit.
 EPOCHS, PLACE, UPDATES, MISTAKES, AGE, VERDICT = range(6)
@@ -208,7 +209,8 @@ def tie_bound(task: Task, w: Floats, steps: int) -> float:
     return 2 * ROUNDING * size
 
 
-def find_bounds(unit: int, task: Task, w: Floats, m: int, steps: int) -> Bounds:
+def find_bounds(unit: int, task: Task, w: Floats, m: int) -> Bounds:
+    """They hold for HORIZON steps, and then to the end of the epoch."""
     reach = 0.0
     for j in range(len(task.reach)):
         reach += task.reach[j]
@@ -217,7 +219,8 @@ def find_bounds(unit: int, task: Task, w: Floats, m: int, steps: int) -> Bounds:
     rate = abs(task.alpha) * (1 if task.mean else min(task.batch, m))
     # A δ moves w by up to rate·reach·δ; and however small α is, it shows that w is δ/reach.
     limit = longest / max(rate * reach, 1 / reach)
-    return Bounds(tie_bound(task, w, steps) if unit == THRESHOLD else NEAR_ZERO, limit, reach)
+    near_zero = tie_bound(task, w, HORIZON + m) if unit == THRESHOLD else NEAR_ZERO
+    return Bounds(near_zero, limit, reach)
 
 
 def write_outputs(line: Floats, outputs: int, w: Floats, memory: Memory) -> None:
@@ -235,9 +238,11 @@ def train(
 ) -> tuple[int, int]:  # fmt: skip
     """Take `steps` steps, or fewer on a verdict or a full tape. Returns steps and tape lines."""
     clock, m = memory.clock, len(memory.order)
-    bounds = find_bounds(unit, task, w, m, steps)
-    done = lines = 0
+    bounds = find_bounds(unit, task, w, m)
+    done = lines = bounded = 0
     while done < steps and clock[VERDICT] != DIVERGED and (record == NOTHING or lines < len(tape)):
+        if done - bounded > HORIZON:
+            bounds, bounded = find_bounds(unit, task, w, m), done
         epoch, start, updates = clock[EPOCHS], clock[PLACE], clock[UPDATES]
         if task.shuffled and memory.ordered[0] != epoch:
             shuffle(memory.order, task.seed, epoch)
