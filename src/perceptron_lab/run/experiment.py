@@ -72,6 +72,8 @@ def prepare(
 
     held_out = split(len(used), settings) if held_out is None else held_out
     data = used.with_cells(np.delete(used.cells, held_out, axis=0)) if len(held_out) else used
+    if scaling and not (len(scaling.centre) == sum(scaling.spread > 1e-100) == len(scaling.spread) == len(used.terms)):
+        raise InputError("“centre” and “spread” need a number for each feature, each spread above 0.")
     scaling = (scaling or Scaling.of(data)) if settings.scale else None
     setup = with_start(Setup(data, settings, scaling, unit), given)
     return Experiment(source, dict(asked), used, held_out, setup, tuple(notes))

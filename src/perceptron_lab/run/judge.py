@@ -34,8 +34,7 @@ class Judge:
         self.seen = stretch.start.step
         self.ending: Ending | None = None
         self.gaps: list[float] = []  # the error above the least, at each epoch's end among the marks
-        self.budget = int(BUDGET * (2 if self.problem.layers else 1) / step_cost(self.problem))
-        self.budget = max(self.budget, self.problem.m)
+        self.budget = max(int(BUDGET / step_cost(self.problem)), self.problem.m)
         self.inseparable_asked = False
 
     def consider(self, state: State) -> Work[None]:
@@ -150,7 +149,8 @@ class Judge:
     def has_stalled(self, state: State) -> bool:
         """Whether the last doubling of the run did so little that the budget cannot suffice."""
         task, steps = self.problem.task, state.step - self.stretch.start.step
-        patience = self.budget // 16 if self.problem.layers or task.decay else 20_000
+        patience = self.budget // 3 if self.problem.layers else 20_000
+        patience = max(patience, self.budget // 16 if task.decay else 0)
         decay_to_come = state.updates < 8 * task.decay < self.budget / task.batch
         if len(self.gaps) < 3 * MARKS or steps < patience or decay_to_come:
             return False

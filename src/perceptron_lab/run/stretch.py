@@ -9,6 +9,7 @@ from time import perf_counter
 import numpy as np
 
 from perceptron_lab.analysis.facts import Facts
+from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import hypothesis, loop, rule
 from perceptron_lab.rules.learner import Learner
 from perceptron_lab.rules.problem import Problem, State
@@ -85,6 +86,16 @@ class Stretch:
             state = self.hop(state, step - state.step)
         return state
 
+    def tapes(self, first: int, last: int) -> Iterator[tuple[int, Floats]]:
+        """A line of tape for each of these steps, in pieces, each with its first step's number."""
+        state, lines = self.at(first - 1), max(1, 8192 // self.learner.line)
+        while state.step < last:
+            began, at = perf_counter(), state.step + 1
+            state, tape = self.learner.advance(state, last - state.step, loop.EACH_STEP, lines)
+            self.interpreted += perf_counter() - began
+            self.must_compile(0)
+            yield at, tape
+
     def must_compile(self, steps: int) -> bool:
         if self.learner.is_compiled:
             return False
@@ -130,7 +141,7 @@ class Stretch:
             del self.states[oldest]
             self.steps.remove(oldest)
 
-    def pocketed(self, state: State, candidates: np.ndarray) -> State:
+    def pocketed(self, state: State, candidates: Floats) -> State:
         errors = hypothesis.errors(self.problem, candidates, self.problem.X, self.problem.F)
         k = int(errors.argmin())
         if errors[k] < state.best_error:

@@ -28,6 +28,15 @@ def real(text: str) -> float:
     return value + 0.0
 
 
+def rounds_from(text: str, value: float) -> bool:
+    """Whether `text` is `value`: exactly, or rounded to two or more decimals or four digits."""
+    given, slack = real(text), 1e-9 * abs(value) + 1e-12
+    whole, _, decimals = text.strip().lstrip("+-−").partition(".")
+    if (whole + decimals).isdecimal() and (len(decimals) >= 2 or len(whole + decimals) >= 4):
+        slack += 0.51 * 10.0 ** -len(decimals)
+    return abs(given - value) <= slack
+
+
 def real_where(allowed: Callable[[float], bool], must: str) -> Callable[[str], float]:
     def read(text: str) -> float:
         value = real(text)

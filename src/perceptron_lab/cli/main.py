@@ -1,0 +1,155 @@
+"""The command line. Each command imports what it needs only when it runs."""
+
+import os
+import sys
+import threading
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from perceptron_lab.cli.options import Request, locale_is_unicode, shared_options
+from perceptron_lab.data.builtin import ABOUT
+from perceptron_lab.errors import InputError
+from perceptron_lab.explain.symbols import in_ascii
+
+DATA = f"""DATA is a table in a file, - for standard input (not for the app), a saved experiment,
+or one of: {", ".join(ABOUT)}."""
+
+
+class Commands(click.Group):
+    """With no command named, the arguments are the app's."""
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        named = arguments and arguments[0] in (*self.commands, "--help", "-h", "--version")
+        completing = context.resilient_parsing and not arguments
+        return super().parse_args(context, arguments if named or completing else ["app", *arguments])
+
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(context, formatter)
+        app.format_options(context, formatter)
+
+    def shell_complete(self, context: click.Context, incomplete: str) -> list[CompletionItem]:
+        commands = super().shell_complete(context, incomplete)
+        if incomplete.startswith("-"):
+            return app.shell_complete(context, incomplete)
+        return commands or app.params[0].shell_complete(context, incomplete)
+
+
+@click.group(
+    cls=Commands,
+    epilog=DATA,
+    options_metavar="[COMMAND] [DATA]",
+    subcommand_metavar="[OPTIONS]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="perceptron-lab")
+def commands() -> None:
+    """Watch a learner learn, one update at a time. With no command, opens the app.
+
+    \b
+    Examples:
+      perceptron-lab
+      perceptron-lab xor --rule network
+      perceptron-lab trace and --alpha 0.1 --weights 0.2,0.3,-0.1
+      perceptron-lab fit iris --positive versicolor --pocket
+    """
+
+
+@commands.command(hidden=True, epilog=DATA)
+@shared_options(needs_data=False)
+def app(**given: Any) -> None:
+    """Open the app."""
+    from perceptron_lab.cli import opening
+
+    opening.open_app(Request.of(given))
+
+
+@commands.command(epilog=DATA)
+@shared_options(needs_data=True)
+def trace(**given: Any) -> None:
+    """Print every step, as it goes.
+
+    \b
+    Examples:
+      perceptron-lab trace and --alpha 0.1 --epochs 2
+      perceptron-lab trace line --alpha 0.1 --steps 8 --format latex
+    """
+    from perceptron_lab.cli import printing
+
+    printing.trace(Request.of(given))
+
+
+@commands.command(epilog=DATA)
+@shared_options(needs_data=True)
+def fit(**given: Any) -> None:
+    """Run to the end, and print the result and why it ended.
+
+    \b
+    Examples:
+      perceptron-lab fit sonar
+      perceptron-lab fit moons --rule network --hidden 6 --format json
+    """
+    from perceptron_lab.cli import printing
+
+    printing.fit(Request.of(given))
+
+
+@commands.command(epilog=DATA)
+@shared_options(needs_data=True)
+def inspect(**given: Any) -> None:
+    """Print how the data were read, and what is known without learning.
+
+    \b
+    Examples:
+      perceptron-lab inspect xor
+      perceptron-lab inspect iris --target petal_width --features petal_length
+    """
+    from perceptron_lab.cli import printing
+
+    printing.inspect(Request.of(given))
+
+
+@commands.command(epilog=DATA)
+@shared_options(needs_data=True)
+def worksheet(**given: Any) -> None:
+    """Print an exercise, then its answer key.
+
+    Generated data are five rows of whole numbers, and differ with each --seed.
+
+    \b
+    Examples:
+      perceptron-lab worksheet or --weights 0,1,-1
+      perceptron-lab worksheet separable --seed 17 --format markdown
+    """
+    from perceptron_lab.cli import printing
+
+    printing.worksheet(Request.of(given))
+
+
+def main() -> None:
+    status = 0
+    try:
+        commands.main(prog_name="perceptron-lab", standalone_mode=False)
+    except click.UsageError as error:
+        status = refuse(f"{error.format_message()} See perceptron-lab --help.")
+    except InputError as error:
+        status = refuse(str(error))
+    except MemoryError:
+        status = refuse("There is not enough memory for these data. Use fewer rows or features.")
+    except click.Abort:
+        status = 130
+    except SystemExit as end:  # click's answer to `| head`, and to completion
+        status = 0 if isinstance(end.__context__, BrokenPipeError) else int(end.code or 0)
+    except OSError as error:
+        status = refuse(f"The output cannot be written: {error.strerror}.")
+    if threading.active_count() > 1:  # a compiler or solver that nobody waits for any more
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)
+
+
+def refuse(message: str) -> int:
+    simple = "--ascii" in sys.argv or not locale_is_unicode()
+    click.echo(f"Error: {in_ascii(message) if simple else message}", err=True)
+    return 2

@@ -1,0 +1,143 @@
+"""Headings, paragraphs and tables in each format. Whatever is passed in stays text."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+
+
+class Text:
+    """Also the pattern for the others."""
+
+    digits = 6
+    edges = ("", "  ", "\n")  # before, between and after a row's cells
+
+    def escape(self, text: str) -> str:
+        return text
+
+    def begin(self, columns: int) -> str:
+        return ""
+
+    def end(self) -> str:
+        return ""
+
+    def heading(self, text: str, new_page: bool = False) -> str:
+        return "\f\n" * new_page + f"{text}\n{'=' * cell_len(text)}\n\n"
+
+    def paragraph(self, text: str) -> str:
+        return f"{self.escape(text)}\n\n"
+
+    def row(self, cells: Sequence[str]) -> str:
+        """The cells must be escaped already."""
+        left, between, right = self.edges
+        return left + between.join(cells) + right
+
+    def table_head(self, names: Sequence[str]) -> str:
+        return self.row([self.escape(name) for name in names])
+
+    def table_foot(self) -> str:
+        return "\n"
+
+    def cell(self, text: str) -> str:
+        return text if re.fullmatch(r"-?[0-9.]+(e[+-]?[0-9]+)?", text) else self.escape(text)
+
+    def table(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        if type(self) is not Text:
+            body = "".join(self.row([self.cell(text) for text in row]) for row in rows)
+            return self.table_head(names) + body + self.table_foot()
+        lines = [names, *([text or "______" for text in row] for row in rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+        padded = (
+            [" " * (w - cell_len(text)) + text for text, w in zip(line, widths, strict=True)]
+            for line in lines
+        )
+        return "".join(map(self.row, padded)) + "\n"
+
+
+class Csv(Text):
+    digits = 12
+    edges = ("", ",", "\n")
+
+    def escape(self, text: str) -> str:
+        if text.startswith(("=", "+", "-", "@")):  # a spreadsheet would run it as a formula
+            text = "'" + text
+        return '"' + text.replace('"', '""') + '"' if re.search('[",;]', text) else text
+
+    def heading(self, text: str, new_page: bool = False) -> str:
+        return self.paragraph(text)
+
+    def table_foot(self) -> str:
+        return ""
+
+    def paragraph(self, text: str) -> str:
+        return f"{self.escape(text)}\n"
+
+
+class Markdown(Text):
+    edges = ("| ", " | ", " |\n")
+
+    def escape(self, text: str) -> str:
+        text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        return re.sub(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+]|:(?=//)", r"\\\g<0>", text)
+
+    def heading(self, text: str, new_page: bool = False) -> str:
+        return "---\n\n" * new_page + f"# {self.escape(text)}\n\n"
+
+    def table_head(self, names: Sequence[str]) -> str:
+        return super().table_head(names) + self.row(["--:"] * len(names))
+
+
+class Latex(Text):
+    edges = ("", " & ", " \\\\ \\hline\n")
+    SPECIAL = (
+        {c: "\\" + c for c in "#$%&_{}"}
+        | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "[": "{[}", "*": "{*}", "-": "{-}"}
+        | {"<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$", "·": r"$\cdot$", "←": r"$\leftarrow$"}
+        | {"≥": r"$\ge$", "≤": r"$\le$", "±": r"$\pm$", "²": "$^2$", "Σ": r"$\Sigma$", "′": "$'$"}
+        | {"“": "``", "”": "''", "…": r"\dots{}", '"': r"\texttt{\char34}", "°": r"$^\circ$"}
+        | {"α": r"$\alpha$", "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$", "σ": r"$\sigma$"}
+        | {"μ": r"$\mu$", "µ": r"$\mu$", "ß": r"\ss{}", "ø": r"\o{}", "æ": r"\ae{}"}
+        | {chr(0x2080 + k): f"$_{k}$" for k in range(10)}
+    )  # fmt: skip
+
+    def escape(self, text: str) -> str:
+        def letter(c: str) -> str:
+            base, *accents = unicodedata.normalize("NFD", c)
+            common = len(accents) <= 1 and set(accents) <= set("\u0300\u0301\u0302\u0303\u0308\u030a")
+            if c in self.SPECIAL or (base.isascii() and common and ord(c) < 0x180):
+                return self.SPECIAL.get(c, c)
+            return rf"\uni{{{ord(c):04X}}}{{{c}}}"
+
+        return "".join(map(letter, text)).replace("w\\_j", "$w_j$").replace("x\\_j", "$x_j$")
+
+    def begin(self, columns: int) -> str:
+        paper = f"paperwidth={max(21, 4 + 1.9 * columns):.0f}cm" if columns < 250 else "landscape"
+        return (
+            "\\documentclass{article}\n\\usepackage{iftex,longtable}\n"
+            f"\\usepackage[{paper},paperheight=29.7cm,margin=2cm]{{geometry}}\n"
+            "% pdfLaTeX has no glyphs for most scripts, so there their code points stand in.\n"
+            "\\ifPDFTeX\\newcommand\\uni[2]{{[}U+#1]}\\else\\newcommand\\uni[2]{#2}\\fi\n"
+            "\\renewcommand\\arraystretch{1.3}\\parindent=0pt\\parskip=1ex\n\\begin{document}\n"
+        )
+
+    def end(self) -> str:
+        return "\\end{document}\n"
+
+    def heading(self, text: str, new_page: bool = False) -> str:
+        return "\\newpage\n" * new_page + f"\\section*{{{self.escape(text)}}}\n"
+
+    def cell(self, text: str) -> str:
+        shown = super().cell(text)
+        return r"\hspace{3em}" if not text else f"${text}$" if text[0] == "-" == shown[0] else shown
+
+    def table_head(self, names: Sequence[str]) -> str:
+        columns = "|r" * len(names) + "|"
+        return f"\\begin{{longtable}}{{{columns}}} \\hline\n{super().table_head(names)}\\endhead\n"
+
+    def table_foot(self) -> str:
+        return "\\end{longtable}\n\n"
+
+
+FORMATS = {"text": Text(), "csv": Csv(), "markdown": Markdown(), "latex": Latex()}

@@ -1,0 +1,135 @@
+"""Every step of a run, written out as it goes and in flat memory."""
+
+import json
+from collections.abc import Iterator
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.formats import FORMATS, Latex
+from perceptron_lab.explain.narration import describe_edit
+from perceptron_lab.explain.symbols import (
+    conventions,
+    in_ascii,
+    plain,
+    rate,
+    rule_formula,
+    weight_name,
+)
+from perceptron_lab.explain.working import headline, working
+from perceptron_lab.rules import loop
+from perceptron_lab.run.run import Run
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.stretch import Stretch
+from perceptron_lab.text import vector
+from perceptron_lab.work import Work
+
+WIDTH = 100  # of a line of text
+
+
+def title(run: Run) -> str:
+    setup = run.experiment.setup
+    return " · ".join([run.experiment.name, setup.settings.learner, rate(setup)])
+
+
+def preamble(setup: Setup) -> list[str]:
+    """What a reader needs in order to check the table."""
+    lines = [f"{rule_formula(setup)}, from w = {vector(setup.settings.weights, most=100)}."]
+    if setup.data.classes and setup.data.classes.names[1] != "1":
+        lines.append(f"f = 1 where {setup.data.targets[0]} is {setup.data.classes.names[1]}.")
+    return [*lines, f"Conventions: {'; '.join(conventions(setup))}."]
+
+
+def column_names(setup: Setup) -> list[str]:
+    """Of the table that textbooks print. The weights are those after the step."""
+    data, several = setup.data, len(setup.data.targets) > 1
+    outputs = [str(k + 1) * several for k in range(len(data.targets))]
+    names = ["step", "epoch", "row", *data.features, *data.targets]
+    names += [name + k for name in ("z", "h", "f-h") for k in outputs]
+    weights = range(len(setup.settings.weights))
+    return [*names, "alpha", *(in_ascii(weight_name(setup.problem, j)) for j in weights)]
+
+
+def fields(stretch: Stretch, first: int, tape: Floats) -> dict[str, Floats]:
+    problem, rows = stretch.problem, tape[:, loop.ROW].astype(int)
+    z, h, weights = np.split(tape[:, loop.OUTPUTS :], np.array([1, 2]) * problem.F.shape[1], axis=1)
+    return {
+        "step": np.arange(first, first + len(tape), dtype=float), "epoch": tape[:, loop.EPOCH],
+        "row": rows + 1.0, "x": problem.X[rows], "f": problem.F[rows], "z": z, "h": h,
+        "alpha": tape[:, loop.ALPHA], "weights": weights,
+    }  # fmt: skip
+
+
+def table_cells(stretch: Stretch, first: int, tape: Floats) -> Floats:
+    found = fields(stretch, first, tape)
+    found |= {"x": found["x"][:, 1:], "f-h": found["f"] - found["h"]}
+    order = "step", "epoch", "row", "x", "f", "z", "h", "f-h", "alpha", "weights"
+    return np.column_stack([found[name] for name in order]) + 0.0
+
+
+def passages(run: Run, going: Work[object], until: int | None) -> Iterator[tuple[Stretch, int, int, list[str]]]:
+    """(stretch, first step, last step, edits just before) for each new part, as `going` moves on."""
+    told, k, ended = 0, 0, False
+    while not ended:
+        ended = next(going, ...) is ...
+        last = run.state.step if until is None else until
+        while told < last:
+            edits = []
+            while k < len(run.edits) and run.edits[k].step <= told:
+                edits.append(describe_edit(run, k))
+                k += 1
+            end = min(last, run.edits[k].step) if k < len(run.edits) else last
+            yield run.judges[k].stretch, told + 1, end, edits
+            told = end
+
+
+def trace(run: Run, going: Work[object], form: str, until: int | None = None) -> Iterator[str]:
+    """From step 1 to wherever `going` takes the run, or to a step that it has reached before."""
+    setup, parts = run.experiment.setup, passages(run, going, until)
+    if form == "json":
+        for stretch, first, last, edits in parts:
+            yield from json_lines(stretch, first, last, edits)
+        return
+    style, names = FORMATS[form], column_names(setup) + ["edit before"] * bool(run.edits)
+    yield style.begin(len(names))
+    if form != "csv":
+        yield "".join(map(style.paragraph, [title(run), " ".join(preamble(setup))]))
+    if form == "text":
+        for _, first, last, edits in parts:
+            yield "".join(f"Edit: {edit}.\n" for edit in edits)
+            yield from (text_lines(run, number) for number in range(first, last + 1))
+        return
+    yield style.table_head(names)
+    cell = f"$%.{style.digits}g$" if isinstance(style, Latex) else f"%.{style.digits}g"
+    cells = ["%d"] * 3 + [cell] * (len(column_names(setup)) - 3)
+    for stretch, first, last, edits in parts:
+        for at, tape in stretch.tapes(first, last):
+            note = style.escape("; ".join(edits)).replace("%", "%%") if at == first else ""
+            head, rest = (style.row(cells + [text] * bool(run.edits)) for text in (note, ""))
+            numbers = table_cells(stretch, at, tape).ravel().tolist()
+            yield (head + rest * (len(tape) - 1)) % tuple(numbers)
+    yield style.table_foot() + style.end()
+
+
+def text_lines(run: Run, number: int) -> str:
+    step = run.step(number)
+    assert step
+    indent = " " * (len(str(number)) + 2)
+    lines = [indent + plain(line) for line in working(step, WIDTH - len(indent))]
+    return "\n".join([plain(headline(step, WIDTH)), *lines, ""])
+
+
+def json_lines(stretch: Stretch, first: int, last: int, edits: list[str]) -> Iterator[str]:
+    def slot(name: str, values: Floats) -> str:
+        listed = name in ("x", "weights") or values[0].size > 1
+        slots = ", ".join(["%.15g"] * values[0].size)  # the 16th digit is rounding dust
+        return f'"{name}": ' + (f"[{slots}]" if listed else slots)
+
+    for at, tape in stretch.tapes(first, last):
+        found = fields(stretch, at, tape)
+        *slots, weights = (slot(name, values) for name, values in found.items())
+        line = [f'{{{", ".join(slots)}, "updated": {b}, {weights}}}\n' for b in ("false", "true")]
+        lines = [line[updated] for updated in tape[:, loop.UPDATED].astype(int).tolist()]
+        if edits and at == first:
+            lines[0] = f'{lines[0][:-2]}, "edits": {json.dumps(edits).replace("%", "%%")}}}\n'
+        yield "".join(lines) % tuple((np.column_stack(list(found.values())) + 0.0).ravel().tolist())

@@ -1,0 +1,74 @@
+"""An exercise with blanks, then its answer key."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from perceptron_lab.explain.formats import Text
+from perceptron_lab.explain.symbols import FUNCTIONS, rate, rule_formula
+from perceptron_lab.explain.trace import column_names, passages, preamble, table_cells
+from perceptron_lab.rules import rule
+from perceptron_lab.run.run import Run
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.text import count, number
+
+ROWS = 5  # of generated data
+MOST_STEPS = 1000
+
+
+def length(run: Run) -> int:
+    """The steps that fit a sitting: whole epochs where they can be."""
+    setup = run.experiment.setup
+    steps = {"perceptron": 12, "linear": 8, "sigmoid": 5, "network": 2}[setup.settings.rule]
+    m, batch = max(setup.problem.m, 1), setup.problem.task.batch
+    return max(steps // m * m or steps, batch if batch <= 40 else 0)
+
+
+def hypothesis_text(setup: Setup) -> str:
+    s, low = setup.settings, number(setup.low)
+    if s.rule == "perceptron":
+        return {
+            "positive": f"h = 1 if z ≥ 0, else {low}.",
+            "negative": f"h = 1 if z > 0, else {low}.",
+            "mistake": f"h = 1 if z > 0, and {low} if z < 0; at z = 0 take the h that is wrong.",
+        }[s.tie]
+    h = "h = z" if setup.unit == rule.LINEAR else "h = σ(z) = 1/(1 + exp(−z))"
+    delta = "(f − h)·h·(1 − h)" if setup.unit == rule.SIGMOID and s.loss == "squared" else "f − h"
+    if setup.problem.layers:
+        g = FUNCTIONS[setup.problem.layers.hidden]
+        return f"An output has {h} and δ = {delta}. A hidden unit gives {g}(z), and has δ = {g}′(z)·Σ w·δ over the layer above."
+    return f"{h}, and δ = {delta}." if "δ" in rule_formula(setup) else f"{h}."
+
+
+def exercise(run: Run) -> tuple[list[str], list[str], list[list[float]], int]:
+    """For the steps so far: the question, the table's names and rows, and how many columns are given."""
+    setup = run.experiment.setup
+    question = [f"Train a {setup.settings.learner} by hand, for {count(run.state.step, 'step')}, with {rate(setup)}."]
+    if setup.settings.rule == "linear":
+        question[0] = question[0].replace("Train a ", "Carry out ")
+    if setup.settings.decay:
+        question[0] += " Here t is the number of updates so far."
+    question += [f"z = Σ w_j·x_j. {hypothesis_text(setup)}", *preamble(setup)]
+    rows: list[list[float]] = []
+    for stretch, first, last, edits in passages(run, (_ for _ in ()), run.state.step):
+        question += [f"Before step {first}: {edit}." for edit in edits]
+        rows += np.vstack([table_cells(stretch, *tape) for tape in stretch.tapes(first, last)]).tolist()
+    question.append("Fill in the blanks. In each row, give the weights as they are after the step.")
+    return question, column_names(setup), rows, 3 + len(setup.data.features + setup.data.targets)
+
+
+def worksheet(run: Run, style: Text) -> Iterator[str]:
+    question, names, rows, given = exercise(run)
+    if not run.experiment.setup.settings.decay and not run.edits:
+        k = names.index("alpha", given)
+        names, *rows = ([*row[:k], *row[k + 1 :]] for row in (names, *rows))  # type: ignore[assignment]
+    key = [[*(f"{v:.0f}" for v in row[:3]), *(f"{v:.6g}" for v in row[3:])] for row in rows]
+    recipe = run.experiment.source.recipe
+    name = run.experiment.name + (f", seed {recipe.seed}" if recipe else "")
+    yield style.begin(len(names)) + style.heading(f"Worksheet: {name}")
+    yield from map(style.paragraph, question)
+    yield style.table(names, [row[:given] + [""] * (len(row) - given) for row in key])
+    yield style.heading(f"Answer key: {name}", new_page=True) + style.table(names, key)
+    if run.ending:
+        yield style.paragraph(f"{run.ending.status.capitalize()}. {run.ending.reason}")
+    yield style.end()

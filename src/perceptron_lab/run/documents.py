@@ -1,0 +1,50 @@
+"""Reading TOML that a person may have written or damaged."""
+
+import tomllib
+from typing import Any, TypeVar
+
+from perceptron_lab import limits
+from perceptron_lab.data.reading.source import decode
+from perceptron_lab.errors import InputError
+from perceptron_lab.text import clean, listing
+
+T = TypeVar("T")
+KINDS = {
+    int: "a whole number", str: "text in quotes", list: "a list", dict: "a table",
+    bool: "true or false",
+}  # fmt: skip
+
+
+def parse(data: bytes, name: str) -> dict[str, Any]:
+    if len(data) > limits.SAVED_BYTES:
+        raise InputError(f"{name} is past the limit of {limits.SAVED_BYTES // 10**6} MB.")
+    try:
+        return tomllib.loads(decode(data, name))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is damaged, or is not TOML: {clean(str(error))}.") from None
+
+
+def field(table: Any, key: str, kind: type[T], default: T | None = None) -> T:
+    value = table.get(key, default) if isinstance(table, dict) else None
+    if value is None:
+        raise InputError(f"“{key}” is missing.")
+    if type(value) is not kind:
+        raise InputError(f"“{key}” must be {KINDS[kind]}.")
+    return value
+
+
+def only(table: dict[str, Any], *keys: str) -> None:
+    """A mistyped key must not pass for a missing one."""
+    if strange := [clean(key) for key in table if key not in keys]:
+        raise InputError(f"“{strange[0][:40]}” is not one of: {listing(keys, 20)}.")
+
+
+def check_format(document: dict[str, Any], newest: int) -> None:
+    version = field(document, "format", int)
+    if version > newest:
+        raise InputError(
+            f"it has format {version}, from a newer Perceptron Lab; this one reads up to "
+            f"{newest}. Upgrade to open it."
+        )
+    if version < 1:
+        raise InputError(f"there is no format {version}.")

@@ -1,0 +1,138 @@
+"""A saved experiment, read back. Nothing in it is run, and it names no other file."""
+
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+import numpy as np
+
+from perceptron_lab import limits
+from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.data.generators import GENERATORS, Recipe
+from perceptron_lab.data.source import Source
+from perceptron_lab.data.table import Table, numeric_table
+from perceptron_lab.errors import InputError
+from perceptron_lab.run.documents import check_format, field, only
+from perceptron_lab.run.editing import edited_setup
+from perceptron_lab.run.edits import Edit, Kind
+from perceptron_lab.run.experiment import Experiment, prepare
+from perceptron_lab.run.options import GENERATING, read_settings
+from perceptron_lab.run.saving import FORMAT
+from perceptron_lab.run.setup import Scaling
+from perceptron_lab.text import clean
+
+
+@dataclass(frozen=True)
+class Opened:
+    """An experiment, and the position to show it at."""
+
+    experiment: Experiment
+    step: int = 0
+    applied: int | None = None  # edits; None for all that belong to the steps so far
+
+
+def load(document: dict[str, Any]) -> Opened:
+    check_format(document, FORMAT)
+    only(document, "format", "step", "edits_made", "settings", "defaults", "recipe", "edits", "data")
+    data = field(document, "data", dict)
+    only(data, "name", "credit", "classes", "held_out", "centre", "spread", "columns", "rows")
+    asked = read_settings(field(document, "settings", dict))
+    settings = read_settings(field(document, "defaults", dict, {})) | asked
+    table = read_table(data)
+    source = Source(table, credit=clean(field(data, "credit", str, "")))
+    experiment = prepare(source, settings, read_held_out(data, len(table)), read_scaling(data))
+    if "recipe" in document:
+        source = replace(source, recipe=read_recipe(field(document, "recipe", dict), experiment))
+    edits = read_edits(field(document, "edits", list, []), experiment)
+    experiment = replace(experiment, source=source, asked=asked, edits=edits)
+
+    step, applied = read_step(document), field(document, "edits_made", int, -1)
+    before, by = sum(e.step < step for e in edits), sum(e.step <= step for e in edits)
+    return Opened(experiment, step, applied if before <= applied <= by else by)
+
+
+def read_step(table: Any) -> int:
+    step = field(table, "step", int)
+    if not 0 <= step <= limits.STEPS:
+        raise InputError(f"“step” must lie between 0 and {limits.STEPS:,}.")
+    return step
+
+
+def numbers(values: list[Any], where: str) -> list[float]:
+    for value in values:
+        if type(value) not in (int, float) or not abs(value) <= limits.MAGNITUDE:
+            raise InputError(f"{where}: “{clean(str(value))[:30]}” is not a number in range.")
+    return [float(value) for value in values]
+
+
+def coded(row: Any, labels: tuple[str, ...] | None, where: str) -> list[float]:
+    """A row as numbers, its class's name replaced by its place among the labels."""
+    if not isinstance(row, list):
+        raise InputError(f"{where} must be a list.")
+    if labels and row:
+        if row[-1] not in labels:
+            raise InputError(f"{where} does not end with one of the “classes”.")
+        row = [*row[:-1], labels.index(row[-1])]
+    return numbers(row, where)
+
+
+def read_table(data: dict[str, Any]) -> Table:
+    names = [clean(str(name)) for name in field(data, "columns", list)]
+    labels = tuple(clean(str(label)) for label in field(data, "classes", list, [])) or None
+    if len(names) < 2 or not all(names):
+        raise InputError("“columns” must name the features and the target.")
+    rows = [coded(row, labels, f"row {i + 1}") for i, row in enumerate(field(data, "rows", list))]
+    for i, row in enumerate(rows):
+        if len(row) != len(names):
+            raise InputError(f"row {i + 1} has {len(row)} values for {len(names)} columns.")
+    table = numeric_table(clean(field(data, "name", str, "saved")), names, rows)
+    return replace(table, columns=(*table.columns[:-1], replace(table.columns[-1], labels=labels)))
+
+
+def read_held_out(data: dict[str, Any], rows: int) -> Ints | None:
+    held = field(data, "held_out", list, [])
+    if not all(type(row) is int and 1 <= row <= rows for row in held):
+        raise InputError(f"“held_out” must list row numbers from 1 to {rows}.")
+    return np.unique(held) - 1 if held else None
+
+
+def read_scaling(data: dict[str, Any]) -> Scaling | None:
+    def read(key: str) -> Floats:
+        return np.array(numbers(field(data, key, list), f"“{key}”"))
+
+    return Scaling(read("centre"), read("spread")) if {"centre", "spread"} & set(data) else None
+
+
+def read_recipe(table: dict[str, Any], experiment: Experiment) -> Recipe:
+    keys = (*GENERATING, "seed")
+    only(table, "generator", *keys)
+    name = field(table, "generator", str)
+    if name not in GENERATORS or len(table) <= len(keys):
+        raise InputError("[recipe] is incomplete, or names no known generator.")
+    recipe = Recipe(name, **read_settings({key: table[key] for key in keys}))
+    made = {column.name for column in replace(recipe, size=2).table().columns}
+    if not made >= {*experiment.used.inputs, *experiment.used.targets}:
+        raise InputError(f"[recipe]: {name} does not make these columns.")
+    return recipe
+
+
+def read_edits(tables: list[Any], experiment: Experiment) -> tuple[Edit, ...]:
+    if len(tables) > limits.EDITS:
+        raise InputError(f"it has more than {limits.EDITS:,} edits.")
+    setup, edits = experiment.setup, list[Edit]()
+    for k, table in enumerate(tables):
+        try:
+            kind: Any = field(table, "kind", str)
+            only(table, "step", "kind", "row", "values")
+            if kind not in get_args(Kind):
+                raise InputError(f"“kind” must be one of: {', '.join(get_args(Kind))}.")
+            row = field(table, "row", int) - 1 if kind in ("change", "delete") else 0
+            edit = Edit(read_step(table), kind, row=row)
+            labels = setup.data.labels if edit.touches_data else None
+            values = coded(field(table, "values", list, []), labels, "“values”")
+            if edits and edit.step < edits[-1].step:
+                raise InputError("its step is before the last edit's.")
+            edits.append(replace(edit, values=tuple(values)))
+            setup = edited_setup(setup, edits[-1])
+        except InputError as error:
+            raise InputError(f"edit {k + 1}: {error}") from None
+    return tuple(edits)
