@@ -23,7 +23,9 @@ class Commands(click.Group):
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
         named = arguments and arguments[0] in (*self.commands, "--help", "-h", "--version")
         completing = context.resilient_parsing and not arguments
-        return super().parse_args(context, arguments if named or completing else ["app", *arguments])
+        return super().parse_args(
+            context, arguments if named or completing else ["app", *arguments]
+        )
 
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(context, formatter)

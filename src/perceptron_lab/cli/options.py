@@ -43,7 +43,11 @@ def offering(option: Option) -> Callable[..., list[str]]:
 
 def complete_data(_: object, __: object, start: str) -> list[CompletionItem]:
     names = [CompletionItem(name, help=ABOUT[name]) for name in ABOUT if name.startswith(start)]
-    return names if start and names and not any(Path().glob(f"{start}*")) else [CompletionItem(start, type="file")]
+    return (
+        names
+        if start and names and not any(Path().glob(f"{start}*"))
+        else [CompletionItem(start, type="file")]
+    )
 
 
 def shared_options(needs_data: bool) -> Callable[[Command], Command]:

@@ -80,12 +80,20 @@ def worksheet(request: Request) -> None:
         request = replace(request, asked={"whole": True, "size": sheets.ROWS} | request.asked)
     opened = open_experiment(request, found)
     require_rows(opened)
-    run, path, m = Run(opened.experiment), save_target(request, found, opened), len(opened.experiment.setup.data)
+    run, path, m = (
+        Run(opened.experiment),
+        save_target(request, found, opened),
+        len(opened.experiment.setup.data),
+    )
     if (request.steps or (request.epochs or 0) * m) > sheets.MOST_STEPS:
-        raise InputError(f"A worksheet has at most {sheets.MOST_STEPS:,} steps. Use trace for more.")
+        raise InputError(
+            f"A worksheet has at most {sheets.MOST_STEPS:,} steps. Use trace for more."
+        )
     complete(going(run, request) if request.is_bounded else run.go(sheets.length(run), to_end=True))
     if run.state.step > sheets.MOST_STEPS:
-        raise InputError(f"A worksheet has at most {sheets.MOST_STEPS:,} steps. Use trace for more.")
+        raise InputError(
+            f"A worksheet has at most {sheets.MOST_STEPS:,} steps. Use trace for more."
+        )
     save(path, run)
     if request.format == "json":
         question, names, rows, _ = sheets.exercise(run)
@@ -96,7 +104,9 @@ def worksheet(request: Request) -> None:
 
 def as_json(fields: object) -> str:
     """To 15 digits, since the 16th is rounding dust."""
-    tidy = json.loads(json.dumps(fields), parse_float=lambda text: float(f"{float(text):.15g}") + 0.0)
+    tidy = json.loads(
+        json.dumps(fields), parse_float=lambda text: float(f"{float(text):.15g}") + 0.0
+    )
     return json.dumps(tidy, allow_nan=False) + "\n"
 
 
@@ -105,7 +115,9 @@ def written(report: Report, form: str) -> Iterator[str]:
         yield as_json(report.fields)
     elif form == "text":
         width = max(len(label) for label, _ in report.lines)
-        yield "".join([f"{report.title}\n", *(f"{k:<{width}}  {text}\n" for k, text in report.lines)])
+        yield "".join(
+            [f"{report.title}\n", *(f"{k:<{width}}  {text}\n" for k, text in report.lines)]
+        )
     else:
         style, rows = FORMATS[form], []
         for name, value in json.loads(as_json(report.fields)).items():

@@ -92,7 +92,11 @@ def with_progress(run: Run, request: Request, work: Work[Ending]) -> Ending:
 
             total = request.steps or (request.epochs or 0) * run.setup.problem.m or run.judge.budget
             text = "step {task.completed:,.0f} of " + "at most " * (not request.is_bounded)
-            columns = [text + "{task.total:,}", *[BarColumn()] * (not request.ascii), TimeElapsedColumn()]
+            columns = [
+                text + "{task.total:,}",
+                *[BarColumn()] * (not request.ascii),
+                TimeElapsedColumn(),
+            ]
             with Progress(*columns, console=Console(stderr=True), transient=True) as bar:  # type: ignore[arg-type]
                 task = bar.add_task("", total=total)
                 for _ in moves:

@@ -103,4 +103,6 @@ class Recipe:
         digits = 0 if self.whole else 2
         generate = GENERATORS[self.generator][0]
         rows = generate(world, draw, self.size, self.noise, lambda X: X.round(digits) + 0.0)
-        return numeric_table(self.generator, ("x1", "x2", "f") if rows.shape[1] == 3 else "xy", rows)
+        return numeric_table(
+            self.generator, ("x1", "x2", "f") if rows.shape[1] == 3 else "xy", rows
+        )

@@ -37,11 +37,15 @@ def select(
         if column.fault:
             raise InputError(column.fault)
     if len(targets) > 1 and (text := [j for j in targets if table.columns[j].labels]):
-        raise InputError(f"--target: with several, each must be numbers; {names.names[text[0]]} is text.")
+        raise InputError(
+            f"--target: with several, each must be numbers; {names.names[text[0]]} is text."
+        )
     cells = np.column_stack([column.values for column in used])
     gaps = np.isnan(cells)
     if gaps.any():
-        where = [names.names[j] for j, gap in zip(inputs + targets, gaps.any(0), strict=True) if gap]
+        where = [
+            names.names[j] for j, gap in zip(inputs + targets, gaps.any(0), strict=True) if gap
+        ]
         cells = cells[~gaps.any(axis=1)]
         if not len(cells):
             raise InputError(

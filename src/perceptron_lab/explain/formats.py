@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 
-
 class Text:
     """Also the pattern for the others."""
 
@@ -105,7 +104,9 @@ class Latex(Text):
     def escape(self, text: str) -> str:
         def letter(c: str) -> str:
             base, *accents = unicodedata.normalize("NFD", c)
-            common = len(accents) <= 1 and set(accents) <= set("\u0300\u0301\u0302\u0303\u0308\u030a")
+            common = len(accents) <= 1 and set(accents) <= set(
+                "\u0300\u0301\u0302\u0303\u0308\u030a"
+            )
             if c in self.SPECIAL or (base.isascii() and common and ord(c) < 0x180):
                 return self.SPECIAL.get(c, c)
             return rf"\uni{{{ord(c):04X}}}{{{c}}}"

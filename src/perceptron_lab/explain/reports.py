@@ -83,7 +83,9 @@ def inspect_report(experiment: Experiment) -> Work[Report]:
     if data.classes:
         (negative, positive), ones = data.classes.names, int(data.positive.sum())
         low = f"f = {number(setup.low)} for {negative} ({count(len(data) - ones, 'row')})"
-        report.add("classes", f"f = 1 for {positive} ({count(ones, 'row')}); {low}", positive=positive)
+        report.add(
+            "classes", f"f = 1 for {positive} ({count(ones, 'row')}); {low}", positive=positive
+        )
     if data.classes and len(data):
         add_separability(report, (yield from facts.separability.wait()))
     if (not data.classes or setup.unit == rule.LINEAR) and len(data.targets) == 1 and len(data):
@@ -109,9 +111,13 @@ def add_separability(report: Report, found: Separability) -> None:
             report.add("mistake bound", text, mistake_bound=found.mistake_bound)
     else:
         why = ", but it would be with a bias that is free to move" * found.bias_is_obstacle
-        report.add("separable", f"no{why}", separable=False, bias_is_obstacle=found.bias_is_obstacle)
+        report.add(
+            "separable", f"no{why}", separable=False, bias_is_obstacle=found.bias_is_obstacle
+        )
         rows = [row + 1 for row in found.witness]
-        report.add("witness", f"rows {listing(list(map(str, rows)), 30)} alone prove it", witness=rows)
+        report.add(
+            "witness", f"rows {listing(list(map(str, rows)), 30)} alone prove it", witness=rows
+        )
 
 
 def closed_form(setup: Setup, fit: LeastSquares) -> list[tuple[str, str]]:

@@ -67,7 +67,9 @@ def table_cells(stretch: Stretch, first: int, tape: Floats) -> Floats:
     return np.column_stack([found[name] for name in order]) + 0.0
 
 
-def passages(run: Run, going: Work[object], until: int | None) -> Iterator[tuple[Stretch, int, int, list[str]]]:
+def passages(
+    run: Run, going: Work[object], until: int | None
+) -> Iterator[tuple[Stretch, int, int, list[str]]]:
     """(stretch, first step, last step, edits just before) for each new part, as `going` moves on."""
     told, k, ended = 0, 0, False
     while not ended:

@@ -156,7 +156,12 @@ def batch_lines(step: Step, width: int) -> Iterator[Line]:
             name = weight_name(problem, j)
             change = f"{factor(step.alpha, digits)}·{factor(total, digits)}{share}"
             if not (problem.task.fixed_bias and name.endswith("w₀")):
-                yield name, number(step.before.w[j], digits), change, number(step.after.w[j], digits)
+                yield (
+                    name,
+                    number(step.before.w[j], digits),
+                    change,
+                    number(step.after.w[j], digits),
+                )
 
     return fitted(width, lambda d: assignments(rows(d)))
 
@@ -171,7 +176,9 @@ def network_working(step: Step, width: int) -> Iterator[Line]:
 
     def place(layer: int, k: int) -> tuple[int, Floats]:
         """Where a unit's weights begin, and its inputs."""
-        return first[layer] + (k - 1) * (sizes[layer - 1] + 1), step.a[signal[layer - 1] : signal[layer]]
+        return first[layer] + (k - 1) * (sizes[layer - 1] + 1), step.a[
+            signal[layer - 1] : signal[layer]
+        ]
 
     yield [("forward", "heading")]
     for layer, k in units:
@@ -181,7 +188,9 @@ def network_working(step: Step, width: int) -> Iterator[Line]:
     for layer, k in sorted(units, key=lambda unit: -unit[0]):
         u, name = signal[layer] + k, f"δ({unit_name(sizes, layer, k)})"
         if layer == last:
-            yield from delta_lines(step, name, step.targets[k - 1], step.a[u], step.deltas[u], width, True)
+            yield from delta_lines(
+                step, name, step.targets[k - 1], step.a[u], step.deltas[u], width, True
+            )
         else:
             above = step.deltas[signal[layer + 1] + 1 :][: sizes[layer + 1]]
             weights = step.before.w[first[layer + 1] + k :: sizes[layer] + 1][: len(above)]

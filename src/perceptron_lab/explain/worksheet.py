@@ -43,7 +43,9 @@ def hypothesis_text(setup: Setup) -> str:
 def exercise(run: Run) -> tuple[list[str], list[str], list[list[float]], int]:
     """For the steps so far: the question, the table's names and rows, and how many columns are given."""
     setup = run.experiment.setup
-    question = [f"Train a {setup.settings.learner} by hand, for {count(run.state.step, 'step')}, with {rate(setup)}."]
+    question = [
+        f"Train a {setup.settings.learner} by hand, for {count(run.state.step, 'step')}, with {rate(setup)}."
+    ]
     if setup.settings.rule == "linear":
         question[0] = question[0].replace("Train a ", "Carry out ")
     if setup.settings.decay:
@@ -52,7 +54,9 @@ def exercise(run: Run) -> tuple[list[str], list[str], list[list[float]], int]:
     rows: list[list[float]] = []
     for stretch, first, last, edits in passages(run, (_ for _ in ()), run.state.step):
         question += [f"Before step {first}: {edit}." for edit in edits]
-        rows += np.vstack([table_cells(stretch, *tape) for tape in stretch.tapes(first, last)]).tolist()
+        rows += np.vstack(
+            [table_cells(stretch, *tape) for tape in stretch.tapes(first, last)]
+        ).tolist()
     question.append("Fill in the blanks. In each row, give the weights as they are after the step.")
     return question, column_names(setup), rows, 3 + len(setup.data.features + setup.data.targets)
 

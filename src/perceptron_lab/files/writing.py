@@ -19,7 +19,9 @@ def destination(wanted: str, data_file: Path | None) -> Path:
         if not path.parent.is_dir():
             raise InputError(f"{shown} cannot be written: its folder does not exist.")
         if data_file and path.exists() and data_file.exists() and path.samefile(data_file):
-            raise InputError(f"{shown} is your data file, which is never changed. Use another name.")
+            raise InputError(
+                f"{shown} is your data file, which is never changed. Use another name."
+            )
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"{shown} cannot be written: {clean(str(error))}.") from None
     return path

@@ -42,7 +42,11 @@ class Question:
         found = [why for result, why in self.slips if misses(result) < off / 2 - 1e-12]
         if found:
             return " Or: ".join(found[:2])
-        wrong = [n for n, g, a in zip(self.names, given, self.answer, strict=True) if not values.rounds_from(g, a)]
+        wrong = [
+            n
+            for n, g, a in zip(self.names, given, self.answer, strict=True)
+            if not values.rounds_from(g, a)
+        ]
         return None if off < np.inf else f"Check {', '.join(wrong)}. {self.otherwise}"
 
 
@@ -120,7 +124,10 @@ def ask_weights(step: Step) -> Question:
         if threshold and task.low:
             yield moved(delta, rate / 2), "That is half the step: with ±1 labels, f − h is ±2."
         elif threshold:
-            yield moved(delta, 2 * rate), "That is twice the step, as with ±1 labels. Here f is 0 or 1."
+            yield (
+                moved(delta, 2 * rate),
+                "That is twice the step, as with ±1 labels. Here f is 0 or 1.",
+            )
         else:
             yield moved(delta, 2 * rate), "That is twice the step: the derivative's 2 is part of α."
         if setup.unit == rule.SIGMOID and task.log_loss:
@@ -136,8 +143,14 @@ def ask_weights(step: Step) -> Question:
     shown = len(x) if len(x) <= MOST_ASKED else 3
     answer = np.where(free, step.after.total[weights], 0) if summing else step.after.w[weights]
     names = [weight_name(setup.problem, weights.start + j) for j in range(shown)]
-    distinct = [(w[:shown], why) for w, why in slips() if not np.allclose(w[:shown], answer[:shown], 1e-12, 0)]
+    distinct = [
+        (w[:shown], why)
+        for w, why in slips()
+        if not np.allclose(w[:shown], answer[:shown], 1e-12, 0)
+    ]
     how = "Add x_j·δ to each sum." if summing else "Each weight gains α·x_j·δ."
     if batched and not summing:
         how = f"Each weight gains α times its {'mean' if task.mean else 'sum'} of x_j·δ."
-    return Question([n.replace("w", "Σ") if summing else n for n in names], answer[:shown], distinct, how)
+    return Question(
+        [n.replace("w", "Σ") if summing else n for n in names], answer[:shown], distinct, how
+    )

@@ -72,8 +72,15 @@ def prepare(
 
     held_out = split(len(used), settings) if held_out is None else held_out
     data = used.with_cells(np.delete(used.cells, held_out, axis=0)) if len(held_out) else used
-    if scaling and not (len(scaling.centre) == sum(scaling.spread > 1e-100) == len(scaling.spread) == len(used.terms)):
-        raise InputError("“centre” and “spread” need a number for each feature, each spread above 0.")
+    if scaling and not (
+        len(scaling.centre)
+        == sum(scaling.spread > 1e-100)
+        == len(scaling.spread)
+        == len(used.terms)
+    ):
+        raise InputError(
+            "“centre” and “spread” need a number for each feature, each spread above 0."
+        )
     scaling = (scaling or Scaling.of(data)) if settings.scale else None
     setup = with_start(Setup(data, settings, scaling, unit), given)
     return Experiment(source, dict(asked), used, held_out, setup, tuple(notes))
@@ -83,7 +90,9 @@ def regenerated(source: Source, asked: Asked) -> Source:
     if source.recipe is None:
         return source
     recipe = replace(source.recipe, **{k: asked[k] for k in (*GENERATING, "seed") if k in asked})
-    return source if recipe == source.recipe else replace(source, table=recipe.table(), recipe=recipe)
+    return (
+        source if recipe == source.recipe else replace(source, table=recipe.table(), recipe=recipe)
+    )
 
 
 def relevant(given: Asked, asked: Asked, notes: list[str]) -> dict[str, Any]:

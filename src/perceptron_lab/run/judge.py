@@ -33,7 +33,9 @@ class Judge:
         self.stretch, self.problem, self.facts = stretch, stretch.problem, stretch.facts
         self.seen = stretch.start.step
         self.ending: Ending | None = None
-        self.gaps: list[float] = []  # the error above the least, at each epoch's end among the marks
+        self.gaps: list[
+            float
+        ] = []  # the error above the least, at each epoch's end among the marks
         self.budget = max(int(BUDGET / step_cost(self.problem)), self.problem.m)
         self.inseparable_asked = False
 

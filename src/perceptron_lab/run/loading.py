@@ -32,7 +32,9 @@ class Opened:
 
 def load(document: dict[str, Any]) -> Opened:
     check_format(document, FORMAT)
-    only(document, "format", "step", "edits_made", "settings", "defaults", "recipe", "edits", "data")
+    only(
+        document, "format", "step", "edits_made", "settings", "defaults", "recipe", "edits", "data"
+    )
     data = field(document, "data", dict)
     only(data, "name", "credit", "classes", "held_out", "centre", "spread", "columns", "rows")
     asked = read_settings(field(document, "settings", dict))

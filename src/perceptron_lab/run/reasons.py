@@ -48,7 +48,9 @@ def diverged(stretch: Stretch) -> Work[str]:
         return f"The weights blew up. Scale the features, or try α = {number(alpha / 10)}."
     if alpha <= stable:
         return "The start weights are too large for these features. Start nearer to 0."
-    advice = f"α = {number(alpha)} overshoots further each time. α = {number(stable)} would be stable"
+    advice = (
+        f"α = {number(alpha)} overshoots further each time. α = {number(stable)} would be stable"
+    )
     if problem.layers or problem.unit != rule.LINEAR:
         return f"{advice}."
     return f"{advice}, as is any below {number(1.999 / curvature.steepest, 3)}."

@@ -42,4 +42,6 @@ class Settings:
         if self.rule == "linear":
             kind = {1: "stochastic", ALL: "batch"}.get(self.batch, "mini-batch")
             return f"{kind} gradient descent"
-        return {"sigmoid": "sigmoid unit", "network": "multilayer network"}.get(self.rule, self.rule)
+        return {"sigmoid": "sigmoid unit", "network": "multilayer network"}.get(
+            self.rule, self.rule
+        )

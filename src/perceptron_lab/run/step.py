@@ -80,4 +80,6 @@ def take_step(stretch: Stretch, number: int) -> Step | None:
     _, tape = stretch.learner.advance(before, 1, loop.EACH_STEP, 1)
     memory, line = stretch.learner.memory, tape[0]
     signals = memory.a.copy(), memory.z.copy(), memory.d.copy()
-    return Step(stretch.setup, before, after, int(line[loop.ROW]), float(line[loop.ALPHA]), *signals)
+    return Step(
+        stretch.setup, before, after, int(line[loop.ROW]), float(line[loop.ALPHA]), *signals
+    )

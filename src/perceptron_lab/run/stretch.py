@@ -102,7 +102,11 @@ class Stretch:
         if self.interpreted > PATIENCE:
             self.compiler.peek()
         shuffling = self.problem.task.shuffled and self.problem.m > LONG_SHUFFLE
-        return shuffling or (self.interpreted > 1.5 * PATIENCE and steps > 64) or steps > 200 * self.stride
+        return (
+            shuffling
+            or (self.interpreted > 1.5 * PATIENCE and steps > 64)
+            or steps > 200 * self.stride
+        )
 
     def hop(self, before: State, steps: int) -> State:
         mark, began = self.next_mark(before.step), perf_counter()

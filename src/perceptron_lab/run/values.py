@@ -91,5 +91,7 @@ def typed(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, tuple | list):
         parts = map(typed, value)
-        return ",".join('"' + p.replace('"', '""') + '"' if set(p) & set(',"') else p for p in parts)
+        return ",".join(
+            '"' + p.replace('"', '""') + '"' if set(p) & set(',"') else p for p in parts
+        )
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
