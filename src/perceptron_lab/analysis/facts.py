@@ -13,7 +13,7 @@ from perceptron_lab.work import Later
 
 def is_small(problem: Problem) -> bool:
     """Whether linear algebra on it takes no time to speak of."""
-    return problem.X.size * problem.X.shape[1] < 20_000
+    return bool(problem.X.size * problem.X.shape[1] < 20_000)
 
 
 class Facts:

@@ -27,6 +27,13 @@ class Commands(click.Group):
             context, arguments if named or completing else ["app", *arguments]
         )
 
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except BrokenPipeError:  # `| head` has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(context, formatter)
         app.format_options(context, formatter)
@@ -141,8 +148,6 @@ def main() -> None:
         status = refuse("There is not enough memory for these data. Use fewer rows or features.")
     except click.Abort:
         status = 130
-    except SystemExit as end:  # click's answer to `| head`, and to completion
-        status = 0 if isinstance(end.__context__, BrokenPipeError) else int(end.code or 0)
     except OSError as error:
         status = refuse(f"The output cannot be written: {error.strerror}.")
     if threading.active_count() > 1:  # a compiler or solver that nobody waits for any more

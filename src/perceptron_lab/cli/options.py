@@ -56,9 +56,10 @@ def shared_options(needs_data: bool) -> Callable[[Command], Command]:
             command = click.option(f"--{name}", is_flag=True, help=text)(command)
         for option in reversed([*OPTIONS.values(), *COMMAND_OPTIONS]):
             kind: dict[str, Any] = {"metavar": option.form, "shell_complete": offering(option)}
-            if option.form == FLAG and option.name in OPTIONS:
-                kind = {"is_flag": True, "default": None}
-            command = click.option(option.flag, help=option.help, **kind)(command)
+            flag = option.flag
+            if option.form == FLAG and option.name in OPTIONS:  # a saved file may have it on
+                flag, kind = f"{flag}/--no-{flag[2:]}", {"default": None}
+            command = click.option(flag, help=option.help, **kind)(command)
         return click.argument("data", required=needs_data, shell_complete=complete_data)(command)
 
     return decorate

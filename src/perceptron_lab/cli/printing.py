@@ -16,9 +16,9 @@ from perceptron_lab.cli.running import (
     with_progress,
 )
 from perceptron_lab.data.source import Source
-from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
 from perceptron_lab.explain import worksheet as sheets
+from perceptron_lab.explain.dust import without_dust
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.reports import Report, fit_report, inspect_report
 from perceptron_lab.run import values
@@ -76,24 +76,14 @@ def inspect(request: Request) -> None:
 
 def worksheet(request: Request) -> None:
     found = find(request)
-    if isinstance(found, Source) and found.recipe:
-        request = replace(request, asked={"whole": True, "size": sheets.ROWS} | request.asked)
+    if isinstance(found, Source):
+        request = replace(request, asked=sheets.for_paper(found) | request.asked)
     opened = open_experiment(request, found)
     require_rows(opened)
-    run, path, m = (
-        Run(opened.experiment),
-        save_target(request, found, opened),
-        len(opened.experiment.setup.data),
-    )
-    if (request.steps or (request.epochs or 0) * m) > sheets.MOST_STEPS:
-        raise InputError(
-            f"A worksheet has at most {sheets.MOST_STEPS:,} steps. Use trace for more."
-        )
+    run, path = Run(opened.experiment), save_target(request, found, opened)
+    sheets.check_length(request.steps or (request.epochs or 0) * run.setup.problem.m)
     complete(going(run, request) if request.is_bounded else run.go(sheets.length(run), to_end=True))
-    if run.state.step > sheets.MOST_STEPS:
-        raise InputError(
-            f"A worksheet has at most {sheets.MOST_STEPS:,} steps. Use trace for more."
-        )
+    sheets.check_length(run.state.step)  # edits may have added rows to an epoch
     save(path, run)
     if request.format == "json":
         question, names, rows, _ = sheets.exercise(run)
@@ -103,10 +93,7 @@ def worksheet(request: Request) -> None:
 
 
 def as_json(fields: object) -> str:
-    """To 15 digits, since the 16th is rounding dust."""
-    tidy = json.loads(
-        json.dumps(fields), parse_float=lambda text: float(f"{float(text):.15g}") + 0.0
-    )
+    tidy = json.loads(json.dumps(fields), parse_float=lambda text: without_dust(float(text)))
     return json.dumps(tidy, allow_nan=False) + "\n"
 
 

@@ -22,6 +22,8 @@ from perceptron_lab.run.saving import check_size, saved_text
 from perceptron_lab.text import clean
 from perceptron_lab.work import Work, complete
 
+PATIENCE = 0.7  # seconds before a progress bar appears
+
 
 def find(request: Request) -> Source | Opened | Lesson:
     return open_data(request.data or "and", header=request.header, decimal=request.decimal)
@@ -86,22 +88,23 @@ def with_progress(run: Run, request: Request, work: Work[Ending]) -> Ending:
 
     moves = working()
     for _ in moves:
-        if perf_counter() - began > 0.7 and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
-            total = request.steps or (request.epochs or 0) * run.setup.problem.m or run.judge.budget
-            text = "step {task.completed:,.0f} of " + "at most " * (not request.is_bounded)
-            columns = [
-                text + "{task.total:,}",
-                *[BarColumn()] * (not request.ascii),
-                TimeElapsedColumn(),
-            ]
-            with Progress(*columns, console=Console(stderr=True), transient=True) as bar:  # type: ignore[arg-type]
-                task = bar.add_task("", total=total)
-                for _ in moves:
-                    bar.update(task, completed=run.state.step)
+        if perf_counter() - began > PATIENCE and sys.stderr.isatty():
+            watch(run, request, moves)
     return endings[0]
+
+
+def watch(run: Run, request: Request, moves: Work[None]) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    total = request.steps or (request.epochs or 0) * run.setup.problem.m or run.judge.budget
+    text = f"step {{task.completed:,.0f}} of {'at most ' * (not request.is_bounded)}{total:,}"
+    bar = "" if request.ascii else BarColumn()
+    console = Console(stderr=True)
+    with Progress(text, bar, TimeElapsedColumn(), console=console, transient=True) as progress:
+        task = progress.add_task("", total=total)
+        for _ in moves:
+            progress.update(task, completed=run.state.step)
 
 
 def show(request: Request, pieces: Iterable[str]) -> None:

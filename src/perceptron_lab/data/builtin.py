@@ -1,14 +1,17 @@
-"""The data that come with the program."""
+"""The data that come with the program.
+
+Help and completion list them, so whatever needs numpy is imported only when a set is opened.
+"""
+
+from __future__ import annotations
 
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from perceptron_lab import datasets
-from perceptron_lab.data.generators import GENERATORS, Recipe
-from perceptron_lab.data.source import Source
-from perceptron_lab.data.table import Table, numeric_table
+if TYPE_CHECKING:
+    from perceptron_lab.data.source import Source
+    from perceptron_lab.data.table import Table
 
 ABOUT = {
     "and": "The gate: four rows, separable",
@@ -67,6 +70,8 @@ POINTS: dict[str, tuple[list[int], list[float]]] = {
 
 
 def table(name: str) -> Table:
+    from perceptron_lab.data.table import numeric_table
+
     if name in GATES:
         n = len(GATES[name]).bit_length() - 1
         rows = [(*x, int(f)) for x, f in zip(product((0, 1), repeat=n), GATES[name], strict=True)]
@@ -76,14 +81,19 @@ def table(name: str) -> Table:
         return numeric_table(name, "xy", list(zip(*POINTS[name], strict=True)))
     if name == "blank":
         return numeric_table(name, ("x1", "x2", "f"), [])
+    from importlib.resources import files
+
     from perceptron_lab.data.reading.tables import read_table
 
-    file = Path(datasets.__file__).with_name(f"{name}.csv")
+    file = files("perceptron_lab.datasets") / f"{name}.csv"
     return replace(read_table(file.read_bytes(), file.name), name=name)
 
 
 def built_in(name: str) -> Source:
     """The set of this name, which must be one of ABOUT's."""
+    from perceptron_lab.data.generators import GENERATORS, Recipe
+    from perceptron_lab.data.source import Source
+
     suggested = SUGGESTED.get(name, {})
     if name in GENERATORS:
         _, size, noise = GENERATORS[name]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Classes, Dataset
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean, listing
@@ -20,9 +21,14 @@ class WhichClass(InputError):
         self.classes = classes
 
 
+def distinct(values: Floats) -> Floats:
+    """In order. Plain `np.unique` would import numpy.ma, which is a tenth of our start-up."""
+    return np.unique_counts(values).values
+
+
 def levels(data: Dataset) -> dict[float, str]:
     """The target's distinct values, in order, with their names."""
-    found = np.unique(data.cells[:, -1]).tolist()
+    found = distinct(data.cells[:, -1]).tolist()
     if data.labels is None:
         return {value: f"{value + 0.0:.15g}" for value in found}
     named = {value: data.labels[int(value)] for value in found}

@@ -43,9 +43,7 @@ def select(
     cells = np.column_stack([column.values for column in used])
     gaps = np.isnan(cells)
     if gaps.any():
-        where = [
-            names.names[j] for j, gap in zip(inputs + targets, gaps.any(0), strict=True) if gap
-        ]
+        where = [names.names[j] for k, j in enumerate(inputs + targets) if gaps[:, k].any()]
         cells = cells[~gaps.any(axis=1)]
         if not len(cells):
             raise InputError(

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-]?[0-9]+)?")
+
 
 class Text:
     """Also the pattern for the others."""
 
-    digits = 6
+    slot = "%.6g"  # for a number in a table
     edges = ("", "  ", "\n")  # before, between and after a row's cells
 
     def escape(self, text: str) -> str:
@@ -39,8 +41,12 @@ class Text:
     def table_foot(self) -> str:
         return "\n"
 
+    def typeset(self, rows: str) -> str:
+        """Rows whose slots have been filled, made ready to print."""
+        return rows
+
     def cell(self, text: str) -> str:
-        return text if re.fullmatch(r"-?[0-9.]+(e[+-]?[0-9]+)?", text) else self.escape(text)
+        return text if NUMBER.fullmatch(text) else self.escape(text)
 
     def table(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
         if type(self) is not Text:
@@ -56,7 +62,7 @@ class Text:
 
 
 class Csv(Text):
-    digits = 12
+    slot = "%.15g"
     edges = ("", ",", "\n")
 
     def escape(self, text: str) -> str:
@@ -89,10 +95,12 @@ class Markdown(Text):
 
 
 class Latex(Text):
+    slot = "$%.6g$"
     edges = ("", " & ", " \\\\ \\hline\n")
     SPECIAL = (
         {c: "\\" + c for c in "#$%&_{}"}
-        | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "[": "{[}", "*": "{*}", "-": "{-}"}
+        | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"}
+        | {"[": "{[}", "*": "{*}", "-": "{-}", "`": r"\`{}", "×": r"$\times$"}
         | {"<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$", "·": r"$\cdot$", "←": r"$\leftarrow$"}
         | {"≥": r"$\ge$", "≤": r"$\le$", "±": r"$\pm$", "²": "$^2$", "Σ": r"$\Sigma$", "′": "$'$"}
         | {"“": "``", "”": "''", "…": r"\dots{}", '"': r"\texttt{\char34}", "°": r"$^\circ$"}
@@ -100,14 +108,12 @@ class Latex(Text):
         | {"μ": r"$\mu$", "µ": r"$\mu$", "ß": r"\ss{}", "ø": r"\o{}", "æ": r"\ae{}"}
         | {chr(0x2080 + k): f"$_{k}$" for k in range(10)}
     )  # fmt: skip
+    LATIN = re.compile("[\0-\x7f][\u0300-\u0303\u0308\u030a\u030c\u0327]?")  # with a usual accent
 
     def escape(self, text: str) -> str:
         def letter(c: str) -> str:
-            base, *accents = unicodedata.normalize("NFD", c)
-            common = len(accents) <= 1 and set(accents) <= set(
-                "\u0300\u0301\u0302\u0303\u0308\u030a"
-            )
-            if c in self.SPECIAL or (base.isascii() and common and ord(c) < 0x180):
+            parts = unicodedata.normalize("NFD", c)
+            if c in self.SPECIAL or (self.LATIN.fullmatch(parts) and ord(c) < 0x180):
                 return self.SPECIAL.get(c, c)
             return rf"\uni{{{ord(c):04X}}}{{{c}}}"
 
@@ -130,8 +136,12 @@ class Latex(Text):
         return "\\newpage\n" * new_page + f"\\section*{{{self.escape(text)}}}\n"
 
     def cell(self, text: str) -> str:
-        shown = super().cell(text)
-        return r"\hspace{3em}" if not text else f"${text}$" if text[0] == "-" == shown[0] else shown
+        if NUMBER.fullmatch(text):
+            return self.typeset(f"${text}$")
+        return self.escape(text) or r"\hspace{3em}"
+
+    def typeset(self, rows: str) -> str:
+        return re.sub(r"e(?:\+|(-))0*([0-9]+)\$", r"{\\times}10^{\1\2}$", rows)
 
     def table_head(self, names: Sequence[str]) -> str:
         columns = "|r" * len(names) + "|"

@@ -42,7 +42,8 @@ def describe_edit(run: Run, k: int) -> str:
         old = before.nearest(edit.step).w
         changed = [j for j, w in enumerate(edit.values) if w != old[j]]
         if len(changed) == 1:
-            return f"{weight_name(before.problem, changed[0])} set to {number(edit.values[changed[0]])}"
+            (j,) = changed
+            return f"{weight_name(before.problem, j)} set to {number(edit.values[j])}"
         return f"weights set to {vector(edit.values, most=4)}"
     if edit.kind == "delete":
         return f"row {row} deleted"

@@ -81,11 +81,7 @@ def inspect_report(experiment: Experiment) -> Work[Report]:
     add_scaling(report, setup)
     facts = Facts(problem, setup.settings.weights[0])
     if data.classes:
-        (negative, positive), ones = data.classes.names, int(data.positive.sum())
-        low = f"f = {number(setup.low)} for {negative} ({count(len(data) - ones, 'row')})"
-        report.add(
-            "classes", f"f = 1 for {positive} ({count(ones, 'row')}); {low}", positive=positive
-        )
+        report.add("classes", classes_text(setup), positive=data.classes.names[1])
     if data.classes and len(data):
         add_separability(report, (yield from facts.separability.wait()))
     if (not data.classes or setup.unit == rule.LINEAR) and len(data.targets) == 1 and len(data):
@@ -97,6 +93,19 @@ def inspect_report(experiment: Experiment) -> Work[Report]:
     if experiment.source.credit:
         report.add("credit", experiment.source.credit)
     return report
+
+
+def classes_text(setup: Setup) -> str:
+    """2 rows with f = 1; or, where the class has a name of its own, 2 rows of cat (f = 1)."""
+    assert setup.data.classes
+
+    def one(name: str, f: float, rows: int) -> str:
+        value = f"f = {number(f)}"
+        said = f"with {value}" if name == f"{f:g}" else f"of {name} ({value})"
+        return f"{count(rows, 'row')} {said}"
+
+    (negative, positive), ones = setup.data.classes.names, int(setup.data.positive.sum())
+    return f"{one(positive, 1, ones)}; {one(negative, setup.low, len(setup.data) - ones)}"
 
 
 def add_separability(report: Report, found: Separability) -> None:
@@ -121,7 +130,7 @@ def add_separability(report: Report, found: Separability) -> None:
 
 
 def closed_form(setup: Setup, fit: LeastSquares) -> list[tuple[str, str]]:
-    """The lecture's sums for one feature. The answers are least squares', which survive rounding."""
+    """The lecture's sums for one feature. The answers come from `fit`, which survives rounding."""
     problem = setup.problem
     if problem.X.shape[1] != 2 or setup.settings.x0 != 1 or problem.task.fixed_bias or fit.constant:
         return []

@@ -1,13 +1,18 @@
 """The lecture's symbols, and text with a meaning attached to each part."""
 
+from __future__ import annotations
+
 import unicodedata
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from perceptron_lab.rules import rule
-from perceptron_lab.rules.problem import Problem
 from perceptron_lab.run.settings import ALL
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
+
+if TYPE_CHECKING:  # these bring in numpy, which help and completion do without
+    from perceptron_lab.rules.problem import Problem
+    from perceptron_lab.run.setup import Setup
 
 Span = tuple[str, str]  # text, and the name of the ink to show it in
 Line = list[Span]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.explain.formats import FORMATS, Latex
+from perceptron_lab.explain.dust import dusted, rounded
+from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.narration import describe_edit
 from perceptron_lab.explain.symbols import (
     conventions,
@@ -17,7 +18,7 @@ from perceptron_lab.explain.symbols import (
     weight_name,
 )
 from perceptron_lab.explain.working import headline, working
-from perceptron_lab.rules import loop
+from perceptron_lab.rules import loop, rule
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.stretch import Stretch
@@ -25,6 +26,7 @@ from perceptron_lab.text import vector
 from perceptron_lab.work import Work
 
 WIDTH = 100  # of a line of text
+LISTED = 40  # start weights: as many as anyone would work by hand
 
 
 def title(run: Run) -> str:
@@ -32,9 +34,18 @@ def title(run: Run) -> str:
     return " · ".join([run.experiment.name, setup.settings.learner, rate(setup)])
 
 
+def start(setup: Setup) -> str:
+    weights = setup.settings.weights
+    if len(weights) > 6 and not any(weights):
+        return f"{len(weights):,} weights that are all 0"
+    if len(weights) > LISTED:
+        return f"{len(weights):,} weights, w = {vector(weights, most=6)}"
+    return f"w = {vector(weights)}"
+
+
 def preamble(setup: Setup) -> list[str]:
     """What a reader needs in order to check the table."""
-    lines = [f"{rule_formula(setup)}, from w = {vector(setup.settings.weights, most=100)}."]
+    lines = [f"{rule_formula(setup)}, from {start(setup)}."]
     if setup.data.classes and setup.data.classes.names[1] != "1":
         lines.append(f"f = 1 where {setup.data.targets[0]} is {setup.data.classes.names[1]}.")
     return [*lines, f"Conventions: {'; '.join(conventions(setup))}."]
@@ -53,16 +64,21 @@ def column_names(setup: Setup) -> list[str]:
 def fields(stretch: Stretch, first: int, tape: Floats) -> dict[str, Floats]:
     problem, rows = stretch.problem, tape[:, loop.ROW].astype(int)
     z, h, weights = np.split(tape[:, loop.OUTPUTS :], np.array([1, 2]) * problem.F.shape[1], axis=1)
+    X = problem.X[rows]
+    if problem.unit == rule.THRESHOLD:  # z is known to the 12 digits of its terms that decide a tie
+        terms = np.abs(weights * X).sum(axis=1, keepdims=True)
+        z = rounded(z, np.clip(terms, np.abs(z), 1e12 * np.abs(z)), 13)
+    z, h, weights = dusted(z), dusted(h), dusted(weights)
     return {
         "step": np.arange(first, first + len(tape), dtype=float), "epoch": tape[:, loop.EPOCH],
-        "row": rows + 1.0, "x": problem.X[rows], "f": problem.F[rows], "z": z, "h": h,
+        "row": rows + 1.0, "x": X, "f": problem.F[rows], "z": z, "h": h,
         "alpha": tape[:, loop.ALPHA], "weights": weights,
     }  # fmt: skip
 
 
 def table_cells(stretch: Stretch, first: int, tape: Floats) -> Floats:
     found = fields(stretch, first, tape)
-    found |= {"x": found["x"][:, 1:], "f-h": found["f"] - found["h"]}
+    found |= {"x": found["x"][:, 1:], "f-h": dusted(found["f"] - found["h"])}
     order = "step", "epoch", "row", "x", "f", "z", "h", "f-h", "alpha", "weights"
     return np.column_stack([found[name] for name in order]) + 0.0
 
@@ -70,7 +86,7 @@ def table_cells(stretch: Stretch, first: int, tape: Floats) -> Floats:
 def passages(
     run: Run, going: Work[object], until: int | None
 ) -> Iterator[tuple[Stretch, int, int, list[str]]]:
-    """(stretch, first step, last step, edits just before) for each new part, as `going` moves on."""
+    """As `going` moves on, each new part: its stretch, first and last steps, and edits before."""
     told, k, ended = 0, 0, False
     while not ended:
         ended = next(going, ...) is ...
@@ -95,21 +111,21 @@ def trace(run: Run, going: Work[object], form: str, until: int | None = None) ->
     style, names = FORMATS[form], column_names(setup) + ["edit before"] * bool(run.edits)
     yield style.begin(len(names))
     if form != "csv":
-        yield "".join(map(style.paragraph, [title(run), " ".join(preamble(setup))]))
+        between = "\n" if form == "text" else " "
+        yield "".join(map(style.paragraph, [title(run), between.join(preamble(setup))]))
     if form == "text":
         for _, first, last, edits in parts:
             yield "".join(f"Edit: {edit}.\n" for edit in edits)
             yield from (text_lines(run, number) for number in range(first, last + 1))
         return
     yield style.table_head(names)
-    cell = f"$%.{style.digits}g$" if isinstance(style, Latex) else f"%.{style.digits}g"
-    cells = ["%d"] * 3 + [cell] * (len(column_names(setup)) - 3)
+    cells = ["%d"] * 3 + [style.slot] * (len(column_names(setup)) - 3)
     for stretch, first, last, edits in parts:
         for at, tape in stretch.tapes(first, last):
             note = style.escape("; ".join(edits)).replace("%", "%%") if at == first else ""
             head, rest = (style.row(cells + [text] * bool(run.edits)) for text in (note, ""))
             numbers = table_cells(stretch, at, tape).ravel().tolist()
-            yield (head + rest * (len(tape) - 1)) % tuple(numbers)
+            yield style.typeset((head + rest * (len(tape) - 1)) % tuple(numbers))
     yield style.table_foot() + style.end()
 
 

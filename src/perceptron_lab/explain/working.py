@@ -176,9 +176,8 @@ def network_working(step: Step, width: int) -> Iterator[Line]:
 
     def place(layer: int, k: int) -> tuple[int, Floats]:
         """Where a unit's weights begin, and its inputs."""
-        return first[layer] + (k - 1) * (sizes[layer - 1] + 1), step.a[
-            signal[layer - 1] : signal[layer]
-        ]
+        inputs = step.a[signal[layer - 1] : signal[layer]]
+        return first[layer] + (k - 1) * len(inputs), inputs
 
     yield [("forward", "heading")]
     for layer, k in units:
@@ -242,5 +241,5 @@ def blame_lines(
     return fitted(
         width,
         lambda d: line(products(weights, above, d), d),
-        lambda d: line(number(weights @ above, d), d),
+        lambda d: line(number(float(weights @ above), d), d),
     )

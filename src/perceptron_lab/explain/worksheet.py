@@ -1,9 +1,12 @@
 """An exercise with blanks, then its answer key."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
+from perceptron_lab.data.source import Source
+from perceptron_lab.errors import InputError
 from perceptron_lab.explain.formats import Text
 from perceptron_lab.explain.symbols import FUNCTIONS, rate, rule_formula
 from perceptron_lab.explain.trace import column_names, passages, preamble, table_cells
@@ -14,6 +17,16 @@ from perceptron_lab.text import count, number
 
 ROWS = 5  # of generated data
 MOST_STEPS = 1000
+
+
+def for_paper(source: Source) -> dict[str, Any]:
+    """Settings that keep the numbers round, unless others are asked for."""
+    return {"decay": 0.0} | ({"whole": True, "size": ROWS} if source.recipe else {})
+
+
+def check_length(steps: int) -> None:
+    if steps > MOST_STEPS:
+        raise InputError(f"A worksheet has at most {MOST_STEPS:,} steps. Use trace for more.")
 
 
 def length(run: Run) -> int:
@@ -36,18 +49,19 @@ def hypothesis_text(setup: Setup) -> str:
     delta = "(f − h)·h·(1 − h)" if setup.unit == rule.SIGMOID and s.loss == "squared" else "f − h"
     if setup.problem.layers:
         g = FUNCTIONS[setup.problem.layers.hidden]
-        return f"An output has {h} and δ = {delta}. A hidden unit gives {g}(z), and has δ = {g}′(z)·Σ w·δ over the layer above."
+        return (
+            f"An output has {h} and δ = {delta}. A hidden unit gives {g}(z), and has "
+            f"δ = {g}′(z)·Σ w·δ over the layer above."
+        )
     return f"{h}, and δ = {delta}." if "δ" in rule_formula(setup) else f"{h}."
 
 
 def exercise(run: Run) -> tuple[list[str], list[str], list[list[float]], int]:
-    """For the steps so far: the question, the table's names and rows, and how many columns are given."""
+    """For the steps so far: the question, the table's names and rows, and its given columns."""
     setup = run.experiment.setup
-    question = [
-        f"Train a {setup.settings.learner} by hand, for {count(run.state.step, 'step')}, with {rate(setup)}."
-    ]
-    if setup.settings.rule == "linear":
-        question[0] = question[0].replace("Train a ", "Carry out ")
+    verb = "Carry out" if setup.settings.rule == "linear" else "Train a"
+    steps = count(run.state.step, "step")
+    question = [f"{verb} {setup.settings.learner} by hand, for {steps}, with {rate(setup)}."]
     if setup.settings.decay:
         question[0] += " Here t is the number of updates so far."
     question += [f"z = Σ w_j·x_j. {hypothesis_text(setup)}", *preamble(setup)]
@@ -65,7 +79,7 @@ def worksheet(run: Run, style: Text) -> Iterator[str]:
     question, names, rows, given = exercise(run)
     if not run.experiment.setup.settings.decay and not run.edits:
         k = names.index("alpha", given)
-        names, *rows = ([*row[:k], *row[k + 1 :]] for row in (names, *rows))  # type: ignore[assignment]
+        names, rows = names[:k] + names[k + 1 :], [row[:k] + row[k + 1 :] for row in rows]
     key = [[*(f"{v:.0f}" for v in row[:3]), *(f"{v:.6g}" for v in row[3:])] for row in rows]
     recipe = run.experiment.source.recipe
     name = run.experiment.name + (f", seed {recipe.seed}" if recipe else "")

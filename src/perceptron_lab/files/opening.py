@@ -15,7 +15,7 @@ from perceptron_lab.run.documents import parse
 from perceptron_lab.run.experiment import prepare
 from perceptron_lab.run.loading import Opened, load
 from perceptron_lab.run.options import Asked
-from perceptron_lab.run.revising import revise
+from perceptron_lab.run.revising import amended
 from perceptron_lab.text import clean, listing
 
 
@@ -44,4 +44,4 @@ def with_options(found: Source | Opened, asked: Asked) -> Opened:
     old = found.experiment
     if all(getattr(old.setup.settings, name, None) == value for name, value in asked.items()):
         return found
-    return Opened(revise(old, {**old.asked, **asked}))
+    return Opened(amended(old, asked))

@@ -18,9 +18,9 @@ from numba.core import cgutils
 from numba.core.compiler import Compiler
 from numba.extending import intrinsic, lower_builtin, register_jitable, type_callable
 
-from perceptron_lab.rules import loop, network, order, rule
+from perceptron_lab.rules import exponential, loop, network, order, rule
 
-MODULES = (rule, network, order, loop)
+MODULES = (rule, network, order, exponential, loop)
 SOURCE = hashlib.sha256(b"".join(Path(inspect.getfile(m)).read_bytes() for m in MODULES)).digest()
 
 # No fastmath, so that the results are the interpreter's. Nothing allocates, so no runtime.
@@ -209,16 +209,16 @@ def row_at(code: Code, place: Any, order: Any, X: Any, F: Any) -> Any:
     return row
 
 
-@spells_out(order.fine, numba.float64)
+@spells_out(exponential.fine, numba.float64)
 def fine(code: Code, rounded: Any) -> Any:
     # The last bits of `rounded` count sixty-fourths, and are quicker to read than to convert.
-    first = DOUBLE(order.SIXTY_FOURTHS - 32).bitcast(INT64)
-    return code.look_up(order.FINE, code.sub(code.bitcast(rounded, INT64), first))
+    first = DOUBLE(exponential.SIXTY_FOURTHS - 32).bitcast(INT64)
+    return code.look_up(exponential.FINE, code.sub(code.bitcast(rounded, INT64), first))
 
 
-@spells_out(order.coarse, numba.float64)
+@spells_out(exponential.coarse, numba.float64)
 def coarse(code: Code, k: Any) -> Any:
-    return code.look_up(order.COARSE, code.add(k, INT64(len(order.COARSE) // 2)))
+    return code.look_up(exponential.COARSE, code.add(k, INT64(len(exponential.COARSE) // 2)))
 
 
 class Deferred(Compiler):  # type: ignore[misc]

@@ -3,6 +3,8 @@
 `w` may be one vector of weights or a stack of them; results are stacked likewise.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from perceptron_lab.arrays import Floats
@@ -23,7 +25,7 @@ def activate(unit: int, z: Floats) -> Floats:
 def matrices(problem: Problem, w: Floats) -> list[Floats]:
     """Each layer's weights, with a row for each unit."""
     sizes, at, found = problem.sizes, 0, []
-    for below, units in zip(sizes, sizes[1:], strict=False):
+    for below, units in pairwise(sizes):
         end = at + units * (below + 1)
         found.append(w[..., at:end].reshape(*w.shape[:-1], units, below + 1))
         at = end

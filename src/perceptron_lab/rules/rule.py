@@ -5,7 +5,7 @@ These functions run as they stand for short runs, and numba compiles them for lo
 """
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.rules.order import exp
+from perceptron_lab.rules.exponential import exp
 
 THRESHOLD, LINEAR, SIGMOID, TANH, RELU = range(5)  # what a unit makes of z
 TIE_POSITIVE, TIE_NEGATIVE, TIE_MISTAKE = range(3)  # what a threshold makes of z = 0

@@ -1,6 +1,7 @@
 """Start weights, α and decay, chosen from the data when the user gives none."""
 
 from dataclasses import replace
+from itertools import pairwise
 from math import floor, log10, sqrt
 
 import numpy as np
@@ -22,8 +23,7 @@ def round_down(value: float) -> float:
 
 
 def weight_count(problem: Problem) -> int:
-    sizes = problem.sizes
-    return sum((below + 1) * units for below, units in zip(sizes, sizes[1:], strict=False))
+    return sum((below + 1) * units for below, units in pairwise(problem.sizes))
 
 
 def start_weights(problem: Problem, seed: int) -> tuple[float, ...]:
@@ -33,7 +33,7 @@ def start_weights(problem: Problem, seed: int) -> tuple[float, ...]:
     random, sizes = np.random.RandomState([seed, 2**31]), problem.sizes
     width = 4.0 if problem.layers.hidden == rule.SIGMOID else 2.0
     weights: list[float] = []
-    for layer, (below, units) in enumerate(zip(sizes, sizes[1:], strict=False)):
+    for layer, (below, units) in enumerate(pairwise(sizes)):
         W = random.uniform(-1, 1, (units, below + 1)) * min(1, width / sqrt(below + 1))
         W = np.copysign(np.maximum(np.abs(W).round(2), 0.01), W)
         if layer == 0:

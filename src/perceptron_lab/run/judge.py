@@ -33,9 +33,7 @@ class Judge:
         self.stretch, self.problem, self.facts = stretch, stretch.problem, stretch.facts
         self.seen = stretch.start.step
         self.ending: Ending | None = None
-        self.gaps: list[
-            float
-        ] = []  # the error above the least, at each epoch's end among the marks
+        self.gaps: list[float] = []  # the error above the least, at each mark that ends an epoch
         self.budget = max(int(BUDGET / step_cost(self.problem)), self.problem.m)
         self.inseparable_asked = False
 
@@ -118,9 +116,9 @@ class Judge:
         if self.is_other_minimum_likely(error, least):
             found = yield from Later(lambda: minimum(problem, state.w), is_small(problem)).wait()
             least = found.error if found else -np.inf
-        if least or not classes:  # with classes, an error near 0 is no minimum: it can still fall
-            if error - least - self.entropy() <= self.goal():
-                return Ending("converged", state.step, reasons.at_minimum(self.stretch))
+        # With classes, an error near 0 is no minimum: it can still fall.
+        if (least or not classes) and error - least - self.entropy() <= self.goal():
+            return Ending("converged", state.step, reasons.at_minimum(self.stretch))
         return None
 
     def is_other_minimum_likely(self, error: float, least: float) -> bool:

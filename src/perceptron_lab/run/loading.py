@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_lab import limits
 from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.data.builtin import SUGGESTED
 from perceptron_lab.data.generators import GENERATORS, Recipe
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Table, numeric_table
@@ -43,7 +44,8 @@ def load(document: dict[str, Any]) -> Opened:
     source = Source(table, credit=clean(field(data, "credit", str, "")))
     experiment = prepare(source, settings, read_held_out(data, len(table)), read_scaling(data))
     if "recipe" in document:
-        source = replace(source, recipe=read_recipe(field(document, "recipe", dict), experiment))
+        recipe = read_recipe(field(document, "recipe", dict), experiment)
+        source = replace(source, recipe=recipe, suggested=SUGGESTED.get(recipe.generator, {}))
     edits = read_edits(field(document, "edits", list, []), experiment)
     experiment = replace(experiment, source=source, asked=asked, edits=edits)
 

@@ -6,9 +6,10 @@ from functools import reduce
 import numpy as np
 
 from perceptron_lab.data.source import Source
+from perceptron_lab.errors import InputError
 from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.options import GENERATING, Asked
+from perceptron_lab.run.options import GENERATING, OPTIONS, Asked
 from perceptron_lab.run.setup import Setup
 
 
@@ -16,8 +17,54 @@ def final_setup(experiment: Experiment) -> Setup:
     return reduce(edited_setup, experiment.edits, experiment.setup)
 
 
+def amended(experiment: Experiment, changes: Asked) -> Experiment:
+    """With these settings changed. What was chosen for another rule is chosen afresh."""
+    kept, rule = dict(experiment.asked), changes.get("rule", experiment.setup.settings.rule)
+    stale = []
+    if rule != experiment.setup.settings.rule:
+        kept = {name: value for name, value in kept.items() if rule in OPTIONS[name].rules}
+        stale = [name for name in ("alpha", "decay") if kept.pop(name, 0) and name not in changes]
+    return noting(revise(experiment, {**kept, **changes}), stale)
+
+
 def revise(experiment: Experiment, asked: Asked) -> Experiment:
-    """It starts at step 0, with the data as the last edit left them."""
+    """It starts at step 0, with the data as the last edit left them.
+
+    A setting that is only carried over is dropped if the new ones leave no place for it.
+    """
+    carried = {name for name in asked if asked[name] == experiment.asked.get(name)}
+    stale: list[str] = []
+    if "target" in asked.keys() - carried:
+        stale = [
+            name
+            for name in ("features", "positive")
+            if name in carried and not fits(experiment, {"target": asked["target"]}, name)
+        ]
+    asked = {name: value for name, value in asked.items() if name not in stale}
+    if "weights" in carried:
+        fresh = restarted(experiment, {k: v for k, v in asked.items() if k != "weights"})
+        if len(fresh.setup.settings.weights) != len(asked["weights"]):
+            return noting(fresh, [*stale, "weights"])
+    return noting(restarted(experiment, asked), stale)
+
+
+def fits(experiment: Experiment, asked: Asked, name: str) -> bool:
+    """Whether the experiment's own setting of this name makes sense beside those asked."""
+    try:
+        restarted(experiment, {**asked, "rule": "linear", name: experiment.asked[name]})
+    except InputError:
+        return False
+    return True
+
+
+def noting(experiment: Experiment, stale: list[str]) -> Experiment:
+    if not stale:
+        return experiment
+    note = f"{', '.join(OPTIONS[name].flag for name in stale)}: chosen afresh, to suit the change."
+    return replace(experiment, notes=(*experiment.notes, note))
+
+
+def restarted(experiment: Experiment, asked: Asked) -> Experiment:
     if not any(edit.touches_data for edit in experiment.edits):
         return prepare(experiment.source, asked)
     data, settings = final_setup(experiment).data, experiment.setup.settings

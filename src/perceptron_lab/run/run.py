@@ -147,8 +147,9 @@ class Run:
         quiet, moved, span = start.step, None, 1  # no update up to `quiet`; one by `moved`
         while quiet < furthest and moved != quiet + 1:
             probe = min(quiet + span, furthest) if moved is None else (quiet + moved) // 2
-            for state in stretch.reach(probe):  # noqa: B007
+            for _ in stretch.reach(probe):
                 yield
+            state = stretch.nearest(probe)
             if state.updates > start.updates or state.step < probe:
                 moved = probe
             else:

@@ -1,4 +1,4 @@
-"""An experiment as TOML. docs/file-formats.md describes it, and loading.py reads it."""
+"""An experiment as TOML. docs/saved-experiments.md describes it, and loading.py reads it."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence

@@ -49,7 +49,7 @@ class Stretch:
         self.stride = max(1, int(SLICE * 1e9 / (150 * step_cost(self.problem))))
 
     def next_mark(self, step: int) -> int:
-        """Marks thin out as the run grows, and fall on epochs' ends once they are that far apart."""
+        """Marks thin out as the run grows. Once an epoch apart, they fall on epochs' ends."""
         m, done = max(self.problem.m, 1), step - self.origin
         shift = 64 + MARKS.bit_length() - 1  # whole numbers keep this exact
         gap = 1 << max(0, ((done << shift) // m).bit_length() - MARKS.bit_length())

@@ -3,9 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from perceptron_lab.data.classes import FEW, find_classes, usual_pair
+from perceptron_lab.data.classes import FEW, distinct, find_classes, usual_pair
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
 from perceptron_lab.rules import rule
@@ -20,7 +18,7 @@ def interpret_target(
 ) -> tuple[Dataset, int, dict[str, Any]]:
     """The data with their classes, the kind of output unit, and the settings that follow."""
     f, several = data.cells[:, len(data.inputs) :], len(data.targets) > 1
-    values, pair = np.unique(f), usual_pair(data) if len(data) else None
+    values, pair = distinct(f), usual_pair(data) if len(data) else None
     named = data.labels is not None or "positive" in given
     two = not several and (named or len(values) == 2 or pair is not None)
     shares = bool(((f >= 0) & (f <= 1)).all())

@@ -1,0 +1,25 @@
+"""Numbers as they are on paper: −0.09, where a chain of floats has made −0.0900000000000012."""
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats
+
+SHORT = 8  # digits
+DUST = 1e-11  # a value this near to a short decimal, for its size, is that decimal
+
+
+def rounded(values: Floats, sizes: Floats, digits: int) -> Floats:
+    """Each value to the decimal place of its size's last digit."""
+    place = 10.0 ** (np.floor(np.log10(np.maximum(np.abs(sizes), 1e-290))) + 1 - digits)
+    return np.asarray(np.rint(values / place) * place)
+
+
+def dusted(values: Floats) -> Floats:
+    """Clean when printed to 15 digits. A value that is no short decimal keeps all of its own."""
+    short = rounded(values, values, SHORT)
+    return np.where(np.abs(short - values) <= DUST * np.abs(values), short, values)
+
+
+def without_dust(value: float) -> float:
+    short = float(f"{value:.{SHORT}g}")
+    return (short if abs(short - value) <= DUST * abs(value) else float(f"{value:.15g}")) + 0.0
