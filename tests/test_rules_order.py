@@ -66,7 +66,9 @@ def test_the_loop_presents_each_epoch_in_its_order() -> None:
 def test_exp_is_right_to_its_last_digit(reach: float, ulps: float) -> None:
     dice = random.Random(0)
     for x in [-reach, 0.0, reach, *(dice.uniform(-reach, reach) for _ in range(2000))]:
-        assert abs(Decimal(exponential.exp(x)) - Decimal(x).exp()) <= ulps * math.ulp(math.exp(x)), x
+        assert abs(Decimal(exponential.exp(x)) - Decimal(x).exp()) <= ulps * math.ulp(
+            math.exp(x)
+        ), x
 
 
 def test_the_sigmoid_never_overflows() -> None:

@@ -137,26 +137,29 @@ def worksheet(**given: Any) -> None:
 
 
 def main() -> None:
-    status = 0
-    try:
-        commands.main(prog_name="perceptron-lab", standalone_mode=False)
-    except click.UsageError as error:
-        status = refuse(f"{error.format_message()} See perceptron-lab --help.")
-    except InputError as error:
-        status = refuse(str(error))
-    except MemoryError:
-        status = refuse("There is not enough memory for these data. Use fewer rows or features.")
-    except click.Abort:
-        status = 130
-    except OSError as error:
-        status = refuse(f"The output cannot be written: {error.strerror}.")
+    status = carry_out(sys.argv[1:])
     if threading.active_count() > 1:  # a compiler or solver that nobody waits for any more
         sys.stderr.flush()
         os._exit(status)
     sys.exit(status)
 
 
-def refuse(message: str) -> int:
-    simple = "--ascii" in sys.argv or not locale_is_unicode()
+def carry_out(arguments: list[str]) -> int:
+    """Run a command line, and give its exit status."""
+    try:
+        commands.main(arguments, prog_name="perceptron-lab", standalone_mode=False)
+    except click.UsageError as error:
+        message = f"{error.format_message()} See perceptron-lab --help."
+    except InputError as error:
+        message = str(error)
+    except MemoryError:
+        message = "There is not enough memory for these data. Use fewer rows or features."
+    except OSError as error:
+        message = f"The output cannot be written: {error.strerror}."
+    except click.Abort:
+        return 130
+    else:
+        return 0
+    simple = "--ascii" in arguments or not locale_is_unicode()
     click.echo(f"Error: {in_ascii(message) if simple else message}", err=True)
     return 2

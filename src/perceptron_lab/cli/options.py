@@ -37,7 +37,9 @@ SWITCHES = {
 # fmt: on
 
 
-def offering(option: Option) -> Callable[..., list[str]]:
+def offering(option: Option) -> Callable[..., list[str] | list[CompletionItem]]:
+    if option.form == "FILE":
+        return lambda _, __, start: [CompletionItem(start, type="file")]
     return lambda _, __, start: [choice for choice in option.choices if choice.startswith(start)]
 
 

@@ -110,4 +110,4 @@ def written(report: Report, form: str) -> Iterator[str]:
         for name, value in json.loads(as_json(report.fields)).items():
             parts = value if isinstance(value, list) else [value] * (value is not None)
             rows += [(name, values.typed(part)) for part in parts]
-        yield style.begin(12) + style.table(["field", "value"], rows) + style.end()
+        yield style.begin(2) + style.table(["field", "value"], rows) + style.end()

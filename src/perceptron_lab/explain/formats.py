@@ -12,13 +12,15 @@ NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-]?[0-9]+)?")
 class Text:
     """Also the pattern for the others."""
 
+    symbols = False  # whether to head columns with w₀ and α, rather than w0 and alpha
     slot = "%.6g"  # for a number in a table
     edges = ("", "  ", "\n")  # before, between and after a row's cells
 
     def escape(self, text: str) -> str:
         return text
 
-    def begin(self, columns: int) -> str:
+    def begin(self, columns: int, characters: int = 0) -> str:
+        """For a table of so many columns, with so many characters in its longest row."""
         return ""
 
     def end(self) -> str:
@@ -81,6 +83,7 @@ class Csv(Text):
 
 
 class Markdown(Text):
+    symbols = True
     edges = ("| ", " | ", " |\n")
 
     def escape(self, text: str) -> str:
@@ -94,7 +97,14 @@ class Markdown(Text):
         return super().table_head(names) + self.row(["--:"] * len(names))
 
 
+def greek(letter: str) -> str:
+    """TeX's name for it."""
+    name = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    return name.title() if letter.isupper() else name.lower()
+
+
 class Latex(Text):
+    symbols = True
     slot = "$%.6g$"
     edges = ("", " & ", " \\\\ \\hline\n")
     SPECIAL = (
@@ -102,10 +112,10 @@ class Latex(Text):
         | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"}
         | {"[": "{[}", "*": "{*}", "-": "{-}", "`": r"\`{}", "×": r"$\times$"}
         | {"<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$", "·": r"$\cdot$", "←": r"$\leftarrow$"}
-        | {"≥": r"$\ge$", "≤": r"$\le$", "±": r"$\pm$", "²": "$^2$", "Σ": r"$\Sigma$", "′": "$'$"}
+        | {"≥": r"$\ge$", "≤": r"$\le$", "±": r"$\pm$", "²": "$^2$", "′": "$'$"}
         | {"“": "``", "”": "''", "…": r"\dots{}", '"': r"\texttt{\char34}", "°": r"$^\circ$"}
-        | {"α": r"$\alpha$", "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$", "σ": r"$\sigma$"}
-        | {"μ": r"$\mu$", "µ": r"$\mu$", "ß": r"\ss{}", "ø": r"\o{}", "æ": r"\ae{}"}
+        | {c: f"$\\{greek(c)}$" for c in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"}
+        | {"µ": r"$\mu$", "ß": r"\ss{}", "ø": r"\o{}", "æ": r"\ae{}"}
         | {chr(0x2080 + k): f"$_{k}$" for k in range(10)}
     )  # fmt: skip
     LATIN = re.compile("[\0-\x7f][\u0300-\u0303\u0308\u030a\u030c\u0327]?")  # with a usual accent
@@ -119,11 +129,14 @@ class Latex(Text):
 
         return "".join(map(letter, text)).replace("w\\_j", "$w_j$").replace("x\\_j", "$x_j$")
 
-    def begin(self, columns: int) -> str:
-        paper = f"paperwidth={max(21, 4 + 1.9 * columns):.0f}cm" if columns < 250 else "landscape"
+    def begin(self, columns: int, characters: int = 0) -> str:
+        width = 4 + 0.44 * columns + 0.18 * characters  # cm
+        paper = "a4paper" if width <= 21 else "a4paper,landscape"
+        if width > 29.7:  # TeX can measure no more than 575 cm
+            paper = f"paperwidth={min(width + 1, 570):.0f}cm,paperheight=29.7cm"
         return (
             "\\documentclass{article}\n\\usepackage{iftex,longtable}\n"
-            f"\\usepackage[{paper},paperheight=29.7cm,margin=2cm]{{geometry}}\n"
+            f"\\usepackage[{paper},margin=2cm]{{geometry}}\n"
             "% pdfLaTeX has no glyphs for most scripts, so there their code points stand in.\n"
             "\\ifPDFTeX\\newcommand\\uni[2]{{[}U+#1]}\\else\\newcommand\\uni[2]{#2}\\fi\n"
             "\\renewcommand\\arraystretch{1.3}\\parindent=0pt\\parskip=1ex\n\\begin{document}\n"

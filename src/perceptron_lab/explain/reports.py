@@ -63,6 +63,8 @@ def fit_report(run: Run, ending: Ending) -> Report:
         text = f"{error_text(setup, unseen, len(X))}, on {on}"
         report.add(f"{kind} error", text, **{f"{kind}_error": unseen})
     add_scaling(report, setup)
+    if setup.data.classes:
+        report.add("classes", classes_text(setup), positive=setup.data.classes.names[1])
     report.add("conventions", "; ".join(conventions(setup)))
     report.fields |= {"reason": ending.reason, "rule": setup.settings.rule}
     report.fields |= {"alpha": setup.settings.alpha, "decay": setup.settings.decay or None}

@@ -51,14 +51,14 @@ def preamble(setup: Setup) -> list[str]:
     return [*lines, f"Conventions: {'; '.join(conventions(setup))}."]
 
 
-def column_names(setup: Setup) -> list[str]:
+def column_names(setup: Setup, symbols: bool = False) -> list[str]:
     """Of the table that textbooks print. The weights are those after the step."""
     data, several = setup.data, len(setup.data.targets) > 1
     outputs = [str(k + 1) * several for k in range(len(data.targets))]
     names = ["step", "epoch", "row", *data.features, *data.targets]
-    names += [name + k for name in ("z", "h", "f-h") for k in outputs]
-    weights = range(len(setup.settings.weights))
-    return [*names, "alpha", *(in_ascii(weight_name(setup.problem, j)) for j in weights)]
+    ours = [name + k for name in ("z", "h", "f − h") for k in outputs]
+    ours += ["α", *(weight_name(setup.problem, j) for j in range(len(setup.settings.weights)))]
+    return names + (ours if symbols else [in_ascii(name).replace(" ", "") for name in ours])
 
 
 def fields(stretch: Stretch, first: int, tape: Floats) -> dict[str, Floats]:
@@ -108,8 +108,10 @@ def trace(run: Run, going: Work[object], form: str, until: int | None = None) ->
         for stretch, first, last, edits in parts:
             yield from json_lines(stretch, first, last, edits)
         return
-    style, names = FORMATS[form], column_names(setup) + ["edit before"] * bool(run.edits)
-    yield style.begin(len(names))
+    style = FORMATS[form]
+    names = column_names(setup, style.symbols) + ["edit before"] * bool(run.edits)
+    characters = sum(max(len(name), 9) for name in names) - 15 + 25 * bool(run.edits)
+    yield style.begin(len(names), characters)
     if form != "csv":
         between = "\n" if form == "text" else " "
         yield "".join(map(style.paragraph, [title(run), between.join(preamble(setup))]))

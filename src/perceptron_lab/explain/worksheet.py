@@ -76,14 +76,18 @@ def exercise(run: Run) -> tuple[list[str], list[str], list[list[float]], int]:
 
 
 def worksheet(run: Run, style: Text) -> Iterator[str]:
-    question, names, rows, given = exercise(run)
-    if not run.experiment.setup.settings.decay and not run.edits:
-        k = names.index("alpha", given)
+    question, _, rows, given = exercise(run)
+    settings = run.experiment.setup.settings
+    names = column_names(run.experiment.setup, style.symbols)
+    if not settings.decay and not run.edits:  # α is the same in every row
+        k = len(names) - len(settings.weights) - 1
         names, rows = names[:k] + names[k + 1 :], [row[:k] + row[k + 1 :] for row in rows]
     key = [[*(f"{v:.0f}" for v in row[:3]), *(f"{v:.6g}" for v in row[3:])] for row in rows]
     recipe = run.experiment.source.recipe
     name = run.experiment.name + (f", seed {recipe.seed}" if recipe else "")
-    yield style.begin(len(names)) + style.heading(f"Worksheet: {name}")
+    widths = [max(map(len, column)) for column in zip(names, *key, strict=True)]
+    characters = sum(widths[:given]) + sum(max(width, 6) for width in widths[given:])
+    yield style.begin(len(names), characters) + style.heading(f"Worksheet: {name}")
     yield from map(style.paragraph, question)
     yield style.table(names, [row[:given] + [""] * (len(row) - given) for row in key])
     yield style.heading(f"Answer key: {name}", new_page=True) + style.table(names, key)

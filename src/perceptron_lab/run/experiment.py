@@ -62,8 +62,8 @@ def prepare(
 ) -> Experiment:
     """Make every choice that `asked` leaves open. A saved experiment brings the last two."""
     source = regenerated(source, asked)
-    suggested = {} if "target" in asked else source.suggested
-    given = {**suggested, **asked}
+    of_own_target = ("features", "positive") if "target" in asked else ()
+    given = {k: v for k, v in source.suggested.items() if k not in of_own_target} | dict(asked)
     used, notes = select(source.table, given.get("target"), given.get("features"))
     used, unit, chosen = interpret_target(used, given, asked, notes)
     settings = Settings(**relevant(given | chosen, asked, notes))

@@ -54,6 +54,8 @@ class Judge:
 
     def as_asked(self, state: State) -> Work[Ending]:
         """The ending of a run that was told how far to go."""
+        if not self.problem.m:
+            return Ending("limit", state.step, "There are no rows left to learn from.")
         if self.stretch.settled and state.step == self.stretch.last:
             return (yield from self.verdict(self.stretch.settled))
         ending = yield from self.success(state, (yield from self.error(state)))

@@ -1,5 +1,7 @@
 """Why a run ended, and what would help, in a sentence or two."""
 
+from decimal import ROUND_DOWN, Context
+
 import numpy as np
 
 from perceptron_lab.analysis.separability import Separability
@@ -53,7 +55,8 @@ def diverged(stretch: Stretch) -> Work[str]:
     )
     if problem.layers or problem.unit != rule.LINEAR:
         return f"{advice}."
-    return f"{advice}, as is any below {number(1.999 / curvature.steepest, 3)}."
+    below = Context(prec=3, rounding=ROUND_DOWN).create_decimal(2 / curvature.steepest)
+    return f"{advice}, as is any below {number(float(below), 3)}."
 
 
 def stalled(stretch: Stretch, state: State) -> Work[str]:

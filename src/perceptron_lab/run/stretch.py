@@ -19,7 +19,7 @@ from perceptron_lab.work import SLICE, Later
 
 MARKS = 16  # lasting checkpoints for each doubling of the run's length
 RECENT = 200  # passing ones, near where the user has been
-PATIENCE = 0.15  # seconds of interpreting, after which compiling is worth its cost
+PATIENCE = 0.4  # seconds of interpreting, after which compiling is worth its cost
 LONG_SHUFFLE = 150_000  # rows whose interpreted shuffle would hold up the screen
 
 

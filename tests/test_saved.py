@@ -1,0 +1,201 @@
+"""Saved experiments replay the same run, and a damaged one is refused in words."""
+
+import json
+import random
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from command_line import command, fit, inspect, printed, quoted, refusal, start, table, trace
+from random_runs import random_run, whole_state
+
+from perceptron_lab.errors import InputError
+from perceptron_lab.explain import trace as traces
+from perceptron_lab.explain.reports import fit_report
+from perceptron_lab.files.writing import write
+from perceptron_lab.run.documents import parse
+from perceptron_lab.run.edits import Edit
+from perceptron_lab.run.loading import load
+from perceptron_lab.run.revising import revise
+from perceptron_lab.run.run import Run
+from perceptron_lab.run.saving import saved_text
+from perceptron_lab.work import complete
+
+SAVED = Path(__file__).with_name("saved")
+FIGURES = tomllib.loads((SAVED / "figures.toml").read_text("utf-8"))
+ODD_VALUES = [
+    "0", "-1", "1", "2", "0.5", "1e30", "-1e30", "1e-320", "1e999", "nan", "true", '""', '"x1"',
+    '"all"', '"network"', '"add"', "[]", "[[]]", "[0]", '["a", "a"]', "[1, 2, 3]", "{}", "{a = 1}",
+    "1979-05-27", "9" * 30, "9" * 400,
+]  # fmt: skip
+
+
+def text_of(run):
+    return "".join(saved_text(run.experiment, run.state.step, run.applied))
+
+
+def reopened(text):
+    opened = load(parse(text.encode(), "saved.toml"))
+    run = Run(opened.experiment)
+    complete(run.go(min(opened.step, 60), opened.applied))
+    return run
+
+
+def trace_of(run, form):
+    return "".join(traces.trace(run, (_ for _ in ()), form, run.state.step))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(line):
+        printed(f"inspect {line} --save {quoted(tmp_path / 'saved.toml')} --force")
+        return quoted(tmp_path / "saved.toml")
+
+    return save
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_any_run_reopens_as_it_was(seed):
+    run = random_run(seed)
+    again = reopened(text_of(run))
+    assert whole_state(again) == whole_state(run)
+    for form in "json", ("text", "csv", "markdown", "latex")[seed % 4]:
+        assert trace_of(again, form) == trace_of(run, form)
+    assert tomllib.loads(text_of(again)) == tomllib.loads(text_of(run))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_run_can_start_afresh_with_its_points(seed):
+    run = reopened(text_of(random_run(seed)))
+    asked = {**run.experiment.asked, "pocket": True}
+    revised = revise(run.experiment, asked)
+    rows = len(run.setup.data) + len(run.experiment.held_out)
+    assert (len(revised.used), revised.edits) == (rows, ())
+    assert revised.setup.data.features == run.setup.data.features
+
+
+def damaged(text, draw):
+    for _ in range(draw.choice([1, 1, 2])):
+        lines = text.splitlines()
+        k, how = draw.randrange(len(lines)), draw.randrange(6)
+        if how == 0:
+            del lines[k]
+        elif how == 1:
+            lines.insert(draw.randrange(len(lines)), lines.pop(k))
+        elif how < 4 and " = " in lines[k]:
+            lines[k] = f"{lines[k].partition(' = ')[0]} = {draw.choice(ODD_VALUES)}"
+        elif spots := list(re.finditer(r'"[^"]*"|-?\b[\d.]+', lines[k])):
+            begin, end = draw.choice(spots).span()
+            lines[k] = lines[k][:begin] + draw.choice(ODD_VALUES) + lines[k][end:]
+        text = "\n".join(lines)
+    return text
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_damaged_file_gives_a_run_or_a_message(seed):
+    text, draw = text_of(random_run(seed)), random.Random(seed)
+    for _ in range(30):
+        try:
+            run = reopened(damaged(text, draw))
+        except InputError as error:
+            assert 0 < len(str(error)) < 500
+            continue
+        report = fit_report(run, complete(run.judge.as_asked(run.state)))
+        json.dumps(report.fields, allow_nan=False)
+        trace_of(run, "json")
+
+
+def test_a_file_cut_short_is_never_taken_for_a_whole_one():
+    text = text_of(random_run(3)).rstrip()
+    for end in range(0, len(text), 7):
+        with pytest.raises(InputError):
+            reopened(text[:end])
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_files_of_the_first_format_still_open(name):
+    figures = FIGURES[name]
+    result = fit(f"{quoted(SAVED / f'{name}.toml')} --steps {figures['step']}")
+    assert result["weights"] == pytest.approx(figures["weights"], abs=2e-8)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2", "newer Perceptron Lab"),
+        ("[settings]", "[settings", "damaged"),
+        ("alpha =", "alfa =", "no setting “alfa”"),
+        ("[0, 1, 0]", "[0, 1]", "row 2 has 2 values"),
+        ('kind = "alpha"', 'kind = "beta"', "edit 1"),
+    ],
+)
+def test_damage_is_named(old, new, message, tmp_path):
+    path = tmp_path / "bad.toml"
+    path.write_text((SAVED / "perceptron.toml").read_text("utf-8").replace(old, new), "utf-8")
+    assert message in refusal(f"fit {quoted(path)}")
+
+
+def test_a_saved_file_needs_no_other(tmp_path, saved):
+    data = table(tmp_path, [(1, "Cat"), (2, "cat"), ("?", "dog"), (4, "dog")], "size,pet")
+    before, file = trace(data), saved(data)
+    (tmp_path / "data.csv").unlink()
+    assert trace(file) == before
+
+
+def test_saving_replaces_nothing_unasked(tmp_path, saved):
+    data = table(tmp_path, [(1, 0), (2, 1)])
+    assert "--force" in refusal(f"fit and --save {saved('or')}")
+    assert "never changed" in refusal(f"fit {data} --save {data} --force")
+    assert "folder" in refusal(f"fit and --save {quoted(tmp_path / 'no' / 'a.toml')}")
+
+
+def test_a_write_that_is_stopped_leaves_the_old_file(tmp_path):
+    path = tmp_path / "saved.toml"
+    path.write_text("old")
+    work = write(path, ["new", "and more"])
+    next(work)
+    work.close()
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("first", "change", "same_as"),
+    [
+        ("xor --rule network", "--rule sigmoid", "xor"),
+        ("xor --hidden 1 --weights 1,2,3,4,5 --alpha 5", "--rule linear", "xor"),
+        ("xor --hidden 1 --weights 1,2,3,4,5", "--hidden 3", "xor"),
+        ("xor --rule network", "--seed 4", "xor --rule network"),
+        ("and --alpha 1 --tie mistake --weights 1,2,3", "--rule linear", "and --weights 1,2,3"),
+        ("and --weights 1,2,3", "--features x1", "and"),
+        ("line", "--batch all", "line"),
+        ("line --scale --pocket", "--no-scale", "line --pocket"),
+        ("moons --test 0.2 --scale", "--seed 3 --size 30", "moons --test 0.2 --scale"),
+        ("spirals", "--rule network", "spirals"),
+        ("iris", "--target petal_width", "iris"),
+        ("iris --rule sigmoid", "--positive virginica", "iris --rule sigmoid"),
+    ],
+)
+def test_a_changed_setting_gives_what_a_fresh_start_would(first, change, same_as, saved):
+    line = f"{saved(first)} {change} --steps 20"
+    assert fit(line) == fit(f"{same_as} {change} --steps 20")
+    assert "no effect" not in command(f"fit {line}").err
+
+
+@pytest.mark.parametrize("rule", ["perceptron", "linear", "sigmoid", "network"])
+def test_a_run_whose_rows_were_all_deleted_has_not_converged(rule, tmp_path):
+    run, path = start("and", rule=rule), tmp_path / "emptied.toml"
+    complete(run.go(2))
+    for _ in range(4):
+        run.edit(Edit(2, "delete"))
+    path.write_text(text_of(run), "utf-8")
+    assert (fit(quoted(path))["status"], inspect(quoted(path))["rows"]) == ("limit", 0)
+    assert len(trace(f"{quoted(path)} --epochs 3")) == 2
+
+
+def test_a_dropped_setting_is_mentioned(saved):
+    assert "--alpha" in command(f"inspect {saved('and --alpha 1')} --rule linear").err
+
+
+def test_other_settings_keep_the_edited_points():
+    assert inspect(f"{quoted(SAVED / 'perceptron.toml')} --rule sigmoid")["rows"] == 5

@@ -1,0 +1,119 @@
+"""Each common slip is recognised from the numbers that it gives. All were worked by hand."""
+
+import pytest
+from command_line import start
+from random_runs import random_run
+
+from perceptron_lab.errors import InputError
+from perceptron_lab.lessons.slips import ask_h, ask_weights
+from perceptron_lab.work import complete
+
+# A step, and the run that it is a step of.
+TIE = 1, "and", {"alpha": 0.1}  # x = (1, 0, 0), f = 0, h = 1
+RIGHT = 2, "and", {"alpha": 0.1}  # w = (−0.1, 0, 0), x = (1, 0, 1), f = h = 0
+WRONG = 4, "and", {"alpha": 0.1}  # the same w, x = (1, 1, 1), f = 1, h = 0
+SIGNED = 4, "and", {"alpha": 0.1, "labels": "pm1"}  # w = (−0.2, 0, 0), f = 1, h = −1
+FIXED = 4, "and", {"alpha": 0.1, "weights": "-1,0,0", "fixed_bias": True}
+LINE = 2, "line", {"alpha": 0.1}  # w = (0.2, 0.2), x = (1, 2), f = 3, h = 0.6
+DECAYED = 2, "line", {"alpha": 0.1, "decay": 1}  # the same, with α = 0.05
+TERM = 2, "line", {"alpha": 0.1, "batch": "all"}  # the sums are (2, 2), and δ = 3
+SUM = 4, "line", {"alpha": 0.1, "batch": "all"}  # the sums end at (16, 47)
+MEAN = 4, "line", {"alpha": 0.1, "batch": "all", "mean": True}
+SIGMOID = 1, "or", {"rule": "sigmoid", "alpha": 0.4}  # x = (1, 0, 0), f = 0, h = 0.5
+LOG = 1, "or", {"rule": "sigmoid", "alpha": 0.4, "loss": "log"}
+BIASED = 1, "or", {"rule": "sigmoid", "weights": "2,0,0"}  # h = σ(2) = 0.8808
+NETWORK = 1, "or", {"hidden": 1, "alpha": 0.4, "weights": "0,0,0,-1,2"}  # a₁ = h = 0.5
+
+
+def step_of(case):
+    number, name, settings = case
+    run = start(name, **settings)
+    complete(run.go(number))
+    return run.step(number)
+
+
+@pytest.mark.parametrize(
+    ("case", "typed", "diagnosis"),
+    [
+        (WRONG, "-0.2 -0.1 -0.1", "sign is reversed"),
+        (LINE, "-0.04 -0.28", "sign is reversed"),
+        (WRONG, "0.9 1 1", "forgot α"),
+        (SUM, "16 47", "forgot α"),
+        (DECAYED, "0.44 0.68", "decayed to 0.05"),
+        (WRONG, "-0.1 0.1 0.1", "left the bias out"),
+        (FIXED, "-0.9 0.1 0.1", "bias is fixed"),
+        (TIE, "0 0 0", "tie the other way"),
+        (WRONG, "0.1 0.2 0.2", "as with ±1 labels"),
+        (SIGNED, "-0.1 0.1 0.1", "half the step"),
+        (LINE, "0.68 1.16", "the derivative's 2"),
+        (RIGHT, "-0.2 0 -0.1", "example was right"),
+        (RIGHT, "0 0 0.1", "example was right"),
+        (MEAN, "1.6 4.7", "took the sum"),
+        (SUM, "0.4 1.175", "took the mean"),
+        (TERM, "2.3 2.6", "only at the batch's end"),
+        (SIGMOID, "-0.2 0 0", "left out the sigmoid's slope"),
+        (NETWORK, "-1.2 1.9", "left out the sigmoid's slope"),
+        (LOG, "-0.05 0 0", "log loss"),
+        (LINE, "0.44 0.44", "left out x_j"),
+        (WRONG, "-0.1 0 0", "must change"),
+        (LINE, "0.44 7", "Check w₁."),
+    ],
+)
+def test_a_slip_in_the_weights(case, typed, diagnosis):
+    assert diagnosis in ask_weights(step_of(case)).mark(typed)
+
+
+@pytest.mark.parametrize(
+    ("case", "typed", "diagnosis"),
+    [
+        (TIE, "0", "tie the other way"),
+        (WRONG, "1", "left the bias out"),
+        (LINE, "0.4", "left the bias out"),
+        (WRONG, "-1", "labels here are 0 and 1"),
+        (SIGNED, "0", "labels here are −1 and 1"),
+        (WRONG, "-0.1", "That is z"),
+        (BIASED, "2", "That is z"),
+        (BIASED, "0.119", "sign is reversed"),
+        (BIASED, "1", "not rounded"),
+        (BIASED, "0.7", "Check h."),
+    ],
+)
+def test_a_slip_in_h(case, typed, diagnosis):
+    assert diagnosis in ask_h(step_of(case)).mark(typed)
+
+
+@pytest.mark.parametrize(
+    ("case", "h", "weights"),
+    [
+        (WRONG, "0", "(0, 1/10, .1)"),
+        (SIGNED, "−1", "0; 0.2; 0.2"),
+        (LINE, "3/5", "0.44, 0.68"),
+        (TERM, "0", "5 8"),
+        (MEAN, "0", "0.4 47/40"),
+        (NETWORK, "1/2", "-1.05 1.975"),
+    ],
+)
+def test_right_answers_as_decimals_or_fractions(case, h, weights):
+    assert ask_h(step_of(case)).mark(h) is None
+    assert ask_weights(step_of(case)).mark(weights) is None
+
+
+def test_an_answer_may_be_rounded():
+    assert ask_h(step_of(BIASED)).mark("0.88") is None
+
+
+@pytest.mark.parametrize("typed", ["", "1 2", "a b c", "1/0 1 1"])
+def test_what_is_no_answer_is_not_marked(typed):
+    with pytest.raises(InputError):
+        ask_weights(step_of(WRONG)).mark(typed)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_on_any_step_the_answer_is_right_and_each_slip_is_wrong(seed):
+    run = random_run(seed)
+    for number in range(1, min(run.state.step, 8) + 1):
+        for question in ask_h(run.step(number)), ask_weights(run.step(number)):
+            assert question.mark(" ".join(map(repr, question.answer.tolist()))) is None
+            for result, _ in question.slips:
+                if abs(result - question.answer).max() > 1e-9:
+                    assert question.mark(" ".join(map(repr, result.tolist())))
