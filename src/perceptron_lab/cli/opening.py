@@ -1,0 +1,70 @@
+"""From a command line to the app."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+from perceptron_lab.cli.options import Request
+from perceptron_lab.cli.running import data_file, find, going, save, save_target
+from perceptron_lab.data.builtin import built_in
+from perceptron_lab.data.classes import WhichClass
+from perceptron_lab.data.source import Source
+from perceptron_lab.desktop.desk import Desk
+from perceptron_lab.desktop.progress import KeptProgress
+from perceptron_lab.errors import InputError
+from perceptron_lab.files.opening import with_options
+from perceptron_lab.lessons.lesson import Lesson
+from perceptron_lab.run.experiment import prepare
+from perceptron_lab.run.loading import Opened
+from perceptron_lab.ui.actions import tutoring
+from perceptron_lab.ui.app import LabApp
+from perceptron_lab.ui.controls import new_lab
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.look import Look, colours_of
+
+GREETING = "`space` takes the first step. New here? `l` begins with lesson 1."
+
+
+def lab_for(request: Request) -> tuple[Lab, Path | None]:
+    """The lab, and the file that --save names."""
+    if request.data == "-" or not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise InputError(
+            "The app needs a terminal to itself. For pipes, use trace, fit or inspect."
+        )
+    found = find(request)
+    look = Look(colours_of(os.environ), request.light, request.ascii)
+    saved = isinstance(found, Opened) and request.data
+    desk = Desk(filter(None, [data_file(request, found)]), request.save or saved or "")
+    try:
+        opened = None if isinstance(found, Lesson) else with_options(found, request.asked)
+    except WhichClass:
+        opened = None
+    shown = opened or Opened(prepare(built_in("and"), {}))
+    path, lab = save_target(request, found, shown), new_lab(shown, look)
+    lab.keys += desk.keys()
+    lab.progress = KeptProgress()
+    if isinstance(found, Lesson):
+        tutoring.begin(lab, found)
+    elif not opened:
+        source = found if isinstance(found, Source) else found.experiment.source
+        lab.start(desk.preview(lab, source, request.asked), "reading")
+    elif request.is_bounded:
+        lab.start(going(lab.run, request), "seeking")
+    elif not lab.progress.finished and not lab.message and not opened.step:
+        lab.say(GREETING)
+    return lab, path
+
+
+def run_app(app: LabApp, path: Path | None) -> None:
+    sys.setswitchinterval(0.0005)  # so that a compiler or a solver cannot hold up a frame
+    gc.freeze()
+    app.run()
+    save(path, app.lab.run)
+    if app.return_code:
+        sys.exit(app.return_code)
+
+
+def open_app(request: Request) -> None:
+    lab, path = lab_for(request)
+    run_app(LabApp(lab), path)

@@ -1,0 +1,92 @@
+"""The focus, and what arrows and enter do in the pane that has it."""
+
+from perceptron_lab.ui.actions import editing, moving, pointing, tutoring
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.screen import frame_of
+from perceptron_lab.ui.views.plot import has_places
+
+FAR = 10**18
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+ARROWS |= {"home": (0, -FAR), "end": (0, FAR)}
+
+
+def focus(lab: Lab, pane: str | None) -> None:
+    if pane == lab.focus:
+        return
+    lab.focus, lab.carried = pane, None
+    if pane == "plot":
+        pointing.begin(lab)
+    elif pane == "data" and (step := lab.last_step):
+        lab.row = step.row
+    elif pane == "log":
+        lab.entry = lab.run.state.step, 0
+
+
+def next_pane(lab: Lab, by: int) -> None:
+    cursor = has_places(lab.run.setup) and lab.view == "plot"
+    order = [None, "data", "weights", "log", *["plot"] * (cursor or lab.focus == "plot")]
+    focus(lab, order[(order.index(lab.focus) + by) % len(order)])
+
+
+def escape(lab: Lab) -> None:
+    if lab.job and not lab.job.brief:
+        lab.stop()
+        lab.say("Stopped.")
+    elif lab.carried is not None:
+        lab.carried = None
+    elif lab.focus:
+        lab.focus = None
+    elif lab.zoomed:
+        lab.zoomed = False
+    else:
+        lab.say("There is nothing to close. `q` quits.")
+
+
+def arrow(lab: Lab, right: int, down: int) -> None:
+    """With no pane in focus, the arrows scroll the log."""
+    focus(lab, lab.focus or "log")
+    run = lab.run
+    if lab.focus == "plot":
+        pointing.shift(lab, right, -down)
+    elif lab.focus == "data":
+        lab.row = max(min(lab.row + down, len(run.setup.data) - 1), 0)
+        lab.column = max(min(lab.column + right, len(run.setup.data.terms) - 1), 0)
+    elif lab.focus == "weights" and right:
+        editing.nudge(lab, right)
+    elif lab.focus == "weights":
+        lab.weight = max(min(lab.weight + down, len(run.state.w) - 1), 0)
+    else:
+        scroll_log(lab, down + 100 * right)
+
+
+def scroll_log(lab: Lab, by: int) -> None:
+    """By steps, and by pages within a step that is longer than the pane."""
+    step, line = min(lab.entry[0], lab.run.state.step), lab.entry[1]
+    spot = frame_of(lab).find("entry")
+    page = max(spot.height - 1, 1) if spot else 1
+    if by == 1 and spot and spot.value:
+        lab.entry = step, line + page
+    elif by == -1 and line:
+        lab.entry = step, max(line - page, 0)
+    elif (goal := min(max(step + by, 1), lab.run.state.step)) != step:
+        lab.entry = goal, 0
+    else:
+        lab.say(f"The log {'begins' if by < 0 else 'ends'} here.")
+
+
+def enter(lab: Lab) -> None:
+    if lab.tutor and (not lab.focus or (lab.tutor.done and lab.focus == "plot")):
+        tutoring.go_on(lab)
+    elif lab.focus == "log":
+        moving.go(lab, min(lab.entry[0], lab.run.state.step))
+        lab.focus = None
+    elif lab.focus == "weights":
+        editing.ask_weight(lab)
+    elif lab.focus == "data":
+        editing.ask_row(lab, lab.row if len(lab.run.setup.data) else None)
+    elif lab.focus == "plot" and lab.carried is not None:
+        pointing.carry(lab)
+    elif lab.focus == "plot":
+        pointing.add(lab, True)
+    else:
+        lab.say("`space` steps. `enter` works in a pane: choose one with `tab`.")

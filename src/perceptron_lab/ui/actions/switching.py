@@ -1,0 +1,76 @@
+"""From one experiment to another, and out of the app, without losing the user's points."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from perceptron_lab.data.classes import WhichClass
+from perceptron_lab.errors import InputError
+from perceptron_lab.run.loading import Opened
+from perceptron_lab.run.options import Asked
+from perceptron_lab.run.run import Run
+from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.views.catalogue import VIEWS
+from perceptron_lab.work import Later, Work
+
+T = TypeVar("T")
+QUICK = 50_000  # cells, up to which an experiment is set up between two frames
+
+
+def show(lab: Lab, opened: Opened) -> Work[None]:
+    """Put an experiment on the screen, and go to its step."""
+    old, lab.run = lab.run.setup, Run(opened.experiment)
+    new = lab.run.setup
+    if new.data.inputs != old.data.inputs:
+        lab.features_shown = None
+    if len(new.settings.weights) != len(old.settings.weights):
+        lab.weights_shown = None
+    lab.view = lab.view if VIEWS[lab.view].suits(new) else "plot"
+    lab.focus = lab.carried = lab.question = lab.chore = None
+    lab.row = lab.column = lab.weight = 0
+    lab.message = [(" ".join(opened.experiment.notes), "changed")] * bool(opened.experiment.notes)
+    return lab.run.go(opened.step, opened.applied)
+
+
+def choosing_class(
+    lab: Lab, make: Callable[[Asked], T], asked: Asked, then: Callable[[T], Work[None]], quick: bool
+) -> None:
+    """Make something from settings, off the screen's thread, asking for the class if need be."""
+
+    def again(name: str) -> Callable[[], None]:
+        return lambda: choosing_class(lab, make, {**asked, "positive": name}, then, quick)
+
+    def work() -> Work[None]:
+        try:
+            made = yield from Later(lambda: make(asked), quick).wait()
+        except WhichClass as which:
+            if len(which.classes) > 1000:
+                raise
+            items = [Item(name, again(name)) for name in which.classes]
+            lab.dialogs.append(Menu("Which class has f = 1, against the rest?", lambda: items))
+        except MemoryError:
+            raise InputError("There is not enough memory for these data.") from None
+        else:
+            yield from then(made)
+
+    lab.start(work(), "opening")
+
+
+def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None]) -> None:
+    if not lab.unsaved:
+        return go_on()
+    text = "You have edited the data, and not saved it. To save, go back and press S."
+    lab.stop()
+    question = confirmation(
+        f"{verb} without saving?", text, f"{verb}, and lose the edits", go_on, "Go back"
+    )
+    return lab.dialogs.append(question)
+
+
+def leave(lab: Lab) -> None:
+    unless_unsaved(lab, "Quit", lambda: setattr(lab, "closed", True))
+
+
+def show_other_data(lab: Lab, opened: Opened) -> Work[None]:
+    lab.unsaved, lab.tutor = False, None
+    return show(lab, opened)

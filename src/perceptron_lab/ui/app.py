@@ -1,0 +1,91 @@
+"""The Textual app. It owns the terminal, passes input to a lab, and shows the lab's frames."""
+
+import os
+import sys
+from collections.abc import Awaitable, Callable
+
+from rich.console import RenderableType
+from textual import events
+from textual.app import App, ComposeResult
+from textual.driver import Driver
+from textual.screen import Screen
+from textual.strip import Strip
+from textual.widget import Widget
+
+from perceptron_lab.ui import controls
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.events import deliver
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.pacing import SLOW_LINK, Pacer
+from perceptron_lab.ui.wire import Wire, segments
+
+
+class Board(Widget):
+    """The frame as Textual sees it, for its screenshots."""
+
+    strips: tuple[Strip, ...] = ()
+
+    def render_line(self, y: int) -> Strip:
+        return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width)
+
+
+class LabApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    TITLE = "Perceptron Lab"
+
+    def __init__(
+        self, lab: Lab, beside: Callable[["LabApp"], Awaitable[None]] | None = None
+    ) -> None:
+        """`beside` runs for as long as the app does."""
+        super().__init__()
+        self.lab, self.beside, self.wire, self.board = lab, beside, Wire(), Board()
+        self.pacer = Pacer(lab, self.show, SLOW_LINK if "SSH_CONNECTION" in os.environ else 1e7)
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from perceptron_lab.ui.driver import ForgivingDriver
+
+        return ForgivingDriver
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+
+    def on_mount(self) -> None:
+        controls.resize(self.lab, *self.size)
+        self.pacer.wake()
+        if self.beside:
+            self.run_worker(self.beside(self))
+
+    def on_unmount(self) -> None:
+        self.pacer.stop()
+        self.lab.stop()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Input is dealt with here and now, so that keys typed ahead keep their order."""
+        if not isinstance(event, events.InputEvent | events.Paste):
+            await super().on_event(event)
+        if isinstance(event, events.Resize):
+            controls.resize(self.lab, *event.size)
+            self.wire.last = None
+        elif isinstance(event, events.Key) and event.key == "ctrl+l":
+            self.wire.last = self.lab.frame = None
+        elif not self.lab.closed:
+            deliver(self.lab, event)
+        if self.lab.closed:
+            self.exit()
+        elif self.lab.frame is None:
+            self.pacer.wake()
+
+    def show(self, frame: Canvas) -> int:
+        if self.is_headless or self._driver is None:
+            self.board.strips = tuple(map(Strip, segments(frame, self.lab.look)))
+            self.board.refresh()
+            return 0
+        self._driver.write(text := self.wire.update(frame, self.lab.look))
+        return len(text.encode())
+
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        """Textual would send whole lines. `show` sends only the cells that changed."""
+        if self.is_headless:
+            super()._display(screen, renderable)

@@ -1,0 +1,124 @@
+"""Turns keys, clicks and pastes into changes to a lab. Bad input ends here, as a message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from perceptron_lab.errors import InputError
+from perceptron_lab.run.experiment import Experiment
+from perceptron_lab.run.loading import Opened
+from perceptron_lab.run.run import Run
+from perceptron_lab.text import clean
+from perceptron_lab.ui.actions import browsing, moving, pointing, switching, tutoring
+from perceptron_lab.ui.dialogs.dialog import Menu, Prompt
+from perceptron_lab.ui.keys import KEYS
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.screen import frame_of
+
+LEFT, MIDDLE, RIGHT = 1, 2, 3
+
+
+def new_lab(opened: Opened | Experiment, look: Look) -> Lab:
+    """With the keys that anyone may have. None of them opens a file."""
+    opened = opened if isinstance(opened, Opened) else Opened(opened)
+    lab = Lab(Run(opened.experiment), list(KEYS), look, watchers=[tutoring.watch])
+    lab.start(switching.show(lab, opened), "seeking")
+    return lab
+
+
+@contextmanager
+def answering(lab: Lab) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        lab.refuse(error)
+    lab.changed()
+
+
+def press(lab: Lab, key: str) -> None:
+    """`key` is the character typed, or a name such as space, enter or ctrl+c."""
+    with answering(lab):
+        lab.message = []
+        if key == "ctrl+c" and lab.dialogs:
+            asked = isinstance(top := lab.dialogs[-1], Menu) and top.title.startswith("Quit")
+            lab.dialogs, lab.question, lab.closed = [], None, asked
+            if not asked:
+                switching.leave(lab)
+        elif lab.dialogs:
+            press_in_dialog(lab, key)
+        elif tutoring.takes(lab, key):
+            tutoring.go_on(lab, key)
+        elif found := next((each for each in lab.keys if key in each.names), None):
+            found.action(lab)
+        elif len(key) == 1:
+            lab.message = [
+                (f"{key} does nothing. ", "text"),
+                ("?", "key"),
+                (" lists the keys.", "text"),
+            ]
+
+
+def press_in_dialog(lab: Lab, key: str) -> None:
+    dialog = lab.dialogs[-1]
+    dialog.error = "" if not isinstance(dialog, Prompt) or key == "enter" else dialog.error
+    if closing := dialog.press(key):
+        lab.dialogs.remove(dialog)
+        try:
+            closing()
+        except InputError:
+            if isinstance(dialog, Prompt):
+                lab.dialogs.append(dialog)
+                dialog.caret = dialog.caret if dialog.complete else None
+            raise
+
+
+def paste(lab: Lab, text: str) -> None:
+    """Only into a prompt: as keys, a paste could do anything."""
+    with answering(lab):
+        if lab.dialogs and isinstance(prompt := lab.dialogs[-1], Prompt):
+            prompt.insert(clean(text[:100_000]))
+
+
+def resize(lab: Lab, width: int, height: int) -> None:
+    lab.size, lab.frame = (width, height), None
+
+
+def click(lab: Lab, x: int, y: int, button: int = LEFT) -> None:
+    spots = {spot.kind: spot for spot in frame_of(lab).spots if spot.covers(x, y)}
+    if lab.dialogs:
+        if isinstance(menu := lab.dialogs[-1], Menu) and "item" in spots:
+            menu.at = spots["item"].value
+            press(lab, "enter")
+        return None
+    if "key" in spots and any(spots["key"].value in key.names for key in lab.keys):
+        return press(lab, spots["key"].value)
+    with answering(lab):
+        lab.message = []
+        if lab.question:
+            return None
+        if (page := spots.get("page")) and lab.view == "plot":
+            pointing.pressed(lab, page.value, x - page.x, y - page.y, button)
+        elif "step" in spots:
+            moving.go(lab, spots["step"].value)
+        elif "row" in spots:
+            lab.focus, lab.carried, lab.row = "data", None, spots["row"].value
+        elif "weight" in spots:
+            lab.focus, lab.carried, lab.weight = "weights", None, spots["weight"].value
+
+
+def drag(lab: Lab, x: int, y: int, released: bool) -> None:
+    if lab.carried is not None and not lab.dialogs and (page := frame_of(lab).find("page")):
+        with answering(lab):
+            pointing.dragged(lab, page.value, x - page.x, y - page.y, released)
+
+
+def scroll(lab: Lab, x: int, y: int, by: int) -> None:
+    panes = [
+        spot.value for spot in frame_of(lab).spots if spot.kind == "pane" and spot.covers(x, y)
+    ]
+    if not lab.dialogs and panes in ([], ["plot"]):
+        return
+    if not lab.dialogs:
+        browsing.focus(lab, panes[0])
+        lab.frame = None
+    press(lab, "down" if by > 0 else "up")

@@ -1,0 +1,42 @@
+"""The data picker."""
+
+from functools import partial
+
+from perceptron_lab.data.builtin import ABOUT, CREDITS, built_in
+from perceptron_lab.run.experiment import prepare
+from perceptron_lab.run.loading import Opened
+from perceptron_lab.run.options import Asked
+from perceptron_lab.ui.actions.configuring import LEARNERS
+from perceptron_lab.ui.actions.switching import choosing_class, show_other_data, unless_unsaved
+from perceptron_lab.ui.dialogs.dialog import Item, Menu
+from perceptron_lab.ui.lab import Lab
+
+
+def open_built_in(lab: Lab, name: str) -> None:
+    """The learner stays if it suits these data. Other settings go back to their defaults."""
+    learner = LEARNERS.get(lab.run.setup.settings.learner, {})
+    had_classes = lab.run.setup.settings.rule != "linear"
+
+    def make(asked: Asked) -> Opened:
+        usual = prepare(source := built_in(name), asked)
+        suits = (usual.setup.settings.rule != "linear") == had_classes
+        return Opened(prepare(source, {**asked, **learner}) if suits else usual)
+
+    choosing_class(lab, make, {}, partial(show_other_data, lab), quick=True)
+
+
+def open_picker(lab: Lab) -> None:
+    items = [
+        Item(
+            name,
+            partial(unless_unsaved, lab, "Open", partial(open_built_in, lab, name)),
+            [(about, "dim")],
+            about=CREDITS.get(name, ""),
+        )
+        for name, about in ABOUT.items()
+    ]
+    files = [key for key in lab.keys if "O" in key.names]  # only on the user's own machine
+    items[:0] = [Item("A file…", partial(key.action, lab), [(key.help, "dim")]) for key in files]
+    name = lab.run.experiment.name.lower()
+    at = next((k for k, item in enumerate(items) if item.label == name), 0)
+    lab.dialogs.append(Menu("Data", lambda: items, at, width=68))

@@ -1,0 +1,66 @@
+"""Menus and notices, drawn over the panes."""
+
+from perceptron_lab.explain.symbols import Line
+from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.dialogs.dialog import Menu, Notice
+from perceptron_lab.ui.lettering import with_keys
+from perceptron_lab.ui.palette import INK
+
+
+def text_area(screen: Canvas, width: int) -> Canvas:
+    """As wide as a dialog's text will be."""
+    return screen.part(0, 0, min(width, screen.width) - 4)
+
+
+def opened(screen: Canvas, title: str, width: int, lines: int, hints: str) -> Box:
+    width, height = min(width, screen.width), min(lines + 2, screen.height)
+    screen.inks[:] = INK["faint"]
+    area = screen.part((screen.width - width) // 2, (screen.height - height) // 2, width, height)
+    area.clear("dialog")
+    box = Box(area, area.cut(title, width - 8), focused=True)
+    box.label(box.bottom, with_keys(hints, "dim"))
+    return box
+
+
+def draw_notice(screen: Canvas, notice: Notice) -> None:
+    lines = notice.text(text_area(screen, notice.width))
+    hidden = max(len(lines) + 2 - screen.height, 0)
+    notice.top = min(notice.top, hidden)
+    hints = "`↑↓` scroll  " * bool(hidden) + "`esc` close"
+    box = opened(screen, notice.title, notice.width, len(lines), hints)
+    box.inner.write_lines(1, 0, lines[notice.top :])
+    if notice.top < hidden:
+        box.label(box.top, [(f"↓ {hidden - notice.top} more lines", "dim")])
+
+
+def draw_menu(screen: Canvas, menu: Menu) -> None:
+    items, area = menu.items(), text_area(screen, menu.width)
+    at = menu.at = min(menu.at, len(items) - 1)
+    above: list[Line] = [*menu.above(area), []] if menu.above else []
+    below = area.wrap([(menu.error, "wrong") if menu.error else (items[at].about, "dim")])
+    spare = max(len(below), 2) + 1 if menu.error or any(item.about for item in items) else 0
+    box = opened(screen, menu.title, menu.width, len(above) + len(items) + spare, menu.hints)
+    inner = box.inner
+    above = above[: max(inner.height - spare - min(len(items), 5), 0)]
+    rows = max(inner.height - len(above) - spare, 1)
+    top = max(min(at - rows // 2, len(items) - rows), 0)
+    shown = items[top : top + rows]
+    labels = max(inner.length(item.label) for item in (shown if len(items) > 99 else items))
+    if any(item.detail for item in shown):
+        labels = min(labels, inner.width // 2)
+    keyed = any(item.key for item in items)
+    inner.write_lines(1, 0, above)
+    for k, item in enumerate(shown, top):
+        row = inner.row(len(above) + k - top)
+        x = row.write(
+            0, 0, [(" ▶ " if k == at else "   ", "key"), (f"{item.key:2}" * keyed, "key")]
+        )
+        row.write(x, 0, [(row.cut(item.label, labels), "strong" if k == at else "text")])
+        row.write(x + labels + 2, 0, item.detail)
+        row.spot("item", k)
+        if k == at:
+            row.tint("chosen")
+    if spare:
+        inner.write_lines(1, len(above) + rows + 1, below)
+    if rows < len(items):
+        box.label(box.top, [(f"{at + 1} of {len(items)}", "dim")])

@@ -1,0 +1,59 @@
+"""Help: the keys, and what the marks mean."""
+
+from collections.abc import Iterable
+
+from perceptron_lab.explain.symbols import Line
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.dialogs.dialog import Notice
+from perceptron_lab.ui.lab import Key, Lab
+from perceptron_lab.ui.views.marks import legend
+
+COLUMN = 37
+NAMES = {"escape": "esc", "pagedown": "PgDn", "pageup": "PgUp"}
+NAMES |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+SYMBOLS = (
+    "x is an example, with x₀ for the bias; f is its target. z = w·x, and h is what the learner "
+    "makes of z. α is the learning rate. A step presents one example; an update is a step that "
+    "changes a weight; an epoch is one pass over the data."
+)
+
+
+def names_of(key: Key) -> list[str]:
+    return [NAMES.get(name, name) for name in key.names]
+
+
+def grouped(keys: Iterable[Key]) -> dict[str, list[Key]]:
+    groups: dict[str, list[Key]] = {}
+    for key in keys:
+        groups.setdefault(key.group, []).append(key)
+    return groups
+
+
+def text(lab: Lab, area: Canvas) -> list[Line]:
+    columns: list[list[Line]] = [[] for _ in range(max(area.width // COLUMN, 1))]
+    for group, keys in grouped(key for key in lab.keys if key.help).items():
+        column = min(columns, key=len)
+        column += [[(group, "strong")]]
+        for key in keys:
+            name = names_of(key)[0]
+            column += [[(name + " " * (6 - area.length(name)), "key"), (key.help, "text")]]
+        column += [[]]
+    lines: list[Line] = []
+    for y in range(max(map(len, columns))):
+        lines.append([])
+        for k, column in enumerate(columns):
+            gap = " " * (k * (COLUMN + 1) - area.length(lines[-1]))
+            lines[-1] += [(gap, "text"), *(column[y] if y < len(column) else [])]
+    marks = legend(area, positive="f = 1", negative="the other class", both="both", side="h = 1")
+    marks += [("  ", "text"), *legend(area, now="the boundary", before="before the update")]
+    marks += [
+        (". A red point is one that h gets wrong. [ ] marks the current example; the ", "dim")
+    ]
+    marks += [("arrow gives the direction of w. ≈ marks an estimate from a sample.", "dim")]
+    lines += [[("On the plot", "strong")], *area.wrap(marks), []]
+    return [*lines, [("Symbols", "strong")], *area.wrap([(SYMBOLS, "dim")])]
+
+
+def open_help(lab: Lab) -> None:
+    width = 118 if lab.size[0] >= 118 else 80
+    lab.dialogs.append(Notice("Help", lambda area: text(lab, area), width))

@@ -1,0 +1,81 @@
+"""The settings dialog. Each change takes effect at once."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from perceptron_lab.data.columns import Names, find_targets
+from perceptron_lab.data.table import Table
+from perceptron_lab.run.experiment import Experiment
+from perceptron_lab.run.options import GENERATING, OPTIONS, Option
+from perceptron_lab.text import listing
+from perceptron_lab.ui.actions.configuring import set_option
+from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
+from perceptron_lab.ui.lab import Lab
+
+HINTS = "`enter` change  `←→` next choice  `del` default  `esc` close"
+Change = Callable[[str, Any], None]  # a setting's name and its value, or None for its default
+
+
+def value_of(experiment: Experiment, option: Option) -> str:
+    holder = experiment.source.recipe if option.name in GENERATING else experiment.setup.settings
+    value = getattr(holder, option.name)
+    return "none" if value is None or (option.name == "decay" and not value) else option.show(value)
+
+
+def column_names(table: Table, target: tuple[str, ...] | None) -> list[str]:
+    return Names(table, find_targets(table, target)).names
+
+
+def setting(
+    lab: Lab, option: Option, now: str, given: bool, change: Change, more: str = ""
+) -> Item:
+    def accept(text: str) -> None:
+        change(option.name, option.read(text) if text else None)
+
+    def cycle(by: int) -> None:
+        at = option.choices.index(now) if now in option.choices else -1
+        accept(option.choices[(at + by) % len(option.choices)])
+
+    def ask() -> None:
+        hints = "`enter` accept; left empty, the default  `esc` cancel"
+        lab.dialogs.append(
+            Prompt(f"{option.name}:", accept, now, [(more, "dim")] * bool(more), hints=hints)
+        )
+
+    others = dict.fromkeys(("delete", "backspace"), partial(accept, ""))
+    others |= {"left": partial(cycle, -1), "right": partial(cycle, 1)} if option.choices else {}
+    detail = [(now[:200].replace(",", ", "), "changed" if given else "text")]
+    choose = partial(cycle, 1) if option.choices else ask
+    return Item(
+        option.name.replace("_", " "), choose, detail, about=option.help, others=others, stays=True
+    )
+
+
+def open_settings(lab: Lab) -> None:
+    def items() -> list[Item]:
+        experiment = lab.run.experiment
+        settings, asked, table = (
+            experiment.setup.settings,
+            experiment.asked,
+            experiment.source.table,
+        )
+        columns = f"Columns: {listing(column_names(table, None), 20)}."
+        return [
+            setting(
+                lab,
+                option,
+                value_of(experiment, option),
+                name in asked,
+                partial(set_option, lab),
+                columns * (name in ("target", "features")),
+            )
+            for name, option in OPTIONS.items()
+            if settings.rule in option.rules
+            and (experiment.source.recipe or name not in GENERATING)
+        ]
+
+    lab.stop()
+    lab.dialogs.append(
+        Menu("Settings: a change starts the run again", items, hints=HINTS, width=66)
+    )

@@ -1,0 +1,25 @@
+"""Textual's Unix driver, made to survive a stray byte and to end when its terminal does."""
+
+import os
+from codecs import getincrementaldecoder
+from select import select
+
+from textual._xterm_parser import XTermParser
+from textual.drivers.linux_driver import LinuxDriver
+
+
+class ForgivingDriver(LinuxDriver):
+    def run_input_thread(self) -> None:
+        parser, decode = XTermParser(), getincrementaldecoder("utf-8")(errors="replace").decode
+        while not self.exit_event.is_set():
+            if select([self.fileno], [], [], 0.05)[0]:
+                try:
+                    data = os.read(self.fileno, 4096)
+                except OSError:
+                    data = b""
+                if not data:  # hung up: there is no terminal left to put in order
+                    os._exit(0)
+                for event in parser.feed(text) if (text := decode(data)) else ():
+                    self.process_message(event)
+            for event in parser.tick():
+                self.process_message(event)

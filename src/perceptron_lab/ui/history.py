@@ -1,0 +1,82 @@
+"""Errors now and along the run, cheap enough for every frame. Large data are sampled."""
+
+from time import perf_counter
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.rules import hypothesis, loop
+from perceptron_lab.rules.problem import Problem, State
+from perceptron_lab.run.experiment import Experiment
+from perceptron_lab.run.run import Run
+from perceptron_lab.run.stretch import Stretch, step_cost
+from perceptron_lab.ui.memo import remembered
+
+NOW, PAST = 1.5e6, 1.5e5  # work, as step_cost counts it, for one error
+GOLDEN = 0.6180339887498949
+PATIENCE = 0.004  # seconds of a frame that may go to one curve
+
+
+def sample(m: int, most: float) -> Ints:
+    """Rows spread over the data, in step with no pattern that they may have."""
+    if m <= most:
+        return np.arange(m)
+    return np.unique((np.arange(int(most)) * GOLDEN % 1 * m).astype(np.int64))
+
+
+class Gauge:
+    def __init__(self, problem: Problem, X: Floats, F: Floats, work: float) -> None:
+        most = max(200, work / step_cost(problem))
+        self.problem, self.exact = problem, len(X) <= most
+        rows = slice(None) if self.exact else sample(len(X), most)
+        self.X, self.F = X[rows], F[rows]
+        self.known: dict[bytes, float] = {}
+
+    def error(self, w: Floats) -> float:
+        if (key := w.tobytes()) not in self.known:
+            if len(self.known) > 1500:
+                self.known.clear()
+            self.known[key] = float(hypothesis.errors(self.problem, w, self.X, self.F))
+        return self.known[key]
+
+
+@remembered
+def gauge(stretch: Stretch, work: float, unseen: Experiment | None = None) -> Gauge:
+    """Of the empirical error, or of that on the experiment's unseen examples."""
+    problem = stretch.problem
+    return Gauge(problem, *(unseen.unseen if unseen else (problem.X, problem.F)), work)
+
+
+def milestones(run: Run) -> list[tuple[Stretch, State]]:
+    """Checkpoints up to the present, which is the last. They thin out as the run grows."""
+    ends = [edit.step - 1 for edit in run.edits[: run.applied]] + [run.state.step - 1]
+    passed = zip(run.judges, ends, strict=False)
+    found = [(j.stretch, state) for j, end in passed for state in j.stretch.marks(end)]
+    return [*found, (run.stretch, run.state)]
+
+
+def curve(run: Run, most: int, unseen: bool = False) -> tuple[Floats, Floats, bool]:
+    """Steps, the error at each, and whether there was time to find them all."""
+    marks = milestones(run)
+    every = 1 << ((len(marks) - 1) // max(most - 1, 1)).bit_length() if len(marks) > most else 1
+    points, deadline, whole = [], perf_counter() + PATIENCE, True
+    for stretch, state in reversed([*marks[:-1:every], marks[-1]]):
+        meter = gauge(stretch, PAST, run.experiment) if unseen else gauge(stretch, PAST)
+        if not points or state.w.tobytes() in meter.known or perf_counter() < deadline:
+            points.append((state.step, meter.error(state.w)))
+        else:
+            whole = False
+    steps, errors = np.array(points[::-1], float).T
+    return steps, errors, whole
+
+
+def path(run: Run) -> Floats:
+    """The weights so far: at every milestone, and at each of the latest steps."""
+    stretch, now = run.stretch, run.state.step
+    first = max(now - int(min(100, 2000 / step_cost(stretch.problem))), stretch.start.step)
+    first = first if stretch.is_near(first) else now
+    weights = [state.w for _, state in milestones(run) if state.step <= first]
+    if first < now:
+        _, tape = stretch.learner.advance(stretch.at(first), now - first, loop.EACH_STEP, 100)
+        weights += list(tape[:, -len(run.state.w) :])
+    return np.array([*weights, run.state.w])

@@ -1,0 +1,25 @@
+"""Results that are kept for as long as the thing that they describe."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+KEPT = 48  # results for each owner: enough for every size of terminal in a class
+
+
+def remembered(function: Function) -> Function:
+    """A cache owned by the first argument, to which the result must not refer."""
+    caches: WeakKeyDictionary[object, dict[object, object]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def recall(owner: object, *key: object) -> object:
+        cache = caches.setdefault(owner, {})
+        if key not in cache:
+            if len(cache) >= KEPT:
+                del cache[next(iter(cache))]
+            cache[key] = function(owner, *key)
+        return cache[key]
+
+    return cast(Function, recall)

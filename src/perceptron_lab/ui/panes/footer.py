@@ -1,0 +1,116 @@
+"""The lines under the panes: a lesson's words, a message or a prompt, and the keys to hand."""
+
+import re
+
+from perceptron_lab.explain.narration import describe_edit, narrate
+from perceptron_lab.explain.symbols import Line
+from perceptron_lab.text import vector
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.dialogs.dialog import Prompt
+from perceptron_lab.ui.lab import Lab, Tutor
+from perceptron_lab.ui.lettering import FILLER, spelt, with_keys
+
+ALWAYS = "`?` help  `q` quit"
+USUAL = (
+    "`space` step  `b` back  `p` run  `v` view  `d` data  `s` settings  `l` lessons  `r` reset  "
+    "`1-5` learner  `f` finish  `i` predict  `c` cursor  `k` pin  `tab` pane  `z` zoom  `g` go to"
+)
+FOCUSED = {
+    "data": "`↑↓` row  `enter` edit  `n` new  `x` delete  `o` relabel  `esc` done  `←→` features",
+    "weights": "`↑↓` weight  `←→` nudge  `enter` type  `esc` done  `tab` next pane  `z` zoom",
+    "log": "`↑↓` step  `enter` go there  `home` first  `end` last  `esc` done  `←→` by 100",
+    "plot": "`←↑↓→` cursor  `n` add ●  `N` add ○  `m` move  `x` delete  `o` relabel  `esc` done",
+}
+FOR_NUMBERS = "`←↑↓→` cursor  `n` add  `m` move  `x` delete  `esc` done  `tab` next pane"
+
+
+def narration(lab: Lab) -> Line:
+    """What has just happened, which anyone who watches may be told."""
+    run = lab.run
+    if lab.question:
+        return [(f"Row {lab.question.row + 1} is next. What will the rule do?", "changed")]
+    if run.last_edit:
+        said = describe_edit(run, run.applied - 1)
+        return [(f"{said[0].upper() if said.startswith('row') else said[0]}{said[1:]}.", "vector")]
+    if (ending := run.ending) and ending.step == run.state.step:
+        ink = "right" if ending.status in ("converged", "classified") else "changed"
+        return [(f"{ending.status.capitalize()}. ", ink), (ending.reason, "text")]
+    if lab.job and not lab.job.brief and not (lab.is_playing and lab.speed < 3):
+        return [
+            ("Compiling the rule, to run it at full speed…", "dim")
+        ] * run.stretch.compiler.pending
+    if step := lab.last_step:
+        return [(narrate(step), "text")]
+    if run.state.step or lab.tutor:
+        return []
+    return [(f"The weights start at {vector(run.state.w, 4, 6)}.", "dim")]
+
+
+def lesson_lines(area: Canvas, tutor: Tutor) -> list[Line]:
+    page = tutor.page
+    if tutor.done and page.then:
+        return area.wrap([("✓ ", "right"), *with_keys(page.then)], 1)
+    lines = area.wrap(with_keys(page.say), 1)
+    choices = [[(f"{k} ", "key"), (f"{text}   ", "text")] for k, text in enumerate(page.choices, 1)]
+    for k, choice in enumerate(choices):
+        if k and area.length(lines[-1] + choice) <= area.width + 1:
+            lines[-1] += choice
+        else:
+            lines += area.wrap(choice, 1)
+    return lines
+
+
+def hints(lab: Lab) -> str:
+    if lab.job and not lab.job.brief:
+        return (
+            "`p` pause  `+` faster  `-` slower  `v` view"
+            if lab.is_playing
+            else "`esc` stop  `v` view"
+        )
+    if lab.focus == "plot" and lab.carried is not None:
+        return "`←↑↓→` carry the point  `m` put it down  `esc` leave it where it was"
+    if lab.focus:
+        return (
+            FOR_NUMBERS
+            if lab.focus == "plot" and not lab.run.setup.data.classes
+            else FOCUSED[lab.focus]
+        )
+    if tutor := lab.tutor:
+        task = "`enter` answer  `h` hint" if tutor.page.answer else "`h` hint"
+        task = f"`1-{len(tutor.page.choices)}` choose  `h` hint" if tutor.page.choices else task
+        task = "`enter` go on" if tutor.done else task
+        return f"{task}  `<` `>` page  `space` step  `b` back  `l` lessons  `R` redo page  `v` view"
+    return USUAL.replace("`space` step", "`space` predict") if lab.predicting else USUAL
+
+
+def draw_hints(bar: Canvas, text: str, always: str, label: str = "") -> None:
+    """As many as fit. Each can be clicked."""
+    bar.tint("bar")
+    text = text.replace("settings", "setup") if bar.width < 84 else text
+    x, ends = bar.write(1, 0, [(f"{label}  ", "strong")] * bool(label)), always.split("  ")
+    room = bar.width - 1 - bar.length(with_keys(always))
+    for hint in text.split("  "):
+        if x + bar.length(with_keys(hint)) + 2 * bool(always) > room:
+            break
+        x = draw_hint(bar, x, hint) + 2
+    for hint in ends * bool(always):
+        room = draw_hint(bar, room, hint) + 2
+
+
+def draw_hint(bar: Canvas, x: int, hint: str) -> int:
+    if bar.ascii:
+        hint = re.sub("[←↑↓→]+", lambda m: {"↑↓": "up/dn", "←→": "lt/rt"}.get(m[0], "arrows"), hint)
+    end = bar.write(x, 0, with_keys(hint, "dim"))
+    bar.part(x, 0, end - x).spot("key", hint.split("`")[1].replace("esc", "escape"))
+    return end
+
+
+def draw_prompt(row: Canvas, prompt: Prompt) -> None:
+    row.tint("row")
+    field = row.part(row.write(1, 0, [(row.cut(prompt.label, row.width // 2) + " ", "key")]), 0)
+    text = spelt(prompt.text, row.ascii)
+    at = len(spelt(prompt.text[: prompt.caret], row.ascii))
+    first = max(at - field.width + 2, 0)
+    field.write(0, 0, [(text[first : first + field.width - 1].replace(FILLER, ""), "strong")])
+    start = 0 if prompt.caret is None else at - first
+    field.part(start, 0, max(at - first - start, 1)).tint("chosen")

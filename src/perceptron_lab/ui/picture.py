@@ -1,0 +1,61 @@
+"""A frame as an SVG picture. It needs no file or font from elsewhere."""
+
+from dataclasses import replace
+from html import escape
+from itertools import groupby
+
+from perceptron_lab.ui.canvas import SPACE, Canvas
+from perceptron_lab.ui.look import Look, pens
+from perceptron_lab.ui.views.marks import QUADRANTS
+
+WIDTH, HEIGHT, MARGIN = 10, 20, 10  # of a cell, and around them all
+FONT = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
+BLOCKS = {int(char): code for code, char in enumerate(QUADRANTS) if code}
+# Borders are drawn as lines, from a cell's middle, since few fonts join them up.
+RULES = {
+    "─": "m-5 0h10", "│": "m0-10v20", "╭": "m5 0q-5 0-5 5v5", "╮": "m-5 0q5 0 5 5v5",
+    "╰": "m5 0q-5 0-5-5v-5", "╯": "m-5 0q5 0 5-5v-5", "┤": "h-5m5-10v20",
+}  # fmt: skip
+
+
+def picture(canvas: Canvas, look: Look) -> str:
+    look = replace(look, colours="true")
+    table, (chars, numbers) = pens(look), look.cells(canvas)
+    inks, grounds = (
+        [colour.get_truecolor().hex for colour in kind]
+        for kind in list(zip(*table, strict=True))[:2]
+    )
+    tints, shapes = [], []
+    for row, (line, used) in enumerate(zip(chars.tolist(), numbers.tolist(), strict=True)):
+        y = row * HEIGHT
+        for ground, group in groupby(range(len(line)), lambda k: grounds[used[k]]):  # noqa: B023
+            cells = list(group)
+            tints += [block(cells[0] * WIDTH, y, len(cells) * WIDTH, HEIGHT, ground)] * (
+                ground != grounds[0]
+            )
+        for k, (char, pen) in enumerate(zip(line, used, strict=True)):
+            if char not in (SPACE, 0):
+                shapes.append(shape(char, k * WIDTH, y, inks[pen], table[pen].bold))
+    width, height = canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+        f'width="{width}" height="{height}" font-family="{FONT}" font-size="16.5">\n'
+        f'<rect width="{width}" height="{height}" rx="8" fill="{grounds[0]}"/>\n'
+        f'<g transform="translate({MARGIN} {MARGIN})" shape-rendering="crispEdges">\n'
+        f"{''.join(tints)}\n{''.join(shapes)}\n</g></svg>\n"
+    )
+
+
+def block(x: float, y: float, width: float, height: float, fill: str) -> str:
+    return f'<path d="M{x:g} {y:g}h{width:g}v{height:g}h-{width:g}z" fill="{fill}"/>'
+
+
+def shape(char: int, x: int, y: int, ink: str, bold: bool) -> str:
+    across, down = WIDTH / 2, HEIGHT / 2
+    if code := BLOCKS.get(char):
+        lit = [k for k in range(4) if code >> k & 1]
+        return "".join(block(x + k % 2 * across, y + k // 2 * down, across, down, ink) for k in lit)
+    if rule := RULES.get(chr(char)):
+        return f'<path d="M{x + across:g} {y + down:g}{rule}" fill="none" stroke="{ink}"/>'
+    weight = ' font-weight="bold"' * bold
+    return f'<text x="{x}" y="{y + 15}" fill="{ink}"{weight}>{escape(chr(char))}</text>'

@@ -1,0 +1,111 @@
+"""Lays out the panes. The whole screen is a function of a lab and a size."""
+
+from dataclasses import dataclass, replace
+
+from perceptron_lab.explain.symbols import Line
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.dialogs.dialog import Menu, Notice, Prompt
+from perceptron_lab.ui.dialogs.drawing import draw_menu, draw_notice
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.panes import data, footer, header, log, weights
+from perceptron_lab.ui.views import catalogue
+
+SMALLEST = (60, 20)
+PANES = {"data": data.draw, "plot": catalogue.draw, "weights": weights.draw, "log": log.draw}
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Someone who only watches. They see the panes, and none of the dialogs or messages."""
+
+    banner: Line
+    hints: str
+
+
+def frame_of(lab: Lab) -> Canvas:
+    if lab.frame is None:
+        lab.frame = compose(lab, *lab.size, lab.look.ascii)
+    return lab.frame
+
+
+def compose(
+    lab: Lab, width: int, height: int, ascii: bool, audience: Audience | None = None
+) -> Canvas:
+    screen = Canvas.blank(max(width, 1), max(height, 1), ascii)
+    if width < SMALLEST[0] or height < SMALLEST[1]:
+        needs = "This window is {}×{}. Perceptron Lab needs {}×{}.".format(width, height, *SMALLEST)
+        screen.write_centred([(f"{needs} Enlarge it, or press q to quit.", "changed")])
+        return screen
+    own = replace(lab, dialogs=[], message=[], banner=audience.banner) if audience else lab
+    header.draw(screen.part(0, 0, height=2), own)
+    usual, below = draw_footer(screen, own, audience)
+    draw_panes(screen.part(0, 2, height=height - 2 - below), own, height - 2 - usual)
+    lab.chore = own.chore
+
+    prompting = bool(own.dialogs) and isinstance(own.dialogs[-1], Prompt)
+    boxed = next((d for d in reversed(own.dialogs) if not isinstance(d, Prompt)), None)
+    above = screen.part(0, 1, height=height - 1 - (below if prompting else 0))
+    if boxed and not prompting:
+        screen.row(height - 1).clear("base")
+    if isinstance(boxed, Menu):
+        draw_menu(above, boxed)
+    elif isinstance(boxed, Notice):
+        draw_notice(above, boxed)
+    screen.mend()
+    return screen
+
+
+def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[int, int]:
+    """Returns the lines that it usually takes, and those that it took."""
+    prompt = lab.dialogs[-1] if lab.dialogs and isinstance(lab.dialogs[-1], Prompt) else None
+    message = lab.message or footer.narration(lab)
+    if prompt:
+        message = [(prompt.error, "wrong")] if prompt.error else prompt.about
+    said = screen.wrap(message, 1)[:5] if message or not prompt else []
+    text = screen.part(0, 0, min(screen.width, 140))
+    lesson = footer.lesson_lines(text, lab.tutor)[: screen.height // 2 - 2] if lab.tutor else []
+    reserved = (4 if screen.width < 110 else 3) * bool(lab.tutor)
+    lesson += [[]] * (reserved - len(lesson))
+    said = said[: max(screen.height - 14 - len(lesson), 1)]
+    taken = len(lesson) + len(said) + bool(prompt) + bool(lab.banner) + 1
+    area = screen.part(0, screen.height - taken)
+    area.part(0, 0, height=len(lesson)).tint("dialog")
+    area.write_lines(1, 0, lesson + said)
+    if prompt:
+        footer.draw_prompt(area.row(len(lesson + said)), prompt)
+    if lab.banner:
+        area.row(taken - 2).tint("row")
+        area.write(1, taken - 2, lab.banner)
+    bar, label = area.row(taken - 1), ""
+    if tutor := lab.tutor:
+        name = "Lesson" if tutor.number is None else f"Lesson {tutor.number + 1}"
+        name += f": {bar.cut(tutor.lesson.title, 40)}" * (screen.width >= 120)
+        label = f"{name} · {tutor.at + 1}/{len(tutor.lesson.pages)}"
+    if audience or prompt:
+        footer.draw_hints(
+            bar, audience.hints if audience else prompt.hints if prompt else "", "", label
+        )
+    else:
+        footer.draw_hints(bar, footer.hints(lab), "" if lab.focus else footer.ALWAYS, label)
+    return reserved + bool(lab.banner) + 2, taken
+
+
+def draw_panes(body: Canvas, lab: Lab, usual_height: int) -> None:
+    """A long message takes its room from the lower panes, so that the plot holds still."""
+    left = min(max(29 if body.width >= 76 else 24, body.width * 3 // 10), 64)
+    top = min(round(usual_height * 0.64), usual_height - 6, body.height - 3)
+    if lab.question:
+        top = min(top, body.height - 5 - lab.run.setup.problem.batched)
+    top = max(top, 5)
+    areas = {
+        "data": body.part(0, 0, left, top),
+        "plot": body.part(left, 0, height=top),
+        "weights": body.part(0, top, left),
+        "log": body.part(left, top),
+    }
+    if lab.zoomed and not lab.question:
+        areas = {lab.focus or "plot": body}
+    for name, area in areas.items():
+        if area.height >= 3:
+            PANES[name](area, lab)
+            area.spot("pane", name)

@@ -1,0 +1,103 @@
+"""The error as a landscape over two weights, with the path that the run has taken."""
+
+from math import ceil, log2
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.symbols import weight_name
+from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.run.stretch import Stretch, step_cost
+from perceptron_lab.ui import history
+from perceptron_lab.ui.canvas import Box
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.memo import remembered
+from perceptron_lab.ui.palette import BANDS, GROUND
+from perceptron_lab.ui.views.axes import Axes, Range, lay_out
+from perceptron_lab.ui.views.marks import enlarged, legend, scatter, solid, strokes
+from perceptron_lab.ui.views.scene import remark
+
+WORK = 2.5e6  # for one landscape, as step_cost counts it
+
+
+def chosen_pair(lab: Lab) -> tuple[int, int]:
+    return lab.weights_shown or ((0, 1) if len(lab.run.state.w) == 2 else (1, 2))
+
+
+def minimum_of(lab: Lab) -> Floats | None:
+    stretch = lab.run.stretch
+    if stretch.problem.layers or stretch.problem.unit == rule.THRESHOLD:
+        return None
+    if stretch.problem.unit == rule.LINEAR:
+        return getattr(lab.peek(stretch.facts.least_squares), "weights", None)
+    return getattr(lab.peek(stretch.facts.minimum), "weights", None)
+
+
+def ranges(path: Floats, goal: Floats | None) -> list[Range]:
+    """They hold still, but double when the path needs it. A runaway path leaves the page."""
+    centre = path[0] if goal is None else (path[0] + 2 * goal) / 3
+    needed = 1.15 * np.abs(path - centre).max()
+    if goal is None:
+        half = 2.0 ** ceil(log2(needed)) if needed > 1e-100 else 1.0
+    else:
+        least = float(np.abs(path[0] - goal).max()) or 1.0
+        half = least * (1 if needed <= least else 2)
+    half = max(half, 1e-9 * np.abs(centre).max(), 1e-100)
+    return [(float(at - half), float(at + half)) for at in centre]
+
+
+@remembered
+def landscape(
+    stretch: Stretch, axes: Axes, pair: tuple[int, int], others: bytes
+) -> tuple[np.ndarray, bool]:
+    """A band for each cell, and whether every row went into it."""
+    problem, cost = stretch.problem, step_cost(stretch.problem)
+    rows = history.sample(problem.m, np.clip(WORK / cost / 300, 30, 400))
+    share = min(1.0, (WORK / cost / len(rows) / (axes.width * axes.height)) ** 0.5)
+    share = min(share, (2000 / (axes.width * axes.height)) ** 0.5)
+    xs, ys = np.meshgrid(*axes.grid(*(max(3, int(n * share)) for n in (axes.width, axes.height))))
+    weights = np.tile(np.frombuffer(others), (xs.size, 1))
+    weights[:, pair[0]], weights[:, pair[1]] = xs.ravel(), ys.ravel()
+    errors = hypothesis.errors(problem, weights, problem.X[rows], problem.F[rows])
+    errors = enlarged(errors.reshape(xs.shape), axes.height, axes.width)
+    height = (errors - errors.min()) / (np.ptp(errors) or 1)
+    height = height if problem.unit == rule.THRESHOLD else height**0.35
+    bands = np.minimum(height * BANDS + 1e-6, BANDS - 1).astype(np.uint8)
+    return GROUND["band0"] + bands, len(rows) == problem.m
+
+
+def draw(box: Box, lab: Lab) -> None:
+    run, pair = lab.run, chosen_pair(lab)
+    path, goal = history.path(run)[:, pair], minimum_of(lab)
+    goal = None if goal is None else goal[list(pair)]
+    names = weight_name(run.setup.problem, pair[0]), weight_name(run.setup.problem, pair[1])
+    across, up = ranges(path, goal)
+    page, axes = lay_out(box, box.inner, across, up, names)
+    others = run.state.w.copy()
+    others[list(pair)] = 0
+    page.grounds[:], whole = landscape(run.stretch, axes, pair, others.tobytes())
+
+    def draw_path(weights: Floats, ink: str) -> None:
+        dots = 2 * np.column_stack(axes.places(*weights.T))
+        solid(page, strokes((2 * page.height, 2 * page.width), dots[:-1], dots[1:]), ink)
+
+    pinned = lab.pinned if lab.pinned and len(lab.pinned.state.w) == len(others) else None
+    if pinned:
+        draw_path(history.path(pinned)[:, pair], "pinned")
+    draw_path(path, "line")
+    notes = ["others as now"] * (len(others) > 2) + ["from a sample"] * (not whole)
+    if not axes.cells(*path[-1])[2][0]:
+        remark(page, "the weights have left the page")
+    elif notes:
+        page.write_right(page.height - 1, [(f" {', '.join(notes)} ", "dim")])
+    scatter(page, axes, *path[0], "start")
+    if goal is not None:
+        scatter(page, axes, *goal, "minimum")
+    scatter(page, axes, *path[-1], "here")
+    marks = {
+        "here": "now",
+        "minimum": "minimum" * (goal is not None),
+        "pinned": "pinned" * bool(pinned),
+    }
+    short, full = legend(page, **marks), legend(page, start="start", **marks)
+    box.label(box.top, [*full, ("  each band is more error", "dim")], full, short, short[:2])
