@@ -20,11 +20,15 @@ from perceptron_lab.text import number, vector
 Block = Callable[[int], Iterator[Line]]  # lines, given the number of digits to show
 
 
+def fits(lines: Iterator[Line], width: int) -> bool:
+    return all(len(plain(line)) <= width for line in islice(lines, 8))
+
+
 def fitted(width: int, *blocks: Block) -> Iterator[Line]:
     """The first block that fits the width, with as many digits as do."""
     for block in blocks:
         for digits in (6, 5, 4, 3):
-            if all(len(plain(line)) <= width for line in islice(block(digits), 8)):
+            if fits(block(digits), width):
                 return block(digits)
     return blocks[-1](3)
 
@@ -71,14 +75,16 @@ def working(step: Step, width: int, with_sum: bool = True) -> Iterator[Line]:
             lambda d: equation(z, products(step.before.w, step.x, d), number(step.z, d)),
             lambda d: iter(()),
         )
-    yield from delta_lines(step, "δ", step.f, step.h, step.delta, width, always=False)
 
-    def delta(digits: int) -> str:
-        if has_plain_delta(step.setup):
-            return f"({number(step.f, digits)} − {factor(step.h, digits)})"
-        return factor(step.delta, digits)
+    def in_full(digits: int) -> Iterator[Line]:
+        delta = f"({number(step.f, digits)} − {factor(step.h, digits)})"
+        return term_lines(step, 0, step.x, delta, digits)
 
-    yield from fitted(width, lambda d: term_lines(step, 0, step.x, delta(d), d))
+    if has_plain_delta(step.setup) and fits(in_full(4), width):
+        yield from fitted(width, in_full)
+    else:
+        yield from delta_lines(step, "δ", step.f, step.h, step.delta, width)
+        yield from unit_lines(step, 0, step.x, step.delta, width)
     yield from batch_lines(step, width)
 
 
@@ -93,7 +99,7 @@ def products(a: Floats, b: Floats, digits: int) -> str:
 
 
 def delta_lines(
-    step: Step, name: str, f: float, h: float, delta: float, width: int, always: bool
+    step: Step, name: str, f: float, h: float, delta: float, width: int
 ) -> Iterator[Line]:
     simple = has_plain_delta(step.setup)
 
@@ -102,12 +108,11 @@ def delta_lines(
         return difference if simple else f"({difference})·{at}·(1 − {at})"
 
     formula = "f − h" if simple else "(f − h)·h·(1 − h)"
-    if always or not simple:
-        yield from fitted(
-            width,
-            lambda d: equation(name, formula, numbers(d), number(delta, d)),
-            lambda d: equation(name, numbers(d), number(delta, d)),
-        )
+    return fitted(
+        width,
+        lambda d: equation(name, formula, numbers(d), number(delta, d)),
+        lambda d: equation(name, numbers(d), number(delta, d)),
+    )
 
 
 def assignments(rows: Iterator[Sequence[str]]) -> Iterator[Line]:
@@ -188,7 +193,7 @@ def network_working(step: Step, width: int) -> Iterator[Line]:
         u, name = signal[layer] + k, f"δ({unit_name(sizes, layer, k)})"
         if layer == last:
             yield from delta_lines(
-                step, name, step.targets[k - 1], step.a[u], step.deltas[u], width, True
+                step, name, step.targets[k - 1], step.a[u], step.deltas[u], width
             )
         else:
             above = step.deltas[signal[layer + 1] + 1 :][: sizes[layer + 1]]
