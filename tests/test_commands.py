@@ -217,6 +217,7 @@ def test_negative_weights_need_no_equals_sign():
     ("line", "cause"),
     [
         ("fit", "DATA"),
+        ("trac and", "not one of the commands: trace"),
         ("fit irsi", "Did you mean iris"),
         ("fit no/such.csv", "no such file"),
         ("fit blank", "no rows"),
@@ -264,6 +265,14 @@ def test_small_jobs_import_nothing_heavy(line, heavy):
     line = [sys.executable, "-X", "importtime", *PROGRAM[1:], *line.split()]
     done = subprocess.run(line, capture_output=True, text=True, check=True)
     assert not {heavy, "textual", "highspy", "asyncssh"} & set(done.stderr.split())
+
+
+def test_numpy_gets_one_thread_unless_more_are_asked_for():
+    script = "import os, perceptron_lab; print(os.environ['OPENBLAS_NUM_THREADS'])"
+    others = {k: v for k, v in os.environ.items() if k != "OPENBLAS_NUM_THREADS"}
+    for asked, threads in ({}, 1), ({"OPENBLAS_NUM_THREADS": "3"}, 3):
+        line = [sys.executable, "-c", script]
+        assert int(subprocess.check_output(line, env=others | asked)) == threads
 
 
 @pytest.mark.parametrize(

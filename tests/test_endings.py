@@ -77,6 +77,12 @@ def test_the_budget_ends_a_run_that_would_converge(monkeypatch):
     assert "separable" in result["reason"]
 
 
+def test_a_pocket_that_spends_the_budget_in_mid_epoch_still_gets_its_verdict(monkeypatch):
+    monkeypatch.setattr(judge, "BUDGET", 20_000)
+    result = fit("banknote --pocket")
+    assert (result["status"], result["epochs"]) == ("inseparable", 1)
+
+
 def test_the_pocket_keeps_the_best_that_a_line_can_do_on_xor():
     result = fit("xor --pocket --order shuffled")
     w0, w1, w2 = result["best_weights"]

@@ -143,6 +143,26 @@ def test_a_saved_file_needs_no_other(tmp_path, saved):
     assert trace(file) == before
 
 
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ('"a, ""b""",c\\d,é 数', ""),
+        ("a*b,a,b", "--features 1,2 --target b"),
+        ("a*b,c^2,f", "--features 1*2,2^2"),
+        ("a*b,a,f", "--features 1^2,2*1"),
+        ("2,1,3", "--header yes"),
+        ("a,A,a", ""),
+        (",,", "--header yes"),
+        ("x,y,f", "--features x,x,y*x"),
+        ("x,y,f", "--target x --rule linear"),
+    ],
+)
+def test_any_column_names_survive_saving(header, options, tmp_path, saved):
+    line = f"{table(tmp_path, [(1, 2, 0), (2, 5, 1), (4, 3, 1)], header)} {options}"
+    steps = "--steps 6 --format csv"
+    assert printed(f"trace {saved(line)} {steps}") == printed(f"trace {line} {steps}")
+
+
 def test_saving_replaces_nothing_unasked(tmp_path, saved):
     data = table(tmp_path, [(1, 0), (2, 1)])
     assert "--force" in refusal(f"fit and --save {saved('or')}")

@@ -3,6 +3,8 @@
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -12,9 +14,20 @@ from perceptron_lab.cli.options import Request, locale_is_unicode, shared_option
 from perceptron_lab.data.builtin import ABOUT
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import in_ascii
+from perceptron_lab.text import clean
 
 DATA = f"""DATA is a table in a file, - for standard input (not for the app), a saved experiment,
 or one of: {", ".join(ABOUT)}."""
+
+
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """When `| head` has seen enough, that is no failure."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+        raise click.exceptions.Exit from None
 
 
 class Commands(click.Group):
@@ -23,16 +36,22 @@ class Commands(click.Group):
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
         named = arguments and arguments[0] in (*self.commands, "--help", "-h", "--version")
         completing = context.resilient_parsing and not arguments
-        return super().parse_args(
-            context, arguments if named or completing else ["app", *arguments]
-        )
+        if not named and not context.resilient_parsing:
+            self.catch_misspelling(arguments)
+        with reader_may_leave():  # --help is printed from here
+            return super().parse_args(
+                context, arguments if named or completing else ["app", *arguments]
+            )
+
+    def catch_misspelling(self, arguments: list[str]) -> None:
+        """The app takes one word before its options, so the first of two was to be a command."""
+        if len(arguments) > 1 and not any(word.startswith("-") for word in arguments[:2]):
+            names = ", ".join(name for name, command in self.commands.items() if not command.hidden)
+            raise InputError(f"“{clean(arguments[0])[:40]}” is not one of the commands: {names}.")
 
     def invoke(self, context: click.Context) -> Any:
-        try:
+        with reader_may_leave():
             return super().invoke(context)
-        except BrokenPipeError:  # `| head` has seen enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return None
 
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(context, formatter)

@@ -43,6 +43,17 @@ class Dataset:
 
         return tuple(map(name, self.terms))
 
+    @property
+    def choice(self) -> tuple[str, ...]:
+        """What to give as --features, to choose these features from `table`."""
+        if not set("".join(self.inputs)) & set("*^·×²³"):
+            return self.features
+        # In a product, such a name could be read in more than one way, so numbers stand in.
+        return tuple(
+            name if len(term) == 1 else "*".join(str(j + 1) for j in term)
+            for name, term in zip(self.features, self.terms, strict=True)
+        )
+
     @cached_property
     def positive(self) -> Flags:
         assert self.classes

@@ -14,7 +14,7 @@ from perceptron_lab.analysis.newton import minimum
 from perceptron_lab.rules import hypothesis, loop, rule
 from perceptron_lab.rules.problem import State
 from perceptron_lab.run import reasons
-from perceptron_lab.run.stretch import MARKS, Stretch, step_cost
+from perceptron_lab.run.stretch import MARKS, Stretch, pocket_cost, step_cost
 from perceptron_lab.work import Later, Work
 
 BUDGET = 4e9  # of work, for a run that is not told how far to go
@@ -43,11 +43,12 @@ class Judge:
         if settled and settled.step <= state.step:
             self.ending = yield from self.verdict(settled)
         elif state.step == stretch.next_mark(self.seen):
-            if state.place == 0 and self.problem.unit == rule.THRESHOLD:
+            over_budget = self.spent(state) >= self.budget
+            if self.problem.unit == rule.THRESHOLD and (state.place == 0 or over_budget):
                 self.ending = yield from self.inseparable(state)
             elif state.place == 0:
                 self.ending = yield from self.descent(state)
-            if not self.ending and self.spent(state) >= self.budget:
+            if not self.ending and over_budget:
                 reason = yield from reasons.over_budget(stretch, state)
                 self.ending = Ending("limit", state.step, reason)
         self.seen = state.step
@@ -62,10 +63,10 @@ class Judge:
         return ending or Ending("limit", state.step, "The steps that were asked for are done.")
 
     def spent(self, state: State) -> float:
-        """Steps taken, with the pocket's passes over the data counted as steps too."""
+        """Steps taken; or the pocket's passes over the data, as steps, if they cost more."""
         start, pocket = self.stretch.start, self.stretch.setup.settings.pocket
-        passes = (state.updates - start.updates) * self.problem.m / 5 if pocket else 0
-        return state.step - start.step + passes
+        each_update = pocket_cost(self.problem) / step_cost(self.problem) if pocket else 0
+        return max(state.step - start.step, (state.updates - start.updates) * each_update)
 
     def verdict(self, state: State) -> Work[Ending]:
         if state.step == self.stretch.last:

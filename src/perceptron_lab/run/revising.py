@@ -69,7 +69,7 @@ def restarted(experiment: Experiment, asked: Asked) -> Experiment:
         return prepare(experiment.source, asked)
     data, settings = final_setup(experiment).data, experiment.setup.settings
     data = data.with_cells(np.vstack([data.cells, experiment.used.cells[experiment.held_out]]))
-    kept = {"features": settings.features, "target": settings.target}
+    kept = {"features": data.choice, "target": settings.target}
     if data.classes and data.labels is None and data.classes.codes[1] not in data.cells[:, -1]:
         # With no positive row left, only a name can say that the class exists.
         cells = np.column_stack([data.values, np.zeros(len(data))])

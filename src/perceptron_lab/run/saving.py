@@ -46,7 +46,7 @@ def saved_text(experiment: Experiment, step: int, applied: int) -> Iterator[str]
     source, data, setup = experiment.source, experiment.used, experiment.setup
     settings = {
         name: "all" if name == "batch" and value == ALL else value
-        for name, value in asdict(setup.settings).items()
+        for name, value in (asdict(setup.settings) | {"features": data.choice}).items()
         if value is not None and setup.settings.rule in OPTIONS[name].rules
     }
     given = {*experiment.asked, *source.suggested, "features", "target"}

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from time import perf_counter
 
-import numpy as np
-
 from perceptron_lab.analysis.facts import Facts
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import hypothesis, loop, rule
@@ -30,6 +28,16 @@ def step_cost(problem: Problem) -> float:
         return 40 + 1.5 * weights + 12 * sum(problem.sizes[1:])
     fixed, each = {rule.THRESHOLD: (4, 0.3), rule.LINEAR: (10, 0.5)}.get(problem.unit, (35, 0.6))
     return fixed + each * weights
+
+
+def pocket_batch(problem: Problem) -> int:
+    """How many updates' weights the pocket tries in one pass over the data."""
+    return min(max(int(SLICE * 1e9 / (problem.m * step_cost(problem) / 4 + 1)), 1), 512)
+
+
+def pocket_cost(problem: Problem) -> float:
+    """The work in finding one update's error: its own sums, and its share of reading the data."""
+    return problem.m * (step_cost(problem) / 4 + (problem.sizes[0] + 1) / pocket_batch(problem))
 
 
 class Stretch:
@@ -112,7 +120,7 @@ class Stretch:
         mark, began = self.next_mark(before.step), perf_counter()
         steps = min(steps, mark - before.step)
         if self.setup.settings.pocket:
-            lines = int(np.clip(2e5 // (self.problem.m * step_cost(self.problem) / 5), 1, 512))
+            lines = pocket_batch(self.problem)
             state, tape = self.learner.advance(before, steps, loop.EACH_UPDATE, lines)
             state = self.pocketed(state, tape[:, -len(state.w) :]) if len(tape) else state
         else:
