@@ -13,7 +13,8 @@ from perceptron_lab.ui.wire import as_text
 
 
 class Screen:
-    def __init__(self, data="and", size=(80, 24), look=None, **settings):
+    def __init__(self, data="and", size=(80, 24), look=None, rows=None, **settings):
+        settings |= {"size": rows} if rows else {}
         source = built_in(data) if isinstance(data, str) else data
         self.lab = controls.new_lab(prepare(source, read_settings(settings)), look or Look())
         self.lab.keys += Desk().keys()

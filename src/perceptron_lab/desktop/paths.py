@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 
 from perceptron_lab.errors import InputError
@@ -27,7 +28,8 @@ def ask_path(lab: Lab, label: str, offer: str, about: str, accept: Callable[[str
         found = matches(typed)
         names = listing([clean(name) for name in found], 16) or "No name begins like that."
         prompt.about, prompt.error = [(names, "dim")], ""
-        return typed + os.path.commonprefix(found)[len(os.path.basename(typed)) :]
+        shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*found, strict=False))
+        return typed + "".join(letters[0] for letters in shared)[len(os.path.basename(typed)) :]
 
     def accepted(typed: str) -> None:
         if not typed:

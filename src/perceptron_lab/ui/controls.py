@@ -38,7 +38,7 @@ def answering(lab: Lab) -> Iterator[None]:
 def press(lab: Lab, key: str) -> None:
     """`key` is the character typed, or a name such as space, enter or ctrl+c."""
     with answering(lab):
-        lab.message = []
+        lab.message = lab.message if lab.dialogs else []  # a dialog may have been hiding it
         if key == "ctrl+c" and lab.dialogs:
             asked = isinstance(top := lab.dialogs[-1], Menu) and top.title.startswith("Quit")
             lab.dialogs, lab.question, lab.closed = [], None, asked
@@ -91,7 +91,8 @@ def click(lab: Lab, x: int, y: int, button: int = LEFT) -> None:
             press(lab, "enter")
         return None
     if "key" in spots and any(spots["key"].value in key.names for key in lab.keys):
-        return press(lab, spots["key"].value)
+        press(lab, spots["key"].value)
+        return
     with answering(lab):
         lab.message = []
         if lab.question:

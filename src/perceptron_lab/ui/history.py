@@ -59,7 +59,7 @@ def curve(run: Run, most: int, unseen: bool = False) -> tuple[Floats, Floats, bo
     """Steps, the error at each, and whether there was time to find them all."""
     marks = milestones(run)
     every = 1 << ((len(marks) - 1) // max(most - 1, 1)).bit_length() if len(marks) > most else 1
-    points, deadline, whole = [], perf_counter() + PATIENCE, True
+    points, deadline, whole = list[tuple[int, float]](), perf_counter() + PATIENCE, True
     for stretch, state in reversed([*marks[:-1:every], marks[-1]]):
         meter = gauge(stretch, PAST, run.experiment) if unseen else gauge(stretch, PAST)
         if not points or state.w.tobytes() in meter.known or perf_counter() < deadline:

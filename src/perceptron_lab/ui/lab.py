@@ -1,4 +1,4 @@
-"""All that one screen shows: a run, and how it is being looked at. Keys change it; panes draw it."""
+"""All that one screen shows: a run, and how it is looked at. Keys change it; panes draw it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -168,6 +168,8 @@ class Lab:
                 self.refuse(error)
             if finished and self.job is job:
                 self.job = None
+                if job.doing in ("running", "finishing"):  # let the ending be told
+                    self.message = []
             self.changed()
         elif self.chore and advance(self.chore, lambda: False):
             self.chore = self.frame = None

@@ -1,13 +1,13 @@
 """Other settings for the same data. The run starts again; edited points stay."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from perceptron_lab.errors import InputError
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import GENERATING, Asked
-from perceptron_lab.run.revising import revise
+from perceptron_lab.run.revising import amended, revise
 from perceptron_lab.run.settings import ALL
 from perceptron_lab.ui.actions.switching import QUICK, choosing_class, show
 from perceptron_lab.ui.lab import Lab
@@ -31,34 +31,26 @@ def changed(asked: Asked, name: str, value: Any) -> Asked:
     return kept if value is None else kept | {name: value}
 
 
-def apply(lab: Lab, asked: Asked, then: Callable[[], None] = lambda: None) -> None:
+def apply(
+    lab: Lab, change: Callable[[Experiment, Asked], Experiment], asked: Asked, said: str = ""
+) -> None:
     old = lab.run.experiment
-
-    def make(wanted: Asked) -> Experiment:
-        try:
-            return revise(old, wanted)
-        except InputError as error:
-            stale = wanted.get("weights") == old.asked.get("weights")
-            if not (stale and str(error).startswith("--weights")):
-                raise
-            return revise(old, changed(wanted, "weights", None))
 
     def finish(experiment: Experiment) -> Work[None]:
         yield from show(lab, Opened(experiment))
-        then()
+        lab.message = lab.message or [(said, "text")] * bool(said)
 
     cells = max(len(old.source.table), asked.get("size", 0)) * len(old.source.table.columns)
-    choosing_class(lab, make, asked, finish, cells <= QUICK)
+    choosing_class(lab, partial(change, old), asked, finish, cells <= QUICK)
 
 
 def set_option(lab: Lab, name: str, value: Any) -> None:
-    apply(lab, changed(lab.run.experiment.asked, name, value))
+    if name == "rule" and value:
+        apply(lab, amended, {name: value})
+    else:
+        apply(lab, revise, changed(lab.run.experiment.asked, name, value))
 
 
 def choose_learner(lab: Lab, name: str) -> None:
-    def announce() -> None:
-        lab.message = lab.message or [(f"Now learning by {name}, from the start.", "text")]
-
-    asked = lab.run.experiment.asked
-    kept = {key: value for key, value in asked.items() if key in OF_THE_DATA}
-    apply(lab, {**kept, **LEARNERS[name]}, announce)
+    kept = {key: value for key, value in lab.run.experiment.asked.items() if key in OF_THE_DATA}
+    apply(lab, revise, {**kept, **LEARNERS[name]}, f"{name.capitalize()}, from the start.")

@@ -24,7 +24,7 @@ def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
     run.edit(replace(edit, step=run.state.step), amend=amend)
     lab.unsaved |= edit.touches_data
     lab.row = max(min(lab.row, len(run.setup.data) - 1), 0)
-    lab.carried = None
+    lab.carried, lab.message = None, []
     if later:
         lab.say(f"Done. It replaces the {count(later, 'edit')} that came after this point.")
 

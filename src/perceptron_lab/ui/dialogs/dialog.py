@@ -1,6 +1,6 @@
 """The three kinds of dialog, and what keys do in each. A callback may raise InputError."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from perceptron_lab.explain.symbols import Line
@@ -61,7 +61,7 @@ class Item:
     detail: Line = field(default_factory=list)
     key: str = ""  # chooses it at once
     about: str = ""  # shown while it is selected
-    others: dict[str, Callable[[], None]] = field(default_factory=dict)  # keys, while selected
+    others: Mapping[str, Callable[[], None]] = field(default_factory=dict)  # keys, while selected
     stays: bool = False  # the menu stays open
 
 

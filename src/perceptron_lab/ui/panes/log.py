@@ -1,9 +1,11 @@
 """The Log pane: a window on the steps so far. It keeps no record; each step is replayed."""
 
+import re
+from collections.abc import Iterator
 from itertools import islice
 
 from perceptron_lab.explain.narration import describe_edit
-from perceptron_lab.explain.symbols import Line, rule_formula, unit_name
+from perceptron_lab.explain.symbols import Line, plain, rule_formula, unit_name
 from perceptron_lab.explain.working import headline, working
 from perceptron_lab.explain.worksheet import hypothesis_text
 from perceptron_lab.lessons.slips import last_unit
@@ -11,28 +13,46 @@ from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number, vector
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.lettering import wrapped
 from perceptron_lab.ui.memo import remembered
 
 Row = tuple[int, Line]  # with the step that it belongs to
 
 
 @remembered
-def step_lines(step: Step, width: int, first: int, most: int, with_sum: bool) -> list[Line]:
+def step_lines(step: Step, width: int, first: int, most: int) -> list[Line]:
     """The headline, then at most so many lines of working, from the first that is wanted."""
     indent = min(len(str(step.number)) + 2, 3 if width < 70 else 12)
-    lines = islice(working(step, width - indent, with_sum), first, first + most)
-    return [headline(step, width), *([(" " * indent, "text"), *line] for line in lines)]
+
+    def lines(with_sum: bool) -> Iterator[Line]:
+        for line in working(step, width - indent, with_sum):
+            yield from folded(line, width - indent)
+
+    found = list(islice(lines(True), most))
+    if len(found) == most:  # the sum for z gives way to the rule
+        found = list(islice(lines(False), first, first + most))
+    return [
+        *folded(headline(step, width), width),
+        *([(" " * indent, "text"), *line] for line in found),
+    ]
+
+
+def folded(line: Line, width: int) -> list[Line]:
+    """No result is ever cut off."""
+    if len(plain(line)) <= width:
+        return [line]
+    line = [(re.sub("  +", " ", text), ink) for text, ink in line]
+    first, *rest = [line] if len(plain(line)) <= width else wrapped(line, width - 2, False)
+    return [first, *([("  ", "text"), *part] for part in rest)]
 
 
 def entry(lab: Lab, area: Canvas, number: int, first: int = 0) -> list[Row]:
     """A step and the edits after it. It runs one line past the area, if it is that long."""
     run, width = lab.run, area.width - 2 - 3 * area.ascii
     if number == 0:
-        lines = area.wrap([(f"z = Σ w_j·x_j, and {hypothesis_text(run.setup)}", "dim")], 1)
-        if run.setup.problem.layers:
-            lines = area.wrap([(hypothesis_text(run.setup), "dim")], 1)
+        lines = area.wrap([(f"z = Σ w_j·x_j. {hypothesis_text(run.setup)}", "dim")], 1)
     elif lab.has(number) and (step := run.step(number)):
-        lines = step_lines(step, width, first, area.height, area.height > len(step.x) + 1)
+        lines = step_lines(step, width, first, area.height)
     else:
         lines = [[(f"{number}  …", "dim")]]
     made = [k for k in range(run.applied) if run.edits[k].step == number][-area.height :]

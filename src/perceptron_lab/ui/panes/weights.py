@@ -38,11 +38,11 @@ def draw(area: Canvas, lab: Lab) -> None:
         elif change:
             line += [
                 ("  ▲ " if change > 0 else "  ▼ ", "changed"),
-                (within(abs(change), width), "dim"),
+                (within(abs(change), min(width, 7)), "dim"),
             ]
         row = inner.row(y)
         row.write(0, 0, line)
-        aside = row.part(named + 2 * width + 7, 0)
+        aside = row.part(named + width + 7 + (width if summing else min(width, 7)), 0)
         if settings.pocket and aside.width >= 12 and not lab.question:
             aside.write_right(
                 0, [("best ", "dim"), (within(state.best[j], aside.width - 6), "right")], 1

@@ -13,6 +13,7 @@ from perceptron_lab.ui.canvas import Box, Canvas
 
 Range = tuple[float, float]
 Ticks = list[tuple[float, str]]
+GUTTER = 4  # cells for the ticks at the left, unless they need more
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,12 @@ def stretched(span: Range, by: float) -> Range:
     return span[0] - extra, span[1] + extra
 
 
+def squared(across: Range, up: Range, area: Canvas) -> tuple[Range, Range]:
+    """So that right angles look right, in cells that are twice as high as they are wide."""
+    ratio = length(up) / (2 * area.height) / (length(across) / max(area.width - GUTTER, 1))
+    return stretched(across, ratio), stretched(up, 1 / ratio)
+
+
 def round_up(value: float) -> float:
     """The least of …, 0.1, 0.2, 0.5, 1, 2, 5, … that is not below `value`."""
     power = floor(log10(value))
@@ -89,21 +96,12 @@ def lay_out(
     across: Range,
     up: Range,
     names: tuple[str, str],
-    square: bool = False,
     across_ticks: Ticks | None = None,
     up_ticks: Ticks | None = None,
 ) -> tuple[Canvas, Axes]:
-    """Put ticks at the area's left and in the box's bottom edge, and return the page between.
-
-    With `square`, a unit is as long across as up, so that right angles look right.
-    """
-    rows = area.height / 3
-    labels = ticks(up, rows) if up_ticks is None else up_ticks
-    page = area.part(min(max([3, *(len(text) for _, text in labels)]) + 1, area.width // 3), 0)
-    if square:  # a cell is twice as high as it is wide
-        ratio = length(up) / (2 * page.height) / (length(across) / page.width)
-        across, up = stretched(across, ratio), stretched(up, 1 / ratio)
-        labels = ticks(up, rows)
+    """Put ticks at the area's left and in the box's bottom edge, and return the page between."""
+    labels = ticks(up, area.height / 3) if up_ticks is None else up_ticks
+    page = area.part(min(max([GUTTER, *(len(text) + 1 for _, text in labels)]), area.width // 3), 0)
     axes, gutter = Axes(across, up, page.width, page.height), page.x - area.x
     for at, text in labels:
         if len(text) < gutter:

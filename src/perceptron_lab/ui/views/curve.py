@@ -9,6 +9,7 @@ from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.memo import remembered
+from perceptron_lab.ui.palette import INK
 from perceptron_lab.ui.views import scene as scenes
 from perceptron_lab.ui.views.axes import Axes, around, lay_out
 from perceptron_lab.ui.views.marks import crossings, occupied, solid, stamp, strokes
@@ -78,7 +79,6 @@ def draw(box: Box, area: Canvas, scene: Scene) -> None:
         draw_points()
     if w is not None and data.classes and not dense:
         wrong = scenes.is_wrong(setup, scenes.lean(setup, w, setup.problem.X), f)
-        for name, rows in ("positive", wrong & (f == 1)), ("negative", wrong & (f != 1)):
-            stamp(page, occupied(axes, xs[rows], f[rows]), name, "wrong")
+        page.inks[occupied(axes, xs[wrong], f[wrong])] = INK["wrong"]
     scenes.single_out(page, axes, scene, {row: (xs[row], f[row]) for row in scenes.singled(scene)})
     scenes.explain(box, scene, **lines)

@@ -1,4 +1,4 @@
-"""Curves, drawn by plotext. It aborts the process on a NaN or a wild segment, so it sees neither."""
+"""Curves, drawn by plotext. A NaN or a wild segment would abort the process, so it sees none."""
 
 from functools import lru_cache
 from importlib import import_module
@@ -24,6 +24,8 @@ def graph(page: Canvas, axes: Axes, xs: Floats, ys: Floats, ink: str, glyph: str
     marker = glyph or ("*" if page.ascii else "hd")
     chars = drawn(page.width, page.height, marker, *map(tuple, shares.tolist()))
     line = chars != SPACE
+    if glyph:  # so that a line beneath it still shows
+        line[:, 1::2] &= page.chars[:, 1::2] == SPACE
     page.chars[line], page.inks[line] = chars[line], INK[ink]
 
 

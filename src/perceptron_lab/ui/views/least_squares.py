@@ -36,7 +36,7 @@ def draw(box: Box, lab: Lab) -> None:
     errors += [("   descent is at ", "dim"), (number(now, 4), "text")]
     lines = [part for line in [*working(run.stretch), errors] for part in inner.wrap(line, 1)]
     inner.write_lines(1, 0, lines)
-    if inner.height - len(lines) >= 8:
+    if inner.height - len(lines) >= 5:
         scene = Scene(run.setup, run.experiment.setup.data, fit.weights, called="least squares")
-        draw_scene(box, inner.part(0, len(lines) + 1), scene)
+        draw_scene(box, inner.part(0, len(lines)), scene)
     return None

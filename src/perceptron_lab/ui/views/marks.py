@@ -1,6 +1,7 @@
 """Points, lines and shading on a page of a plot."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,10 +49,10 @@ def legend(canvas: Canvas, **entries: str) -> Line:
     return line
 
 
-def stamp(page: Canvas, where: object, name: str, ink: str = "") -> None:
+def stamp(page: Canvas, where: Any, name: str, ink: str = "") -> None:
     """`where` is any index of the page's rows and columns."""
     glyphs, usual = MARKS[name]
-    page.chars[where], page.inks[where] = ord(glyphs[page.ascii]), INK[ink or usual]  # type: ignore[index]
+    page.chars[where], page.inks[where] = ord(glyphs[page.ascii]), INK[ink or usual]
 
 
 def scatter(
@@ -85,11 +86,11 @@ def crossings(field: Floats) -> Flags:
     return found
 
 
-def solid(page: Canvas, dots: Flags, ink: str = "line") -> None:
+def solid(page: Canvas, dots: Flags, ink: str = "line", in_ascii: str = "*") -> None:
     """Two dots to a cell, each way."""
     codes = dots[::2, ::2] + 2 * dots[::2, 1::2] + 4 * dots[1::2, ::2] + 8 * dots[1::2, 1::2]
     drawn = codes > 0
-    page.chars[drawn] = ord("*") if page.ascii else QUADRANTS[codes[drawn]]
+    page.chars[drawn] = ord(in_ascii) if page.ascii else QUADRANTS[codes[drawn]]
     page.inks[drawn] = INK[ink]
 
 

@@ -12,7 +12,7 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.palette import INK
 from perceptron_lab.ui.views.marks import strokes
 
-LABEL = 9  # cells for a unit's name and output
+LABEL = 8  # cells for a unit's name and output
 # The sign of a weight and whether it is large, as a glyph in Unicode and in ASCII, and an ink.
 WIRES = {
     (1, False): ("·.", "positive"), (-1, False): ("·.", "negative"),
@@ -48,7 +48,7 @@ def draw(box: Box, lab: Lab) -> None:
         shown = W[: counts[k + 1], 1 : counts[k] + 1]
         draw_wires(page, shown, (xs[k] + label, ys[k]), (xs[k + 1] - 1, ys[k + 1]), numbered)
         for y, bias in zip(ys[k + 1], W[:, 0], strict=False):
-            if gaps[k + 1] >= 2 and label == LABEL:
+            if gaps[k + 1] >= 3 and label == LABEL:
                 page.write(xs[k + 1], y + 1, [(f"w₀ {number(bias, 2)}", "dim")])
     for layer, size in enumerate(sizes):
         values = signals(step, sizes, layer)
@@ -103,4 +103,4 @@ def draw_wires(
             x += 7 if share < 0.5 else -7
         taken.append((x, y))
         if numbered and x > left[0]:
-            page.write(x - 2, y, [(brief(weight), "text")])
+            page.write(x - 3, y, [(f" {brief(weight)} ", "text")])

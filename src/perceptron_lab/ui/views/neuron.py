@@ -26,7 +26,7 @@ def draw(box: Box, lab: Lab) -> None:
     when = "next: " * (step.number > lab.run.state.step)
     box.label(box.top, [(f"{when}row {step.row + 1}", "dim")])
     wide = inner.width >= 70
-    left = inner.part(1, 0, 38 if wide else 25, inner.height - 1)
+    left = inner.part(1, 0, 34 if wide else 23, inner.height - 1)
     notes = slopes(step)
     lines = [*wiring(step, max(left.height - len(notes) - 1, 2), wide), [], *notes]
     lines = [line for line in lines if line or len(lines) <= left.height]
@@ -60,14 +60,14 @@ def wiring(step: Step, most: int, wide: bool) -> list[Line]:
     z, h = number(step.z, digits), number(step.h, digits)
     lines[-1] += [(" Σ", "strong")]
     out = [("z = ", "dim"), (z, "strong"), (" → ", "faint"), ("h = ", "dim"), (h, "strong")]
-    return [*lines, [(" " * max(width - 4 - len(z) // 2 - 4 * (not wide), 0) * wide, "text"), *out]]
+    return [*lines, out]
 
 
 def slopes(step: Step) -> list[Line]:
     smooth = rule.slope(rule.SIGMOID, rule.sigmoid(step.z))
     lines: list[Line] = [
         [("slope at this z", "dim")],
-        [("threshold ", "negative"), ("0" if step.z else "none: a jump", "text")],
+        [("threshold ", "negative"), ("0" if step.z else "a jump", "text")],
         [("sigmoid   ", "positive"), (number(smooth, 3), "text")],
     ]
     return lines + [[("linear    ", "vector"), ("1", "text")]] * (step.setup.unit == rule.LINEAR)
@@ -94,4 +94,4 @@ def draw_curves(box: Box, area: Canvas, step: Step) -> None:
 def draw_tangent(page: Canvas, axes: Axes, z: float) -> None:
     h, steps = rule.sigmoid(z), np.linspace(-1.8, 1.8, 7)
     if page.height > 12:
-        scatter(page, axes, z + steps, h + steps * rule.slope(rule.SIGMOID, h), "goal", "changed")
+        scatter(page, axes, z + steps, h + steps * rule.slope(rule.SIGMOID, h), "goal", "text")

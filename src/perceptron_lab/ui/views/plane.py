@@ -14,7 +14,7 @@ from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.memo import remembered
 from perceptron_lab.ui.palette import INK
 from perceptron_lab.ui.views import scene as scenes
-from perceptron_lab.ui.views.axes import Axes, lay_out, length
+from perceptron_lab.ui.views.axes import Axes, lay_out, length, squared
 from perceptron_lab.ui.views.marks import crossings, enlarged, scatter, solid, stamp, strokes
 from perceptron_lab.ui.views.scene import Scene
 
@@ -42,11 +42,12 @@ def binned(data: Dataset, axes: Axes, pair: Pair) -> tuple[Flags, Flags]:
 def draw(box: Box, area: Canvas, scene: Scene) -> None:
     setup, data, w = scene.setup, scene.setup.data, scene.w
     i, j = pair = scene.pair or (0, 1)
-    across, up = scene.span(i), scene.span(j)
+    across, up = scene.first_span(i), scene.first_span(j)
     roomy = len(scene.first) <= area.height**2 / 3
-    square = scenes.is_straight(setup) and roomy and 1 / 3 < length(across) / length(up) < 3
+    if scenes.is_straight(setup) and roomy and 1 / 3 < length(across) / length(up) < 3:
+        across, up = squared(across, up, area)
     names = feature_name(data.inputs[i]), feature_name(data.inputs[j])
-    page, axes = lay_out(box, area, across, up, names, square)
+    page, axes = lay_out(box, area, scene.span(i, across), scene.span(j, up), names)
     if len(data.inputs) == 2:
         page.spot("page", axes)
     cells, dense = binned(data, axes, pair), scenes.is_dense(axes, len(data))
@@ -104,7 +105,7 @@ def draw_lines(page: Canvas, axes: Axes, scene: Scene, pair: Pair) -> tuple[dict
     if scenes.is_straight(setup) and not scene.margin:
         draw_vector(page, axes, boundary, direction(setup, w, pair))
     solid(page, boundary)
-    return lines, "" if boundary.any() else missing(setup, w)
+    return (lines, "") if boundary.any() else (lines | {"now": ""}, missing(setup, w))
 
 
 def missing(setup: Setup, w: Floats) -> str:
@@ -130,12 +131,8 @@ def draw_vector(page: Canvas, axes: Axes, boundary: Flags, vector: tuple[float, 
     if len(rows):
         start = np.array([columns.mean() + 0.5, rows.mean() + 0.5]) / 2
     end = start + np.array([right, -up / 2]) / size * max(6, 0.4 * page.height)
-    shaft = strokes(page.chars.shape, start[None], end[None])
+    solid(page, strokes(boundary.shape, 2 * start[None], 2 * end[None]), "vector", "~")
     eighth = round(atan2(up, right) / (pi / 4)) % 8
-    if eighth % 4:  # one glyph to a row
-        shaft &= shaft.cumsum(axis=1) == (shaft.sum(axis=1, keepdims=True) + 1) // 2
-    page.chars[shaft] = ord(("-/|\\" if page.ascii else "─╱│╲")[eighth % 4])
-    page.inks[shaft] = INK["vector"]
     head, (x, y) = (">/^\\</v\\" if page.ascii else "→↗↑↖←↙↓↘")[eighth], np.floor(end).astype(int)
     if 1 <= x < page.width - 1:
         page.write(x - (right < 0), y, [(f"w{head}" if right < 0 else f"{head}w", "vector")])

@@ -43,7 +43,9 @@ def scene_of(lab: Lab) -> Scene:
         goal = getattr(lab.peek(run.stretch.facts.least_squares), "weights", None)
     if lab.pinned and lab.pinned.setup.data.inputs == setup.data.inputs:
         pinned = lab.pinned.setup, lab.pinned.state.w
-    row = lab.row if lab.focus == "data" and lab.row < len(setup.data) else step and step.row
+    row = step.row if step else None
+    if lab.focus == "data" and lab.row < len(setup.data):
+        row = lab.row
     return Scene(setup, first, run.state.w, before, row, goal, pinned=pinned, pair=pair)
 
 

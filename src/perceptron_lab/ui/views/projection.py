@@ -12,6 +12,7 @@ from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.history import sample
 from perceptron_lab.ui.memo import remembered
+from perceptron_lab.ui.palette import INK
 from perceptron_lab.ui.views import scene as scenes
 from perceptron_lab.ui.views.axes import around, lay_out
 from perceptron_lab.ui.views.curve import draw_residuals
@@ -61,7 +62,7 @@ def draw_distances(box: Box, area: Canvas, scene: Scene) -> None:
     ticks = [(asinh(d / unit), number(d, 1)) for d in marks]
     names = "distance" if single else "z", "spread"
     area = area.part(0, 0, area.width - area.width % 2)
-    page, axes = lay_out(box, area, (-edge, edge), around(up), names, False, ticks, [])
+    page, axes = lay_out(box, area, (-edge, edge), around(up), names, ticks, [])
     middle = page.width // 2
 
     @np.errstate(divide="ignore", invalid="ignore", over="ignore")
@@ -74,7 +75,7 @@ def draw_distances(box: Box, area: Canvas, scene: Scene) -> None:
 
     def place(row: int, weights: Floats) -> tuple[float, float]:
         x = setup.problem.X[[row]]
-        return across(scenes.lean(setup, weights, x), weights)[0], (x[0, 1:] - centre) @ way
+        return across(scenes.lean(setup, weights, x), weights)[0], float((x[0, 1:] - centre) @ way)
 
     leans, f = scenes.lean(setup, w, X), F[:, 0]
     columns = np.sinh((np.arange(page.width) - middle) / middle * edge) * unit
@@ -88,8 +89,7 @@ def draw_distances(box: Box, area: Canvas, scene: Scene) -> None:
     xs, moved = across(leans, w), scene.before is not None and scene.row is not None
     dense, wrong = scenes.is_dense(axes, len(f)), scenes.is_wrong(setup, leans, f)
     scenes.draw_classes(page, scenes.by_class(axes, xs, up, f == 1), dense)
-    for name, rows in ("positive", wrong & (f == 1)), ("negative", wrong & (f != 1)):
-        stamp(page, occupied(axes, xs[rows], up[rows]), name, "wrong")
+    page.inks[occupied(axes, xs[wrong], up[wrong])] = INK["wrong"]
     if scene.before is not None and scene.row is not None:
         scatter(page, axes, *place(scene.row, scene.before), "was")
     scenes.single_out(page, axes, scene, {row: place(row, w) for row in scenes.singled(scene)})

@@ -34,11 +34,17 @@ class Scene:
     pair: tuple[int, int] | None = None  # inputs to plot, where there are more than two
     called: str = "now"
 
-    def span(self, column: int) -> Range:
+    def first_span(self, column: int) -> Range:
         """Of an input or a target."""
-        ends = [*extent(self.first, column), *extent(self.setup.data, column)]
-        few = len(np.unique(ends)) == 2 and len(self.first) <= 8
-        return around([*ends, *BLANK * (not len(self.first))], 0.3 if few else 0.08)
+        return around(
+            extent(self.first, column) or BLANK, 0.3 if 0 < len(self.first) <= 8 else 0.08
+        )
+
+    def span(self, column: int, first: Range | None = None) -> Range:
+        """The same, unless an edit has put a point outside it."""
+        low, high = first or self.first_span(column)
+        ends = extent(self.setup.data, column)
+        return (low, high) if all(low < end < high for end in ends) else around([low, high, *ends])
 
 
 @remembered

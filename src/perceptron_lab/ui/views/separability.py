@@ -25,14 +25,15 @@ def verdict(lab: Lab, found: Separability) -> Line:
         return [("Not separable. ", "wrong"), (f"Rows {rows} alone prove it. {why}", "text")]
     if not found.margin or not found.mistake_bound:
         return [("Separable.", "right")]
-    sizes = f"Margin γ = {number(found.margin, 3)}, longest x R = {number(found.radius, 3)}. "
+    sizes = f"Margin γ = {number(found.margin, 3)}, radius R = {number(found.radius, 3)}. "
     applies = settings.rule == "perceptron" and settings.batch == 1 and settings.alpha > 0
     applies &= not (any(settings.weights) or settings.decay or lab.run.applied)
     bound = f"(R/γ)² = {number(found.mistake_bound, 6 if found.mistake_bound > 999 else 4)}"
-    line = [("Separable. ", "right"), (sizes, "text"), (bound, "strong")]
+    line = [("Separable. ", "right"), (sizes, "text")]
     if not applies:
-        return [*line, (" bounds a plain perceptron from zero.", "text")]
-    return [*line, (" updates at most; ", "text"), (f"{lab.run.state.updates:,} so far.", "strong")]
+        return [*line, (bound, "strong"), (" bounds a plain perceptron from zero.", "text")]
+    line += [("At most ", "text"), (bound, "strong"), (" updates; ", "text")]
+    return [*line, (f"{lab.run.state.updates:,} so far.", "strong")]
 
 
 def draw(box: Box, lab: Lab) -> None:

@@ -79,7 +79,12 @@ def draw(box: Box, lab: Lab) -> None:
 
     def draw_path(weights: Floats, ink: str) -> None:
         dots = 2 * np.column_stack(axes.places(*weights.T))
-        solid(page, strokes((2 * page.height, 2 * page.width), dots[:-1], dots[1:]), ink)
+        solid(
+            page,
+            strokes((2 * page.height, 2 * page.width), dots[:-1], dots[1:]),
+            ink,
+            "%*"[ink == "line"],
+        )
 
     pinned = lab.pinned if lab.pinned and len(lab.pinned.state.w) == len(others) else None
     if pinned:
@@ -90,10 +95,9 @@ def draw(box: Box, lab: Lab) -> None:
         remark(page, "the weights have left the page")
     elif notes:
         page.write_right(page.height - 1, [(f" {', '.join(notes)} ", "dim")])
-    scatter(page, axes, *path[0], "start")
-    if goal is not None:
-        scatter(page, axes, *goal, "minimum")
-    scatter(page, axes, *path[-1], "here")
+    for name, place in ("start", path[0]), ("minimum", goal), ("here", path[-1]):
+        if place is not None:
+            scatter(page, axes, place[0], place[1], name)
     marks = {
         "here": "now",
         "minimum": "minimum" * (goal is not None),

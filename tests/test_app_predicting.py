@@ -1,0 +1,68 @@
+"""Predict mode. AND's first step is a tie: h = 1, f = 0, and w becomes (−1, 0, 0)."""
+
+import pytest
+from screens import Screen
+
+from perceptron_lab.ui.screen import frame_of
+from perceptron_lab.ui.views.catalogue import VIEWS
+
+
+def test_right_answers_reveal_the_step_and_score():
+    screen = Screen().press("i space :1")
+    assert "✓ Right: h = 1." in screen
+    assert "step 0" in screen
+    screen.press(":-2/2,0,0.0")
+    assert "step 1" in screen
+    assert "score 2/2" in screen
+
+
+def test_a_slip_is_named_and_can_be_mended_but_does_not_score():
+    screen = Screen().press("i space :0")
+    assert "You took the tie the other way" in screen
+    assert "The sign is reversed" in screen.press(":1 :1,0,0")
+    assert "score 0/2" in screen.press(":-1,0,0")
+
+
+def test_a_typing_error_costs_nothing():
+    screen = Screen().press("i space :one")
+    assert "not a number" in screen
+    assert "Give 3 numbers" in screen.press(":1 :-1,0")
+    assert "score 2/2" in screen.press(":-1,0,0")
+
+
+def test_enter_alone_shows_the_answer_and_escape_puts_it_off():
+    screen = Screen().press("i space enter enter")
+    assert "(w₀, w₁, w₂) = (−1, 0, 0)." in screen
+    assert "step 1" in screen.press("space escape")
+    assert "error 1/4" in screen
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("data", ["and", "majority", "line", "iris"])
+def test_no_pane_gives_the_answer_away(data, view):
+    """Opposite weights give opposite answers. Only the weights themselves may differ."""
+
+    def asking(sign):
+        count = len(Screen(data).lab.run.state.w)
+        screen = Screen(data, weights=[sign * (j + 1) for j in range(count)])
+        screen.lab.view = view
+        frame = frame_of(screen.press("i space").lab)
+        assert "error" not in screen.pane("weights")
+        return [cells[:15].tolist() for cells in (frame.chars, frame.inks, frame.grounds)]
+
+    assert [cells[:13] for cells in asking(1)] == [cells[:13] for cells in asking(-1)]
+
+
+def test_a_batch_asks_for_its_sums():
+    screen = Screen("line", batch="all", alpha=0.01).press("space i space")
+    assert "Σ so far = (2, 2)" in screen
+    assert "Σ₀, Σ₁ =" in screen.press(":0")
+    assert "score 2/2" in screen.press(":5,8")
+
+
+def test_a_network_can_be_answered_from_what_is_on_the_screen():
+    """Both hidden units give ½, so z = −1 + ½ + ½ and h = ½; δ = −⅛."""
+    screen = Screen("xor", hidden=2, alpha=1, weights="0,1,1,0,1,1,-1,1,1").press("i space")
+    assert "a = (1, 0.5, 0.5)" in screen
+    assert "w = (−1, 1, 1)" in screen
+    assert "score 2/2" in screen.press(":1/2 :-9/8,15/16,15/16")
