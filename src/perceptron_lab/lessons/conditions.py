@@ -2,20 +2,23 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
+from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
-from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules import hypothesis, rule
 from perceptron_lab.run import values
 from perceptron_lab.run.options import OPTIONS
 from perceptron_lab.run.run import Run
-from perceptron_lab.text import listing
+from perceptron_lab.work import Later
 
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+Quantity = Callable[[Run], Any]  # None where the run has no such thing
 
 
 def unseen_error(run: Run) -> float | None:
@@ -24,33 +27,65 @@ def unseen_error(run: Run) -> float | None:
     return float(hypothesis.errors(run.setup.problem, run.state.w, *run.experiment.unseen))
 
 
-def of_step(name: str, ahead: int) -> Callable[[Run], Any]:
+def all_z(run: Run) -> Floats:
+    problem = run.setup.problem
+    return np.asarray(hypothesis.sums(problem, run.state.w, problem.X)[-1])
+
+
+def all_h(run: Run) -> Floats:
+    return hypothesis.outputs(run.setup.problem, all_z(run), run.setup.problem.F[:, -1])
+
+
+def alpha_now(run: Run) -> float:
+    task = run.setup.problem.task
+    return rule.decayed(task.alpha, task.decay, run.state.updates)
+
+
+def of_step(name: str, ahead: int) -> Quantity:
     return lambda run: getattr(run.step(run.state.step + ahead), name, None)
 
 
-def separable(run: Run) -> bool | None:
-    found = run.stretch.facts.separability.peek() if run.setup.data.classes else None
-    return found.separable if found else None
-
-
-QUANTITIES: dict[str, Callable[[Run], Any]] = {
+QUANTITIES: dict[str, Quantity] = {
     "step": lambda run: run.state.step,
     "epoch": lambda run: run.state.epoch,
     "updates": lambda run: run.state.updates,
     "status": lambda run: run.ending.status if run.ending else "none",
     "rows": lambda run: len(run.setup.data),
     "edits": lambda run: run.applied,
+    "alpha_now": alpha_now,
     "w": lambda run: run.state.w,
-    "error": lambda run: hypothesis.error(run.setup.problem, run.state.w),
-    "best_error": lambda run: run.state.best_error,
-    "unseen_error": unseen_error,
-    "separable": separable,
-    "least_squares": lambda run: getattr(run.stretch.facts.least_squares.peek(), "weights", None),
     "next_w": lambda run: step.after.w if (step := run.step(run.state.step + 1)) else None,
-    **{name: of_step(name, 0) for name in ("z", "h", "f", "delta")},
-    **{f"next_{name}": of_step(name, 1) for name in ("z", "h", "f", "delta")},
+    "best_w": lambda run: run.state.best if run.setup.settings.pocket else None,
+    "sums": lambda run: run.state.total,
+    "error": lambda run: hypothesis.error(run.setup.problem, run.state.w),
+    "best_error": lambda run: run.state.best_error if run.setup.settings.pocket else None,
+    "unseen_error": unseen_error,
+    "all_z": all_z,
+    "all_h": all_h,
+    "all_f": lambda run: run.setup.problem.F[:, -1],
+    **{name: of_step(name, 0) for name in ("x", "z", "h", "f", "delta", "deltas")},
+    **{f"next_{name}": of_step(name, 1) for name in ("x", "z", "h", "f", "delta", "deltas")},
 }
-SCREEN = ("view", "pinned")  # these the screen supplies
+# These come from an analysis, which may take a moment: its name, and the field of its result.
+ANALYSED = {
+    "separable": ("separability", "separable"),
+    "margin": ("separability", "margin"),
+    "radius": ("separability", "radius"),
+    "bound": ("separability", "mistake_bound"),
+    "least_squares": ("least_squares", "weights"),
+    "least_error": ("least_squares", "error"),
+}
+SCREEN = ("view", "pinned", "shows")  # these the screen supplies
+NAMES = (*QUANTITIES, *ANALYSED, *SCREEN)
+ONE_WEIGHT = re.compile("w[0-9]{1,4}")
+STATUSES = "none converged classified cycle inseparable stalled diverged limit"
+VIEWS = ("plot", "weights", "error", "neuron", "network", "separability", "least-squares")
+WORDS = {
+    "status": tuple(STATUSES.split()),
+    "view": VIEWS,
+    "separable": ("yes", "no"),
+    "pinned": ("yes", "no"),
+}
 
 
 @dataclass(frozen=True)
@@ -59,16 +94,42 @@ class Condition:
     comparison: str
     value: str
 
-    def holds(self, run: Run, screen: dict[str, str]) -> bool:
+    def __str__(self) -> str:
+        return f"{self.name} {self.comparison} {self.value}"
+
+    def awaits(self, run: Run) -> Later[Any] | None:
+        """The analysis that must be done before this can hold."""
+        analysis, _ = ANALYSED.get(self.name, ("", ""))
+        data = run.setup.data
+        if not analysis or not len(data) or (analysis == "separability" and not data.classes):
+            return None
+        later: Later[Any] = getattr(run.stretch.facts, analysis)
+        return later
+
+    def actual(self, run: Run, screen: Mapping[str, str]) -> str | None:
+        """What the name stands for now, as it would be typed."""
+        if self.name in SCREEN:
+            return screen[self.name]
         if self.name in OPTIONS:
-            actual = OPTIONS[self.name].show(getattr(run.setup.settings, self.name, None))
+            setting = getattr(run.setup.settings, self.name, run.experiment.asked.get(self.name))
+            return None if setting is None else OPTIONS[self.name].show(setting)
+        if self.name in ANALYSED:
+            later = self.awaits(run)
+            found = getattr(later and later.peek(), ANALYSED[self.name][1], None)
+        elif ONE_WEIGHT.fullmatch(self.name):
+            found = next(iter(run.state.w[int(self.name[1:]) :]), None)
+        elif len(run.setup.data) or not re.search("error|all_", self.name):
+            found = QUANTITIES[self.name](run)
         else:
-            actual = screen[self.name] if self.name in SCREEN else QUANTITIES[self.name](run)
-        if actual is None:
+            found = None
+        return None if found is None else values.typed(np.asarray(found).tolist())
+
+    def holds(self, run: Run, screen: Mapping[str, str]) -> bool:
+        if (text := self.actual(run, screen)) is None:
             return False
-        text = values.typed(np.asarray(actual).tolist())
         if self.comparison not in COMPARISONS:
-            return same(self.value, text) == (self.comparison == "=")
+            equal = self.value in text if self.name == "shows" else same(self.value, text)
+            return equal == (self.comparison == "=")
         try:
             return bool(COMPARISONS[self.comparison](float(text), values.real(self.value)))
         except ValueError:
@@ -85,13 +146,30 @@ def same(written: str, exact: str) -> bool:
 
 
 def read_condition(text: object) -> Condition:
-    match = re.fullmatch(r"\s*(\w+)\s*(<=|>=|!=|<|>|=)\s*(\S.*)", str(text))
+    match = re.fullmatch(r"\s*([\w-]+)\s*(<=|>=|!=|==|[<>=≤≥≠])\s*(\S.*)", str(text).strip())
     if not match:
         raise InputError(f"{values.quoted(str(text))} is not a condition, such as “error < 0.1”.")
-    condition = Condition(*match.groups())
-    if condition.name not in {*QUANTITIES, *SCREEN, *OPTIONS}:
-        known = listing([*QUANTITIES, *SCREEN], 30)
-        raise InputError(f"{values.quoted(condition.name)} is no setting, nor one of: {known}.")
-    if condition.comparison in COMPARISONS:
-        values.real(condition.value)
-    return condition
+    name, value = match[1].replace("-", "_"), match[3]
+    comparison = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}.get(match[2], match[2])
+    if name not in (*NAMES, *OPTIONS) and not ONE_WEIGHT.fullmatch(name):
+        close = get_close_matches(name.lower(), [*NAMES, *OPTIONS], 1)
+        advice = f"Did you mean “{close[0]}”?" if close else "Try step, status, error or w."
+        raise InputError(f"a condition cannot check {values.quoted(name)}. {advice}")
+    return Condition(name, comparison, read_value(name, comparison, value))
+
+
+def read_value(name: str, comparison: str, value: str) -> str:
+    """A value that the name can never take would leave the student stuck."""
+    words = WORDS.get(name) or (OPTIONS[name].choices if name in OPTIONS else ())
+    if comparison in COMPARISONS:
+        if name in WORDS or name == "shows":
+            raise InputError(f"“{name}” is no number: compare it with = or !=.")
+        values.real(value)
+    elif words and value.lower().replace("−", "-") not in words:
+        raise InputError(f"“{name}” is one of: {', '.join(words)}; not {values.quoted(value)}.")
+    elif name in OPTIONS:
+        setting = OPTIONS[name].read(value)
+        return value if name == "alpha" else OPTIONS[name].show(setting)
+    elif not words and name != "shows":
+        values.reals(value)
+    return value

@@ -4,16 +4,19 @@ from functools import partial
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
-from perceptron_lab.lessons.conditions import Condition, same
-from perceptron_lab.lessons.lesson import Lesson, course_lesson, course_titles
+from perceptron_lab.lessons.conditions import Condition
+from perceptron_lab.lessons.lesson import Lesson, Page, course_lesson, course_titles
 from perceptron_lab.run import values
-from perceptron_lab.run.experiment import prepare
 from perceptron_lab.run.loading import Opened
-from perceptron_lab.ui.actions.switching import show, unless_unsaved
+from perceptron_lab.ui.actions import predicting
+from perceptron_lab.ui.actions.switching import QUICK, show, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
 from perceptron_lab.ui.lab import Lab, Tutor
 from perceptron_lab.ui.lettering import with_keys
+from perceptron_lab.ui.views.catalogue import VIEWS
 from perceptron_lab.work import Later, Work
+
+ANSWERING = "`enter` check  `?` then `enter`: show me  `esc` not now"
 
 
 def list_lessons(lab: Lab) -> None:
@@ -45,32 +48,41 @@ def begin(lab: Lab, lesson: Lesson, number: int | None = None) -> None:
 
 
 def leave(lab: Lab) -> None:
-    lab.tutor, lab.predicting = None, False
+    lab.tutor, lab.predicting, lab.question, lab.zoomed = None, False, None, False
 
 
 def turn_to(lab: Lab, at: int, afresh: bool = False) -> None:
-    """A page with no data of its own goes on with what is there, unless it is begun afresh."""
+    """A page that sets nothing up goes on with what is there, unless it is begun afresh."""
     tutor = lab.tutor
     assert tutor
     pages, page = tutor.lesson.pages, tutor.lesson.pages[at]
     first = max(k for k in range(at + 1) if pages[k].source) if afresh else at
+    start = pages[first]
 
     def work() -> Work[None]:
-        if source := pages[first].source:
-            quick = pages[first].settings.get("size", 0) < 10_000
-            experiment = yield from Later(
-                lambda: prepare(source, pages[first].settings), quick
-            ).wait()
+        if start.source:
+            experiment = yield from Later(start.experiment, is_quick(start)).wait()
+            assert experiment
             yield from show(lab, Opened(experiment))
-            lab.view, lab.pinned, lab.unsaved = "plot", None, False
+            lab.view, lab.pinned, lab.unsaved, lab.cursor = "plot", None, False, (0.0, 0.0)
+            lab.features_shown = lab.weights_shown = None
         tutor.at, tutor.done, tutor.asked_before = at, False, lab.score.asked
-        lab.predicting, lab.focus, lab.zoomed = page.predict > 0, None, False
+        lab.predicting, lab.zoomed = page.predict > 0, page.zoom
+        lab.focus = lab.carried = lab.question = None
         for passed in pages[first : at + 1]:
-            lab.view = passed.view or lab.view
-            if passed.step is not None:
-                yield from lab.run.go(passed.step, to_end=passed.step == limits.STEPS)
+            if passed.view and VIEWS[passed.view].suits(lab.run.setup):
+                lab.view = passed.view
+        if start.step:
+            yield from lab.run.go(start.step, to_end=start.step == limits.STEPS)
 
-    lab.start(work(), brief=page.step != limits.STEPS)
+    lab.stop()
+    lab.start(work(), "seeking")
+
+
+def is_quick(page: Page) -> bool:
+    assert page.source
+    table = page.source.table
+    return bool(max(len(table), page.settings.get("size", 0)) * len(table.columns) <= QUICK)
 
 
 def turn(lab: Lab, by: int) -> None:
@@ -98,21 +110,43 @@ def hint(lab: Lab) -> None:
 
 
 def holds(lab: Lab, conditions: tuple[Condition, ...]) -> bool:
-    screen = {"view": lab.view, "pinned": values.typed(lab.pinned is not None)}
-    if any(c.name == "separable" for c in conditions) and len(lab.run.setup.data):
-        lab.peek(lab.run.stretch.facts.separability)
-    return all(condition.holds(lab.run, screen) for condition in conditions)
+    for condition in conditions:
+        if analysis := condition.awaits(lab.run):
+            lab.peek(analysis)
+    return all(condition.holds(lab.run, on_screen(lab)) for condition in conditions)
+
+
+def on_screen(lab: Lab) -> dict[str, str]:
+    return {"view": lab.view, "pinned": values.typed(lab.pinned is not None)}
 
 
 def watch(lab: Lab) -> None:
-    """Notice when a page's task has been done."""
-    tutor = lab.tutor
-    if not tutor or tutor.done or tutor.page.answer or (lab.job and not lab.is_playing):
+    """Notice when a page's task has been done, and keep its answer covered until then."""
+    tutor, run = lab.tutor, lab.run
+    if not tutor or tutor.done:
         return
-    page = tutor.page
-    tutor.done = lab.score.asked - tutor.asked_before >= 2 * page.predict and holds(lab, page.until)
-    if tutor.done and page.predict:
+    page, busy = tutor.page, lab.job and not lab.is_playing
+    if page.cover and not lab.dialogs:
+        unmoved = run.state.step == page.step and not run.applied and not lab.job
+        lab.question = run.step(page.step + 1) if unmoved else None
+    if page.answer or busy or lab.score.asked - tutor.asked_before < 2 * page.predict:
+        return
+    if holds(lab, page.until):
+        succeed(lab, tutor)
+
+
+def succeed(lab: Lab, tutor: Tutor) -> None:
+    """The run pauses and the panes let go of the keys, so that enter turns the page."""
+    tutor.done = True
+    if tutor.page.cover:
+        lab.question = None
+    if tutor.page.predict:
         lab.predicting = False
+    if tutor.page.until:
+        lab.stop()
+        lab.focus = lab.carried = None
+    if not tutor.page.then and (tutor.page.answer or tutor.page.until):
+        lab.say("✓ That is it. `enter` goes on.")
 
 
 def go_on(lab: Lab, typed: str = "") -> None:
@@ -122,26 +156,36 @@ def go_on(lab: Lab, typed: str = "") -> None:
     page = tutor.page
 
     def check(text: str) -> None:
-        if not same(text, page.answer or ""):
-            raise InputError(f"✗ Not {text or 'that'}. {page.hint.replace('`', '')}")
-        tutor.done = True
-        lab.message = [("Right.", "right")] * (not page.then)
+        if not text:
+            raise InputError(page.hint.replace("`", "") or "Type an answer first.")
+        if text != "?" and (fault := page.mark(text)):
+            raise InputError(f"✗ {fault.replace('`', '')}")
+        succeed(lab, tutor)
+        if text == "?":
+            lab.message = [(f"The answer is {page.answer}.", "changed")]
 
-    if tutor.done:
+    if tutor.done and typed:
+        lab.say("That is answered. `enter` goes on.")
+    elif tutor.done:
         turn(lab, 1)
-    elif page.choices and typed:
+    elif page.choices and typed and int(typed) <= len(page.choices):
         check(typed)
     elif page.choices:
         lab.say(f"Choose with a key from `1` to `{len(page.choices)}`.")
     elif page.answer:
-        lab.dialogs.append(Prompt("Answer:", check, typed, caret=len(typed)))
+        lab.dialogs.append(Prompt("Answer:", check, typed, hints=ANSWERING, caret=len(typed)))
+    elif page.predict:
+        lab.predicting = True
+        predicting.step(lab)
     else:
-        lab.message = with_keys(f"Not there yet. {page.hint} `>` skips the page.", "changed")
+        lab.message = with_keys(f"Not yet. {page.hint} `R` restarts the page.", "changed")
 
 
 def takes(lab: Lab, key: str) -> bool:
     """Whether the key begins an answer, rather than what it usually does."""
     tutor = lab.tutor
-    if not tutor or tutor.done or not tutor.page.answer:
+    if not tutor or not tutor.page.answer:
         return False
-    return key in list("123456789" if tutor.page.choices else "0123456789-.(")
+    if tutor.done or tutor.page.choices:
+        return key in list("123456789")
+    return key in list("0123456789.(") or (key in ("-", "−") and not lab.is_playing)
