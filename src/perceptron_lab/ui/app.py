@@ -61,6 +61,10 @@ class LabApp(App[None]):
         self.pacer.stop()
         self.lab.stop()
 
+    def hang_up(self) -> None:
+        """From the input thread, when there is no terminal left to put in order."""
+        os._exit(0)
+
     async def on_event(self, event: events.Event) -> None:
         """Input is dealt with here and now, so that keys typed ahead keep their order."""
         if not isinstance(event, events.InputEvent | events.Paste):

@@ -3,9 +3,13 @@
 import os
 from codecs import getincrementaldecoder
 from select import select
+from typing import TYPE_CHECKING, cast
 
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
+
+if TYPE_CHECKING:
+    from perceptron_lab.ui.app import LabApp
 
 
 class ForgivingDriver(LinuxDriver):
@@ -17,8 +21,8 @@ class ForgivingDriver(LinuxDriver):
                     data = os.read(self.fileno, 4096)
                 except OSError:
                     data = b""
-                if not data:  # hung up: there is no terminal left to put in order
-                    os._exit(0)
+                if not data:
+                    cast("LabApp", self._app).hang_up()
                 for event in parser.feed(text) if (text := decode(data)) else ():
                     self.process_message(event)
             for event in parser.tick():

@@ -94,6 +94,7 @@ class Lab:
     dialogs: list[Dialog] = field(default_factory=list)
     message: Line = field(default_factory=list)  # for this user alone, until the next key
     banner: Line = field(default_factory=list)  # a line that stays
+    hints: str = "{}"  # the bar of keys, with {} for those that suit the moment
 
     predicting: bool = False
     question: Step | None = None  # while it is being asked, no pane may give it away

@@ -75,6 +75,7 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
         footer.draw_prompt(area.row(len(lesson + said)), prompt)
     if lab.banner:
         area.row(taken - 2).tint("row")
+        area.row(taken - 2).spot("banner")
         area.write(1, taken - 2, lab.banner)
     bar, label = area.row(taken - 1), ""
     if tutor := lab.tutor:
@@ -86,7 +87,8 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
             bar, audience.hints if audience else prompt.hints if prompt else "", "", label
         )
     else:
-        footer.draw_hints(bar, footer.hints(lab), "" if lab.focus else footer.ALWAYS, label)
+        hints = lab.hints.format(footer.hints(lab))
+        footer.draw_hints(bar, hints, "" if lab.focus else footer.ALWAYS, label)
     return reserved + bool(lab.banner) + 2, taken
 
 
