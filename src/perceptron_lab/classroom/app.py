@@ -1,0 +1,85 @@
+"""The teacher's app: the usual one, with a room open for as long as it runs."""
+
+import asyncio
+import signal
+import socket
+import sys
+import time
+
+import asyncssh
+from textual import events, on
+
+from perceptron_lab.classroom.copies import prepare_to_fork
+from perceptron_lab.classroom.invitation import Invitation
+from perceptron_lab.classroom.limits import Limits
+from perceptron_lab.classroom.room import Room
+from perceptron_lab.classroom.teacher import Teacher
+from perceptron_lab.ui.app import LabApp
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.screen import frame_of
+
+RECOUNT = 0.1  # seconds between changes to the counts and the tally
+LAST_WORDS = 4.0  # seconds that the class gets when the teacher's terminal has gone
+
+
+class TeacherApp(LabApp):
+    def __init__(
+        self,
+        lab: Lab,
+        listener: socket.socket,
+        key: asyncssh.SSHKey,
+        invitation: Invitation,
+        limits: Limits,
+    ) -> None:
+        prepare_to_fork()
+        super().__init__(lab)
+        self.listener, self.key = listener, key
+        self.room = Room(lab, invitation.code, limits)
+        self.teacher = Teacher(self.room, invitation)
+        self.room.changed = self.recount_soon
+        self.room.broadcast.wants_work = lambda: self.pacer.schedule(0)
+        self.recounting: asyncio.TimerHandle | None = None
+        self.recounted: Canvas | None = None  # a frame in which only the banner is new
+        self.closing: asyncio.Task[None] | None = None
+
+    async def on_load(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        await self.room.open(self.listener, self.key)
+        if sys.platform != "win32":
+            self.loop.add_signal_handler(signal.SIGTERM, self.exit)
+            self.loop.add_signal_handler(signal.SIGHUP, self.close_and_stop)
+
+    @on(events.Unmount)
+    async def end_class(self) -> None:
+        await self.close_room()
+
+    def close_room(self) -> asyncio.Task[None]:
+        """Nothing more is drawn, since the terminal may have gone."""
+        self.closing = self.closing or asyncio.create_task(self.room.close())
+        return self.closing
+
+    def close_and_stop(self) -> None:
+        stop = super().hang_up
+        self.close_room().add_done_callback(lambda _: stop())
+
+    def hang_up(self) -> None:
+        self.loop.call_soon_threadsafe(self.close_and_stop)
+        time.sleep(LAST_WORDS)
+        super().hang_up()
+
+    def show(self, frame: Canvas) -> int:
+        if frame is not self.recounted:
+            self.room.broadcast.lab_changed()
+        return 0 if self.closing else super().show(frame)
+
+    def recount_soon(self) -> None:
+        self.recounting = self.recounting or self.loop.call_later(RECOUNT, self.recount)
+
+    def recount(self) -> None:
+        lab, self.recounting = self.lab, None
+        if not self.closing and lab.banner != (banner := self.teacher.banner()):
+            alone = not self.pacer.is_stale()
+            lab.banner, lab.frame = banner, None
+            self.recounted = frame_of(lab) if alone else None
+            self.pacer.wake()

@@ -1,0 +1,118 @@
+"""The SSH server: it checks the code, counts the seats, and gives a link and nothing else.
+
+asyncssh refuses whatever is not offered here, such as forwarding.
+"""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import asyncssh
+
+from perceptron_lab.classroom.join_code import Lock
+from perceptron_lab.classroom.limits import Limits
+from perceptron_lab.classroom.link import ONLY_THE_APP, Link, Listener
+from perceptron_lab.classroom.port import BACKLOG
+
+LINGER = 2.0  # seconds for a student's ssh to read its last words and hang up
+KEEPALIVES = 3
+
+
+class Door:
+    def __init__(self, code: str, limits: Limits, seat: Callable[[Link], Listener]) -> None:
+        self.lock, self.limits, self.seat = Lock(code), limits, seat
+        self.callers: set[Caller] = set()
+
+    async def open(self, listener: socket.socket, key: asyncssh.SSHKey) -> None:
+        limits = self.limits
+        self.server = await asyncssh.listen(
+            sock=listener,
+            backlog=BACKLOG,
+            server_factory=lambda: Caller(self),
+            server_host_keys=[key],
+            # The default turns away all but ten at once, and a class comes from one address.
+            max_startups=2 * limits.seats + 100,
+            per_source_max_startups=limits.seats + 50,
+            max_sessions=1,
+            login_timeout=0,  # a Caller keeps the time, and says why it hangs up
+            keepalive_interval=limits.silence_seconds / (KEEPALIVES + 1),
+            keepalive_count_max=KEEPALIVES,
+            accept_env=["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"],
+            agent_forwarding=False,
+            gss_host=None,
+            line_editor=False,
+            errors="replace",
+            window=2 * limits.input_burst,
+            # These would cost the teacher's machine the most time.
+            kex_algs="-diffie-hellman-*,rsa*",
+            encryption_algs="aes*-gcm@openssh.com,aes*-ctr",
+            compression_algs=None,
+        )
+
+    def shut(self) -> None:
+        """To newcomers."""
+        self.server.close()
+        for caller in list(self.callers):
+            if not caller.link:
+                caller.turn_away("The class is over.")
+
+    async def emptied(self) -> None:
+        connections = [caller.connection for caller in self.callers]
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LINGER):
+                for connection in connections:
+                    await connection.wait_closed()
+        for connection in connections:
+            connection.abort()
+
+
+class Caller(asyncssh.SSHServer):
+    """One connection, which has one try at the code and then one link."""
+
+    def __init__(self, door: Door) -> None:
+        self.door, self.seated = door, False
+        self.link: Link | None = None
+
+    def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
+        self.connection = connection
+        self.door.callers.add(self)
+        self.timer = asyncio.get_running_loop().call_later(
+            self.door.limits.login_seconds, self.time_up
+        )
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.timer.cancel()
+        self.door.callers.discard(self)
+
+    def time_up(self) -> None:
+        late = f"Joining took over {self.door.limits.login_seconds:g} seconds. Try again."
+        self.turn_away(ONLY_THE_APP if self.seated else late)
+
+    def turn_away(self, reason: str) -> None:
+        self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+
+    async def begin_auth(self, username: str) -> bool:
+        """False lets the caller in. No other way in is on offer."""
+        door = self.door
+        if not await door.lock.opens_to(username):
+            self.turn_away("That is not this class's code. The code goes before the @.")
+        elif sum(caller.seated for caller in door.callers) >= door.limits.seats:
+            self.turn_away(f"The class is full: its limit is {door.limits.seats} seats.")
+        else:
+            self.seated = True
+        return not self.seated
+
+    def session_requested(self) -> Link | bool:
+        if self.link:
+            return False
+        self.link = Link(self.door.limits, self.take_seat, self.see_out)
+        return self.link
+
+    def take_seat(self, link: Link) -> Listener:
+        self.timer.cancel()
+        return self.door.seat(link)
+
+    def see_out(self) -> None:
+        self.timer.cancel()
+        self.timer = asyncio.get_running_loop().call_later(LINGER, self.connection.abort)

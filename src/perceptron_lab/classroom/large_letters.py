@@ -1,0 +1,52 @@
+"""Text in letters that can be read from the back of a room."""
+
+import numpy as np
+
+from perceptron_lab.arrays import Flags
+
+SHEETS = {
+    "abcdefghijklmnopqrstu": """
+   |#  |   |  #|   | ##|   |#  |#| #|#  |# |     |   |   |   |   |   |    |   |   |
+   |#  |   |  #| # |#  | ##|#  | |  |#  |# |     |   |   |   |   |   |    | # |   |
+ ##|## | ##| ##|# #|###|# #|## |#| #|# #|# |#### |## | # |## | ##|# #| ###|###|# #|
+# #|# #|#  |# #|###|#  |# #|# #|#| #|## |# |# # #|# #|# #|# #|# #|## |##  | # |# #|
+# #|# #|#  |# #|#  |#  | ##|# #|#| #|# #|# |# # #|# #|# #|# #|# #|#  |  ##| # |# #|
+ ##|## | ##| ##| ##|#  |  #|# #|#| #|# #| #|# # #|# #| # |## | ##|#  |### | ##| ##|
+   |   |   |   |   |   |## |   | |# |   |  |     |   |   |#  |  #|   |    |   |   |
+""",
+    "vwxyz0123456789-.:@ ": """
+   |     |   |   |   |###| # |###|###|# #|###|###|###|###|###|  | | | #### |  |
+   |     |   |   |   |# #|## |  #|  #|# #|#  |#  |  #|# #|# #|  | | |#    #|  |
+# #|#   #|# #|# #|###|# #| # |  #| ##|# #|###|###|  #|###|# #|  | |#|# ## #|  |
+# #|# # #| # |# #|  #|# #| # |###|  #|###|  #|# #| # |# #|###|##| | |# # ##|  |
+# #|# # #| # | ##| # |# #| # |#  |  #|  #|  #|# #| # |# #|  #|  | | |# ### |  |
+ # | # # |# #|  #|###|###|###|###|###|  #|###|###| # |###|###|  |#|#|#     |  |
+   |     |   |## |   |   |   |   |   |   |   |   |   |   |   |  | | | #### |  |
+""",
+}
+HALVES = np.array(list(" ▀▄█"))  # a cell is two dots high
+
+LETTERS = {
+    letter: np.array([list(row.split("|")[k]) for row in sheet.splitlines()[1:]]) == "#"
+    for letters, sheet in SHEETS.items()
+    for k, letter in enumerate(letters)
+}
+
+
+def dots(text: str) -> Flags:
+    """With a gap after each letter, and below them."""
+    return np.hstack([np.pad(LETTERS[letter], (0, 1)) for letter in text.lower()])
+
+
+def enlarged(lines: list[str], width: int, height: int, ascii: bool) -> list[list[str]]:
+    """The rows of cells for each line. There are none if they would not fit."""
+    if not set("".join(lines).lower()) <= LETTERS.keys():
+        return []
+    pictures = [dots(line) for line in lines]
+    across = width // max(picture.shape[1] for picture in pictures)
+    down = min(across, 2 * height // sum(map(len, pictures)))  # in half cells
+    across, down = min(across, down + 1), down - down % 2 * ascii
+    if not down:
+        return []
+    pictures = [picture.repeat(down, axis=0).repeat(across, axis=1) for picture in pictures]
+    return [list(map("".join, HALVES[each[::2] + 2 * each[1::2]])) for each in pictures]

@@ -1,0 +1,183 @@
+"""A student's own copy of the app, in a process of its own. None of its keys opens a file."""
+
+import asyncio
+import os
+import pickle
+import socket
+from dataclasses import replace
+from typing import Any, NoReturn
+
+from textual import events
+from textual.message import Message
+
+from perceptron_lab.classroom import messages, taking_home, terminal
+from perceptron_lab.classroom.confinement import Ration, confine
+from perceptron_lab.classroom.handout import Handout
+from perceptron_lab.classroom.limits import Limits
+from perceptron_lab.classroom.messages import FromCopy, ToCopy
+from perceptron_lab.ui import controls
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.dialogs.dialog import Item, Menu
+from perceptron_lab.ui.events import deliver
+from perceptron_lab.ui.lab import Key, Lab
+from perceptron_lab.ui.lettering import with_keys
+from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.wire import Wire
+
+FAULT, NO_MEMORY = 70, 71  # exit statuses
+BANNER = "Your own copy. `t` returns to the teacher; `S` takes it home."
+FLOODED = "That was too much input at once, so it was ignored."
+
+
+class OwnCopy:
+    def __init__(self, stream: asyncio.StreamWriter, limits: Limits, first: Handout) -> None:
+        self.stream, self.lab = stream, controls.new_lab(first.opened.experiment, Look())
+        self.lab.keys += [
+            Key(("t",), "Class", "Return to the teacher", self.go_back),
+            Key(("S",), "Class", "Take the experiment home", self.take_home),
+            Key(("U",), "Class", "Unicode or ASCII", switch_letters),
+        ]
+        self.pacer, self.wire = Ration(self.lab, self.show, limits), Wire()
+        self.keyboard = terminal.Keyboard(self.handle)
+        self.resting = self.held = self.printing = False
+        self.adopt(first)
+
+    def adopt(self, handout: Handout) -> None:
+        handout.open_in(self.lab)
+        self.handed = self.work_so_far()
+
+    def work_so_far(self) -> tuple[object, ...]:
+        """Whatever a fresh copy would lose, other than the position."""
+        lab, tutor = self.lab, self.lab.tutor
+        page = tutor and (id(tutor.lesson), tutor.at)
+        return lab.run.experiment, page, lab.score.asked, len(lab.progress.finished)
+
+    def tell(self, kind: FromCopy, text: str = "") -> int:
+        messages.write(self.stream, kind, body := text.encode())
+        return len(body)
+
+    def show(self, frame: Canvas) -> int:
+        if self.resting or self.held or self.printing:
+            return 0
+        return self.tell(FromCopy.OUTPUT, self.wire.update(frame, self.lab.look))
+
+    def hear(self, kind: int, body: bytes) -> None:
+        lab = self.lab
+        match kind:
+            case ToCopy.KEYS:
+                return self.keyboard.feed(body.decode())
+            case ToCopy.SHOW:
+                self.resume(*pickle.loads(body))
+            case ToCopy.FLOODED:
+                self.keyboard.forget()
+                lab.message = [(FLOODED, "wrong")]
+            case ToCopy.SIZE:
+                controls.resize(lab, *map(int, body.split()))
+                self.wire.last = None
+            case ToCopy.NEWS:
+                lab.banner = with_keys(body.decode(), "changed") if body else with_keys(BANNER)
+            case ToCopy.HOLD:
+                self.held = True
+                return None
+            case ToCopy.GO_ON:  # not a sign that anyone is watching
+                self.held, lab.frame = False, None
+                return self.pacer.schedule(0)
+            case ToCopy.REST:
+                return self.rest()
+            case ToCopy.PART:
+                return self.leave()
+        lab.frame = None
+        return self.pacer.wake()
+
+    def resume(self, look: Look, handout: Handout | None) -> None:
+        lab = self.lab
+        self.resting = self.held = self.printing = False
+        lab.look, self.wire.last = look, None
+        self.keyboard.forget()
+        if handout and self.work_so_far() == self.handed:
+            self.adopt(handout)
+        elif handout:
+            items = [
+                Item("Go on with the copy that you left", lambda: None, key="o"),
+                Item(
+                    "Lose it, and copy the teacher's afresh", lambda: self.adopt(handout), key="n"
+                ),
+            ]
+            lab.dialogs = [Menu("Your copy was kept", lambda: items, width=50)]
+
+    def rest(self) -> None:
+        lab = self.lab
+        self.resting, lab.dialogs, lab.question, lab.message = True, [], None, []
+        lab.stop()
+        self.pacer.stop()
+        if self.work_so_far() == self.handed:
+            self.tell(FromCopy.SPARE)
+
+    def leave(self) -> None:
+        """Changes are left on the student's terminal, so that none is lost with the link."""
+        changed = self.lab.run.experiment is not self.handed[0]
+        self.resting = True
+        self.tell(FromCopy.LEAVE, taking_home.parting_words(self.lab) if changed else "")
+
+    def handle(self, event: Message) -> None:
+        lab, look = self.lab, self.lab.look
+        if self.resting:
+            return
+        if self.printing:
+            self.printing = not (isinstance(event, events.Key) and event.key == "enter")
+            if not self.printing:
+                self.tell(FromCopy.OUTPUT, terminal.ENTER + terminal.MOUSE_ON)
+                self.wire.last = lab.frame = None
+        elif isinstance(event, events.Key) and event.key == "ctrl+l":
+            self.wire.last = lab.frame = None
+        else:
+            deliver(lab, event)
+        if lab.look != look:
+            self.tell(FromCopy.LOOK, f"{lab.look.light:d}{lab.look.ascii:d}")
+        if lab.closed:
+            self.leave()
+        elif lab.frame is None and not self.resting:
+            self.pacer.wake()
+
+    def go_back(self, lab: Lab) -> None:
+        self.resting = True
+        self.tell(FromCopy.BACK)
+
+    def take_home(self, lab: Lab) -> None:
+        taking_home.offer(lab, lambda text: self.tell(FromCopy.OUTPUT, text), self.print_out)
+
+    def print_out(self, text: str) -> None:
+        self.printing = True
+        words = terminal.printed(f"{text}Press enter to go back to the app.\n")
+        self.tell(FromCopy.OUTPUT, terminal.LEAVE + words)
+
+
+def switch_letters(lab: Lab) -> None:
+    lab.look = replace(lab.look, ascii=not lab.look.ascii)
+
+
+async def serve(connection: socket.socket, limits: Limits) -> None:
+    asyncio.get_running_loop().set_exception_handler(give_up)
+    reader, writer = await asyncio.open_connection(sock=connection)
+    copy = None
+    async for kind, body in messages.read(reader):
+        if copy:
+            copy.hear(kind, body)
+        else:
+            look, handout = pickle.loads(body)
+            copy = OwnCopy(writer, limits, handout)
+            copy.resume(look, None)
+
+
+def give_up(_: object, context: dict[str, Any]) -> NoReturn:
+    """The server puts it in words. No traceback goes anywhere, since it would hold paths."""
+    os._exit(NO_MEMORY if isinstance(context.get("exception"), MemoryError) else FAULT)
+
+
+def main(connection: socket.socket, limits: Limits) -> None:
+    try:
+        confine(limits)
+        asyncio.run(serve(connection, limits))
+    except Exception as error:
+        give_up(None, {"exception": error})
+    os._exit(0)

@@ -1,0 +1,46 @@
+"""A student's experiment leaves by their terminal, since a copy can write no file."""
+
+from collections.abc import Callable
+
+from perceptron_lab.classroom import terminal
+from perceptron_lab.run.saving import saved_text
+from perceptron_lab.ui.dialogs.dialog import Item, Menu
+from perceptron_lab.ui.lab import Lab
+
+CLIPBOARD = 74_000  # bytes: many terminals drop more without a word
+PARTING = 20_000  # bytes that may be printed unasked
+HOW = "Paste it into a file such as mine.toml, and open that with perceptron-lab."
+RULE = "# " + "-" * 56  # a comment, so it does no harm if it is selected too
+
+
+def text_of(lab: Lab) -> str:
+    return "".join(saved_text(lab.run.experiment, lab.run.state.step, lab.run.applied))
+
+
+def to_select(text: str) -> str:
+    return f"\nYour experiment is between the lines.\n{RULE}\n{text}{RULE}\n{HOW}\n"
+
+
+def parting_words(lab: Lab) -> str:
+    text = text_of(lab)
+    return to_select(text) if len(text) <= PARTING else ""
+
+
+def offer(lab: Lab, send: Callable[[str], object], print_out: Callable[[str], None]) -> None:
+    lab.stop()
+    text = text_of(lab)
+
+    def by_clipboard() -> None:
+        send(terminal.to_clipboard(text))
+        lab.unsaved = False
+        lab.say(f"Sent to your clipboard. {HOW} If nothing came, press `S` and print it.")
+
+    def by_hand() -> None:
+        print_out(to_select(text))
+        lab.unsaved = False
+
+    items = [Item("Print it, to select and copy", by_hand, key="p", about="Any terminal will do.")]
+    if len(text.encode()) <= CLIPBOARD:
+        about = "Some terminals ignore this, among them PuTTY and macOS's Terminal."
+        items.insert(0, Item("Send it to my clipboard", by_clipboard, key="c", about=about))
+    lab.dialogs.append(Menu("Take this experiment home", lambda: items, width=56))

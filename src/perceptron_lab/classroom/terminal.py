@@ -1,0 +1,57 @@
+"""What is said to a student's terminal, other than frames, and how its answers are read."""
+
+import asyncio
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Mapping
+
+from textual._xterm_parser import XTermParser
+from textual.constants import ESCAPE_DELAY
+from textual.message import Message
+
+from perceptron_lab.ui.look import Look, colours_of
+
+MOUSE_ON, MOUSE_OFF = "\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
+# A screen of its own, with no cursor, no wrapping, and pastes marked as pastes.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
+LEAVE = f"{MOUSE_OFF}\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l"
+ARE_YOU_THERE, HERE = "\x1b[5n", "\x1b[0n"  # a status report, given once all before it is drawn
+
+
+def look_for(term: str, environment: Mapping[str, str]) -> Look:
+    """A client that sends no locale is taken to have Unicode."""
+    locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "utf")
+    return Look(colours_of({**environment, "TERM": term}), ascii="utf" not in locale.lower())
+
+
+def printed(text: str) -> str:
+    """The student's terminal is raw, so a line feed alone would not return the cursor."""
+    return text.replace("\n", "\r\n")
+
+
+def to_clipboard(text: str) -> str:
+    return f"\x1b]52;c;{b64encode(text.encode()).decode()}\a"
+
+
+class Keyboard:
+    """Turns what a terminal sends into keys, clicks and pastes."""
+
+    def __init__(self, handle: Callable[[Message], None]) -> None:
+        self.handle, self.parser = handle, XTermParser()
+        self.timer: asyncio.TimerHandle | None = None
+
+    def feed(self, text: str) -> None:
+        self.pass_on(self.parser.feed(text))
+        if self.timer:
+            self.timer.cancel()
+        # Only a silence tells the escape key from the start of a sequence.
+        self.timer = asyncio.get_running_loop().call_later(
+            ESCAPE_DELAY + 0.02, self.pass_on, self.parser.tick()
+        )
+
+    def pass_on(self, events: Iterable[Message]) -> None:
+        for event in events:
+            self.handle(event)
+
+    def forget(self) -> None:
+        """Input was lost, perhaps the end of a paste."""
+        self.parser = XTermParser()
