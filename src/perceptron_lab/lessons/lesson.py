@@ -172,7 +172,7 @@ def check_task(page: Page, tasks: list[str]) -> None:
         raise InputError("“then” and “cover” need a task: “answer”, “until” or “predict”.")
     if len(page.choices) > 9:
         raise InputError("it can have at most 9 “choices”.")
-    if page.choices and page.answer not in map(str, range(1, len(page.choices) + 1)):
+    if page.choices and page.answer not in [str(k + 1) for k in range(len(page.choices))]:
         raise InputError(f"“answer” must be a choice's number, from 1 to {len(page.choices)}.")
     if page.slips and not page.answer:
         raise InputError("“slips” needs an “answer” beside it.")
@@ -191,9 +191,9 @@ def read_source(data: object) -> Source:
     if isinstance(data, dict):
         only(data, "name", "columns", "classes", "rows")
         return Source(read_table({"name": "lesson data"} | data))
-    if not isinstance(data, str) or data not in ABOUT:
+    if not isinstance(data, str) or data.lower() not in ABOUT:
         raise InputError(f"“data” must be a table of rows, or one of: {', '.join(ABOUT)}.")
-    return built_in(data)
+    return built_in(data.lower())
 
 
 def course_files() -> list[Path]:

@@ -19,7 +19,8 @@ from perceptron_lab.work import Later, Work
 ANSWERING = "`enter` check  `?` then `enter`: show me  `esc` not now"
 
 
-def list_lessons(lab: Lab) -> None:
+def list_lessons(lab: Lab, at: int | None = None) -> None:
+    """With lesson `at` chosen, or else the first that is not finished."""
     titles, finished = course_titles(), lab.progress.finished
     items = [
         Item(
@@ -29,10 +30,11 @@ def list_lessons(lab: Lab) -> None:
         )
         for k, title in enumerate(titles)
     ]
-    at = next((k for k, title in enumerate(titles) if title not in finished), 0)
+    if at is None:
+        at = next((k for k, title in enumerate(titles) if title not in finished), 0)
     if lab.tutor:
         items.append(Item("    Leave this lesson, and keep its experiment", partial(leave, lab)))
-    intro = "Each takes about five minutes, on the live panes. The app's keys all work."
+    intro = "Each takes about five minutes, on the live panes."
     lab.dialogs.append(
         Menu("Lessons", lambda: items, at, lambda on: on.wrap([(intro, "dim")]), width=78)
     )
@@ -97,7 +99,7 @@ def turn(lab: Lab, by: int) -> None:
     lab.progress.record(tutor.lesson.title)
     lab.say("Lesson finished. Its experiment is yours to play with; `l` lists the lessons.")
     if tutor.number is not None and tutor.number + 1 < len(course_titles()):
-        list_lessons(lab)
+        list_lessons(lab, tutor.number + 1)
     return None
 
 
@@ -129,6 +131,8 @@ def watch(lab: Lab) -> None:
     if page.cover and not lab.dialogs:
         unmoved = run.state.step == page.step and not run.applied and not lab.job
         lab.question = run.step(page.step + 1) if unmoved else None
+        if lab.question and not page.predict and not lab.message:
+            lab.message = [("h and the error are hidden for now.", "dim")]
     if page.answer or busy or lab.score.asked - tutor.asked_before < 2 * page.predict:
         return
     if holds(lab, page.until):
@@ -165,7 +169,7 @@ def go_on(lab: Lab, typed: str = "") -> None:
             lab.message = [(f"The answer is {page.answer}.", "changed")]
 
     if tutor.done and typed:
-        lab.say("That is answered. `enter` goes on.")
+        lab.say("This page is done. `enter` goes on.")
     elif tutor.done:
         turn(lab, 1)
     elif page.choices and typed and int(typed) <= len(page.choices):
@@ -177,15 +181,19 @@ def go_on(lab: Lab, typed: str = "") -> None:
     elif page.predict:
         lab.predicting = True
         predicting.step(lab)
+        if typed and lab.dialogs and isinstance(prompt := lab.dialogs[-1], Prompt):
+            prompt.insert(typed)
     else:
         lab.message = with_keys(f"Not yet. {page.hint} `R` restarts the page.", "changed")
 
 
 def takes(lab: Lab, key: str) -> bool:
-    """Whether the key begins an answer, rather than what it usually does."""
+    """Whether the key is meant as an answer. A stray digit must not change the learner."""
     tutor = lab.tutor
-    if not tutor or not tutor.page.answer:
+    if not tutor:
         return False
-    if tutor.done or tutor.page.choices:
-        return key in list("123456789")
-    return key in list("0123456789.(") or (key in ("-", "−") and not lab.is_playing)
+    page = tutor.page
+    if (page.answer or page.predict) and not (page.choices or tutor.done):
+        return key in list("0123456789.(") or (key in ("-", "−") and not lab.is_playing)
+    invited = f"`{key}`" in page.say + page.hint + page.then and not page.choices
+    return key in list("123456789") and not invited
