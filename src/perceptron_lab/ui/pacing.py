@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
@@ -37,10 +37,10 @@ class Pacer:
     def beat(self) -> None:
         lab = self.lab
         if self.is_stale() and perf_counter() >= self.due():
-            began, self.shown = perf_counter(), frame_of(lab)
-            sent, now = self.show(self.shown), perf_counter()
-            self.urgent, self.next_answer = False, now + (now - began)
-            self.next_frame = began + max(FRAME, 3 * (now - began), sent / self.rate)
+            began, used, self.shown = perf_counter(), thread_time(), frame_of(lab)
+            sent, cost = self.show(self.shown), thread_time() - used  # not the wait for a core
+            self.urgent, self.next_answer = False, perf_counter() + cost
+            self.next_frame = began + max(FRAME, 3 * cost, sent / self.rate)
         waits = [] if (wait := lab.tick()) is None else [wait]
         if self.is_stale():
             waits.append(max(self.due() - perf_counter(), 0))
@@ -51,4 +51,4 @@ class Pacer:
         return self.lab.frame is None or self.lab.frame is not self.shown
 
     def due(self) -> float:
-        return self.next_answer if self.urgent else self.next_frame
+        return self.next_frame if self.lab.job and not self.urgent else self.next_answer
