@@ -3,6 +3,7 @@
 import pytest
 from screens import Screen
 
+from perceptron_lab.ui.palette import GROUND
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.ui.views.catalogue import VIEWS
 
@@ -51,6 +52,14 @@ def test_no_pane_gives_the_answer_away(data, view):
         return [cells[:15].tolist() for cells in (frame.chars, frame.inks, frame.grounds)]
 
     assert [cells[:13] for cells in asking(1)] == [cells[:13] for cells in asking(-1)]
+
+
+def test_between_questions_the_next_h_is_not_on_show():
+    screen = Screen().press("g :5 i")
+    assert "2 0 1 0 ?" in screen.pane("data")
+    assert "h=1" not in screen.pane("plot")
+    assert GROUND["side"] not in frame_of(screen.lab).grounds
+    assert "h = " not in Screen().press("i V 4").pane("plot")
 
 
 def test_a_batch_asks_for_its_sums():

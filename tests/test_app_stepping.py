@@ -136,6 +136,7 @@ def test_a_batch_grows_its_sum_and_then_moves():
     assert "w₀ 0 Σ 5" in screen.pane("weights")
     assert "w₁ 0 Σ 8" in screen.pane("weights")
     assert "w₁ ← 0 + 0.01·47 = 0.47" in screen.press("e").pane("log")
+    assert "w₂ ←" in Screen().press("2 e e").pane("log")
 
 
 @pytest.mark.parametrize(

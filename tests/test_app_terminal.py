@@ -60,7 +60,21 @@ def test_an_arrow_that_arrives_in_pieces_does_not_quit_or_reset():
 def test_it_ends_when_its_terminal_goes(controlling):
     with opened(controlling=controlling) as terminal:
         terminal.hang_up()
-        assert terminal.exit_status() in (0, -1)
+        assert terminal.exit_status() == 0
+
+
+@pytest.mark.parametrize("end", [Terminal.hang_up, lambda terminal: terminal.process.terminate()])
+def test_edited_points_outlive_a_dropped_link(end):
+    with opened("blank") as terminal:
+        terminal.send("n7,8,1\r").expect("Row 1 added")
+        end(terminal)
+        assert terminal.exit_status() == 0
+    with opened(size=(200, 30)) as terminal:
+        terminal.expect("Your points are in")
+        path = re.search(r"are in\s+(\S+)", terminal.text)[1]
+    with opened(path) as terminal:
+        terminal.expect(r"1 +7 +8 +1")
+        assert "cut off" not in terminal.text
 
 
 def test_it_needs_a_terminal():
@@ -91,6 +105,9 @@ def test_sixteen_colours():
 def test_no_color():
     with opened(NO_COLOR="1") as terminal:
         terminal.expect("░")
+        terminal.send("s").expect("Settings")
+        terminal.send("q ").expect(r"step 1\b")
+        assert terminal.send("q").exit_status() == 0
         used = {code for codes in colours_sent(terminal) for code in codes.split(b";")}
         assert used <= {b"", b"0", b"1", b"22", b"7", b"27"}
 

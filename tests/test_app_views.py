@@ -26,7 +26,7 @@ def drawn_in(page, axes, ink):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_line_and_the_tint_are_where_the_weights_put_them(seed):
     random = np.random.RandomState(seed)
-    w = random.uniform(-1, 1, 3).round(2) * [0.25, 1, 1]
+    w = random.uniform(-1, 1, 3).round(2) * [0.05, 1, 1] + [0, 0, 0.2]
     screen = Screen("overlapping", (120, 36), seed=seed, weights=w.tolist())
     page, axes = page_of(screen)
     cell = np.abs(w[1:]) @ axes.cell
@@ -152,7 +152,7 @@ def test_the_network_diagram_has_every_unit_and_weight():
         "w₀ 1",
         "w₀ 4",
         "w₀ 7",
-        *" 2 | 3 | 5 | 6 | 8 | 9 ".split("|"),
+        *[" 2 ", " 3 ", " 5 ", " 6 ", " 8 ", " 9 "],
     ):
         assert words in plot
 

@@ -199,3 +199,9 @@ def test_a_default_network_learns_xor_from_nearly_any_seed():
 def test_a_default_network_learns_the_spirals_from_nearly_any_seed():
     endings = [fit(f"spirals --rule network --seed {seed}")["status"] for seed in range(6)]
     assert endings.count("classified") >= 5
+
+
+@pytest.mark.parametrize("alpha", [0.0599, 0.06, 0.061, 0.065, 0.1])
+def test_an_error_that_grows_however_slowly_is_never_called_stalled(alpha):
+    """For x = 1…4, λ_max = 17 + √269, so batch descent is stable only below α = 0.05988."""
+    assert fit(f"line --batch all --alpha {alpha}")["status"] == "diverged"

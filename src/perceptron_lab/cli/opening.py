@@ -1,7 +1,9 @@
 """From a command line to the app."""
 
+import asyncio
 import gc
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from perceptron_lab.data.classes import WhichClass
 from perceptron_lab.data.source import Source
 from perceptron_lab.desktop.desk import Desk
 from perceptron_lab.desktop.progress import KeptProgress
+from perceptron_lab.desktop.rescue import rescue, tell_of_rescue
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import with_options
 from perceptron_lab.lessons.lesson import Lesson
@@ -23,6 +26,7 @@ from perceptron_lab.ui.controls import new_lab
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.look import Look, colours_of
 
+LARGE = 10_000_000  # bytes, which take long enough to read that it should be said
 GREETING = "`space` takes the first step. New here? `l` begins with lesson 1."
 
 
@@ -32,6 +36,8 @@ def lab_for(request: Request) -> tuple[Lab, Path | None]:
         raise InputError(
             "The app needs a terminal to itself. For pipes, use trace, fit or inspect."
         )
+    if request.data and os.path.isfile(request.data) and os.path.getsize(request.data) > LARGE:
+        request.note("Reading the file… (ctrl+c stops)")
     found = find(request)
     look = Look(colours_of(os.environ), request.light, request.ascii)
     saved = isinstance(found, Opened) and request.data
@@ -53,14 +59,26 @@ def lab_for(request: Request) -> tuple[Lab, Path | None]:
         lab.start(going(lab.run, request), "seeking")
     elif not lab.progress.finished and not lab.message and not opened.step:
         lab.say(GREETING)
+    tell_of_rescue(lab)
     return lab, path
 
 
 def run_app(app: LabApp, path: Path | None) -> None:
     sys.setswitchinterval(0.0005)  # so that a compiler or a solver cannot hold up a frame
     gc.freeze()
+
+    def keep_work() -> None:
+        rescue(app.lab)
+        save(path, app.lab.run)
+
+    app.keep_work = keep_work
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, lambda *_: app.hang_up())
+        signal.signal(
+            signal.SIGTERM, lambda *_: asyncio.get_running_loop().call_soon_threadsafe(app.exit)
+        )
     app.run()
-    save(path, app.lab.run)
+    keep_work()
     if app.return_code:
         sys.exit(app.return_code)
 

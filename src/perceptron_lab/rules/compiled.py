@@ -13,7 +13,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import binding, ir  # type: ignore[import-untyped]
+from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.core.compiler import Compiler
 from numba.extending import intrinsic, lower_builtin, register_jitable, type_callable

@@ -162,8 +162,9 @@ class Judge:
             return True
         ratio = now / then
         if ratio > 1 and self.problem.unit == rule.LINEAR and not self.problem.layers:
-            rising = all(np.diff(self.gaps[-2 * MARKS :]) > 1e-9 * now)
-            if rising and (ratio > 1.001 or now > self.gaps[0]):
+            lately = np.array(self.gaps[-2 * MARKS :])
+            rising = all(np.diff(lately) > 1e-9 * lately[1:])
+            if ratio > 100 or (rising and (ratio > 1.001 or now > self.gaps[0])):
                 return False  # it is diverging, however slowly
         if self.problem.layers:
             return 0.98 < ratio < 2

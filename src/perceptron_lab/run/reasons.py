@@ -24,7 +24,7 @@ def cycle(stretch: Stretch, state: State) -> str:
     age = int(state.clock[loop.AGE])
     earlier = state.epoch - age + (1 << (age - 1).bit_length() >> 1)
     same = f"as epoch {earlier:,} did" if earlier else "with the start weights"
-    return f"Epoch {state.epoch:,} ended {same}, with mistakes between: it will repeat for ever."
+    return f"Epoch {state.epoch:,} ended {same}, with mistakes between: it never ends."
 
 
 def at_minimum(stretch: Stretch) -> str:

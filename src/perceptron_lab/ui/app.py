@@ -2,9 +2,11 @@
 
 import os
 import sys
-from collections.abc import Awaitable, Callable
+import threading
+from collections.abc import Callable
 
 from rich.console import RenderableType
+from rich.style import Style
 from textual import events
 from textual.app import App, ComposeResult
 from textual.driver import Driver
@@ -26,19 +28,18 @@ class Board(Widget):
     strips: tuple[Strip, ...] = ()
 
     def render_line(self, y: int) -> Strip:
-        return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width)
+        return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width, Style())
 
 
 class LabApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     TITLE = "Perceptron Lab"
 
-    def __init__(
-        self, lab: Lab, beside: Callable[["LabApp"], Awaitable[None]] | None = None
-    ) -> None:
-        """`beside` runs for as long as the app does."""
+    def __init__(self, lab: Lab) -> None:
         super().__init__()
-        self.lab, self.beside, self.wire, self.board = lab, beside, Wire(), Board()
+        self.lab, self.wire, self.board = lab, Wire(), Board()
+        self.keep_work: Callable[[], None] = lambda: None
+        self.ending = threading.RLock()
         self.pacer = Pacer(lab, self.show, SLOW_LINK if "SSH_CONNECTION" in os.environ else 1e7)
 
     def get_driver_class(self) -> type[Driver]:
@@ -54,16 +55,19 @@ class LabApp(App[None]):
     def on_mount(self) -> None:
         controls.resize(self.lab, *self.size)
         self.pacer.wake()
-        if self.beside:
-            self.run_worker(self.beside(self))
 
     def on_unmount(self) -> None:
         self.pacer.stop()
         self.lab.stop()
 
     def hang_up(self) -> None:
-        """From the input thread, when there is no terminal left to put in order."""
-        os._exit(0)
+        """From any thread, when there is no terminal left to put in order."""
+        try:
+            with self.ending:
+                self.keep_work()
+                os._exit(0)
+        finally:
+            os._exit(2)
 
     async def on_event(self, event: events.Event) -> None:
         """Input is dealt with here and now, so that keys typed ahead keep their order."""

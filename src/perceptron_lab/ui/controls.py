@@ -89,14 +89,14 @@ def click(lab: Lab, x: int, y: int, button: int = LEFT) -> None:
         if isinstance(menu := lab.dialogs[-1], Menu) and "item" in spots:
             menu.at = spots["item"].value
             press(lab, "enter")
-        return None
+        return
     if "key" in spots and any(spots["key"].value in key.names for key in lab.keys):
         press(lab, spots["key"].value)
         return
     with answering(lab):
         lab.message = []
         if lab.question:
-            return None
+            return
         if (page := spots.get("page")) and lab.view == "plot":
             pointing.pressed(lab, page.value, x - page.x, y - page.y, button)
         elif "step" in spots:

@@ -5,6 +5,7 @@ from time import perf_counter
 import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.rules import hypothesis, loop
 from perceptron_lab.rules.problem import Problem, State
 from perceptron_lab.run.experiment import Experiment
@@ -21,7 +22,9 @@ def sample(m: int, most: float) -> Ints:
     """Rows spread over the data, in step with no pattern that they may have."""
     if m <= most:
         return np.arange(m)
-    return np.unique((np.arange(int(most)) * GOLDEN % 1 * m).astype(np.int64))
+    edges = np.arange(int(most) + 1) * m // int(most)
+    within = np.arange(int(most)) * GOLDEN % 1 * np.diff(edges)
+    return np.asarray(edges[:-1] + within, np.int64)
 
 
 class Gauge:
@@ -41,10 +44,16 @@ class Gauge:
 
 
 @remembered
+def gauges(_: Dataset) -> dict[tuple[float, bool], Gauge]:
+    return {}
+
+
 def gauge(stretch: Stretch, work: float, unseen: Experiment | None = None) -> Gauge:
     """Of the empirical error, or of that on the experiment's unseen examples."""
-    problem = stretch.problem
-    return Gauge(problem, *(unseen.unseen if unseen else (problem.X, problem.F)), work)
+    problem, known, key = stretch.problem, gauges(stretch.setup.data), (work, unseen is not None)
+    if key not in known:
+        known[key] = Gauge(problem, *(unseen.unseen if unseen else (problem.X, problem.F)), work)
+    return known[key]
 
 
 def milestones(run: Run) -> list[tuple[Stretch, State]]:

@@ -18,7 +18,7 @@ from perceptron_lab.work import SLICE, Later, Work
 
 T = TypeVar("T")
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, None)  # steps a second
-POLL = 0.05  # seconds between looks at work on other threads
+POLL = 0.02  # seconds between looks at work on other threads
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,13 @@ class Job:
     doing: str  # what the header calls it
     brief: bool = False  # a later step waits for it, rather than stops it
     rest_until: float = 0.0
+    began: float = field(default_factory=perf_counter)
+
+    @property
+    def clock(self) -> str:
+        """A sign of life, once it has taken a while."""
+        seconds = perf_counter() - self.began
+        return f" {seconds:.1f} s" * (seconds > 0.5)
 
 
 @dataclass

@@ -8,6 +8,8 @@ from rich.cells import get_character_cell_size
 from perceptron_lab.explain.symbols import Line, in_ascii
 
 FILLER = "\0"  # stands in the second cell of a wide character
+# A short bracket is not broken, and an equation's short side stays with its sign.
+WORD = re.compile(r"(?:\S{1,4} [=<>≥≤] )?(?:\([^()]{1,20}\)|\S)+ *| +")
 NARROW = re.compile("[ -~¡-¬®-˿Α-ω‐-‧₀-₉←-⋿─-◯✓✗]*")
 
 
@@ -34,8 +36,7 @@ def wrapped(line: Line, width: int, ascii: bool) -> list[Line]:
     lines: list[Line] = [[]]
     used = 0
     for text, ink in line:
-        # An equation's short sides stay with their sign.
-        for word in re.findall(r"\S{1,4} [=<>≥≤] \S+ *|\S+ *| +", spelt(text, ascii)):
+        for word in WORD.findall(spelt(text, ascii)):
             for at in range(0, len(word), max(width, 1)):
                 piece = word[at : at + width]
                 if used and used + len(piece.rstrip()) > width:

@@ -26,6 +26,7 @@ INKS = {
     "positive": Ink(75, 26, 14, 4),
     "negative": Ink(215, 130, 11, 3),
     "line": Ink(254, 237, 15, 0),
+    "bars": Ink(67, 61, 6, 6),
     "vector": Ink(183, 91, 13, 5),
     "pinned": Ink(212, 162, 5, 5),
 }

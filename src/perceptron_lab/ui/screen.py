@@ -65,8 +65,8 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
     text = screen.part(0, 0, min(screen.width, 140))
     lesson = footer.lesson_lines(text, lab.tutor)[: screen.height // 2 - 2] if lab.tutor else []
     reserved = (4 if screen.width < 110 else 3) * bool(lab.tutor)
-    lesson += [[]] * (reserved - len(lesson))
     said = said[: max(screen.height - 14 - len(lesson), 1)]
+    lesson += [[]] * (reserved - len(lesson) - max(len(said) + bool(prompt) - 1, 0))
     taken = len(lesson) + len(said) + bool(prompt) + bool(lab.banner) + 1
     area = screen.part(0, screen.height - taken)
     area.part(0, 0, height=len(lesson)).tint("dialog")
@@ -93,12 +93,13 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
 
 
 def draw_panes(body: Canvas, lab: Lab, usual_height: int) -> None:
-    """A long message takes its room from the lower panes, so that the plot holds still."""
+    """A long message takes its room from the lower panes first, so that the plot holds still."""
     left = min(max(29 if body.width >= 76 else 24, body.width * 3 // 10), 64)
-    top = min(round(usual_height * 0.64), usual_height - 6, body.height - 3)
+    lower = min(max(round(usual_height * 0.36), 6), 24)
+    top = min(usual_height - lower, body.height - 6)
     if lab.question:
-        top = min(top, body.height - 5 - lab.run.setup.problem.batched)
-    top = max(top, 5)
+        top = min(top, body.height - 6 - (len(lab.run.state.w) > 4))
+    top = max(top, min(7, body.height - 3))
     areas = {
         "data": body.part(0, 0, left, top),
         "plot": body.part(left, 0, height=top),

@@ -46,8 +46,8 @@ def draw_menu(screen: Canvas, menu: Menu) -> None:
     top = max(min(at - rows // 2, len(items) - rows), 0)
     shown = items[top : top + rows]
     labels = max(inner.length(item.label) for item in (shown if len(items) > 99 else items))
-    if any(item.detail for item in shown):
-        labels = min(labels, inner.width // 2)
+    details = max(inner.length(item.detail) for item in shown)
+    labels = min(labels, max(inner.width - details - 7, inner.width // 2))
     keyed = any(item.key for item in items)
     inner.write_lines(1, 0, above)
     for k, item in enumerate(shown, top):

@@ -49,7 +49,8 @@ def text(lab: Lab, area: Canvas) -> list[Line]:
     marks += [
         (". A red point is one that h gets wrong. [ ] marks the current example; the ", "dim")
     ]
-    marks += [("arrow gives the direction of w. ≈ marks an estimate from a sample.", "dim")]
+    marks += [("arrow is the direction of w, square to the boundary if the axes share a ", "dim")]
+    marks += [("scale. ≈ marks an estimate from a sample.", "dim")]
     lines += [[("On the plot", "strong")], *area.wrap(marks), []]
     return [*lines, [("Symbols", "strong")], *area.wrap([(SYMBOLS, "dim")])]
 

@@ -80,7 +80,7 @@ def draw(area: Canvas, lab: Lab) -> None:
         line += [(values, "strong" if current else "text")]
         f_ink = "text" if not classes else "positive" if F[k] == 1 else "negative"
         line += [(f" {within(F[k], layout.f):>{layout.f}}", f_ink)]
-        if lab.question:
+        if lab.question or (lab.predicting and (not current or problem.m == 1)):
             line += [(f" {'?':>{layout.h}}", "dim")]
         else:
             shown = round(h[k], 3) if setup.unit == rule.SIGMOID else h[k]

@@ -31,14 +31,14 @@ def narration(lab: Lab) -> Line:
         return [(f"Row {lab.question.row + 1} is next. What will the rule do?", "changed")]
     if run.last_edit:
         said = describe_edit(run, run.applied - 1)
-        return [(f"{said[0].upper() if said.startswith('row') else said[0]}{said[1:]}.", "vector")]
+        is_word = said.split()[0] in ("row", "weights")  # and not a symbol
+        return [(f"{said[0].upper() if is_word else said[0]}{said[1:]}.", "vector")]
     if (ending := run.ending) and ending.step == run.state.step:
         ink = "right" if ending.status in ("converged", "classified") else "changed"
         return [(f"{ending.status.capitalize()}. ", ink), (ending.reason, "text")]
     if lab.job and not lab.job.brief and not (lab.is_playing and lab.speed < 3):
-        return [
-            ("Compiling the rule, to run it at full speed…", "dim")
-        ] * run.stretch.compiler.pending
+        text = f"Compiling the rule, to run it at full speed…{lab.job.clock * lab.is_playing}"
+        return [(text, "dim")] * run.stretch.compiler.pending
     if step := lab.last_step:
         return [(narrate(step), "text")]
     if run.state.step or lab.tutor:

@@ -16,7 +16,7 @@ def status(lab: Lab) -> Line:
     if lab.is_playing:
         return [(f"running {speed_text(lab)}", "changed")]
     if lab.job and not lab.job.brief:
-        return [(lab.job.doing, "changed")]
+        return [(lab.job.doing + lab.job.clock, "changed")]
     if ending := lab.run.ending:
         past = "past " * (ending.step < lab.run.state.step and ending.status == "limit")
         return [(past + ending.status, ENDINGS.get(ending.status, "negative"))]

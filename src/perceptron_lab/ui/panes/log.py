@@ -20,8 +20,8 @@ Row = tuple[int, Line]  # with the step that it belongs to
 
 
 @remembered
-def step_lines(step: Step, width: int, first: int, most: int) -> list[Line]:
-    """The headline, then at most so many lines of working, from the first that is wanted."""
+def step_lines(step: Step, width: int, first: int | None, most: int) -> list[Line]:
+    """The headline, then at most so many lines of working: from `first`, or those that matter."""
     indent = min(len(str(step.number)) + 2, 3 if width < 70 else 12)
 
     def lines(with_sum: bool) -> Iterator[Line]:
@@ -30,7 +30,9 @@ def step_lines(step: Step, width: int, first: int, most: int) -> list[Line]:
 
     found = list(islice(lines(True), most))
     if len(found) == most:  # the sum for z gives way to the rule
-        found = list(islice(lines(False), first, first + most))
+        found = list(islice(lines(False), first or 0, (first or 0) + most))
+    if first is None and len(found) == most > len(step.before.w) and step.setup.problem.batched:
+        found = list(lines(False))[1 - most :]  # where the weights move
     return [
         *folded(headline(step, width), width),
         *([(" " * indent, "text"), *line] for line in found),
@@ -46,7 +48,7 @@ def folded(line: Line, width: int) -> list[Line]:
     return [first, *([("  ", "text"), *part] for part in rest)]
 
 
-def entry(lab: Lab, area: Canvas, number: int, first: int = 0) -> list[Row]:
+def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Row]:
     """A step and the edits after it. It runs one line past the area, if it is that long."""
     run, width = lab.run, area.width - 2 - 3 * area.ascii
     if number == 0:
@@ -84,7 +86,7 @@ def draw(area: Canvas, lab: Lab) -> None:
     tally = f"epoch {state.epoch:,} · {count(state.updates, 'update')}"
     if lab.question:
         return inner.write_lines(1, 0, question(lab.question, inner))
-    chosen, first = lab.entry if focused else (state.step, 0)
+    chosen, first = lab.entry if focused else (state.step, None)
     chosen = min(chosen, state.step)
     earliest = max(chosen - inner.height, 1)
     if chosen and run.is_near(earliest):  # one replay serves all the lines above

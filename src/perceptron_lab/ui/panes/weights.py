@@ -6,59 +6,70 @@ from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.symbols import Line, feature_name, weight_name
 from perceptron_lab.rules import rule
 from perceptron_lab.run.run import Run
+from perceptron_lab.text import vector
 from perceptron_lab.ui import history
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes.figures import window, within
 
-BARS = "▁▂▃▄▅▆▇█"
+BARS = " ▁▂▃▄▅▆▇█"
+TALLEST = 5  # lines for the history of an error
 
 
 def draw(area: Canvas, lab: Lab) -> None:
     box = Box(area, "Weights", focused := lab.focus == "weights")
-    inner, run, step = box.inner, lab.run, lab.last_step
-    problem, state, settings = run.setup.problem, run.state, run.setup.settings
-    errors = [] if lab.question or not problem.m else error_lines(lab, inner.width - 2)
-    needed = 2 if settings.pocket else 1
-    errors = errors[: max(inner.height - len(state.w), min(needed, inner.height - 1), 0)]
+    inner, run, count = box.inner, lab.run, len(lab.run.state.w)
+    spare = inner.height - count
+    errors = (
+        [] if lab.question or not run.setup.problem.m else error_lines(lab, inner.width - 2, spare)
+    )
+    errors, crowded_out = (
+        errors[: max(spare, 1)],
+        [line[:2] for line in errors[max(spare, 1) :] if line],
+    )
     room = inner.height - len(errors)
     # A question about a network is about its last unit.
-    current = lab.weight if focused else len(state.w) - 1 if lab.question and problem.layers else 0
-    shown = window(current, room, len(state.w))
-    names = [weight_name(problem, j) for j in shown]
-    named = max(map(len, names), default=0)
-    summing = problem.batched and state.place % problem.task.batch > 0
-    width = min(10, (inner.width - named - 6) // 2)
+    asked = count - 1 if lab.question and run.setup.problem.layers else 0
+    shown = window(lab.weight if focused else asked, room, count)
+    names = [weight_name(run.setup.problem, j) for j in shown]
     for y, (j, name) in enumerate(zip(shown, names, strict=True)):
-        change = state.w[j] - step.before.w[j] if step else 0
-        line: Line = [(f" {name:<{named}} ", "dim")]
-        line += [(f"{within(state.w[j], width):>{width}}", "changed" if change else "text")]
-        if summing:
-            line += [("  Σ ", "dim"), (within(state.total[j], width), "text")]
-        elif change:
-            line += [
-                ("  ▲ " if change > 0 else "  ▼ ", "changed"),
-                (within(abs(change), min(width, 7)), "dim"),
-            ]
-        row = inner.row(y)
-        row.write(0, 0, line)
-        aside = row.part(named + width + 7 + (width if summing else min(width, 7)), 0)
-        if settings.pocket and aside.width >= 12 and not lab.question:
-            aside.write_right(
-                0, [("best ", "dim"), (within(state.best[j], aside.width - 6), "right")], 1
-            )
-        elif not problem.layers and aside.width >= 6:
-            feature = feature_name(run.setup.data.features[j - 1]) if j else "bias"
-            aside.write_right(0, [(aside.cut(feature, aside.width - 1), "faint")], 1)
-        row.spot("weight", j)
-        if focused and j == lab.weight:
-            row.tint("chosen")
+        draw_weight(inner.row(y), lab, j, name.ljust(max(map(len, names))))
     inner.write_lines(1, min(len(shown) + 1, room), errors)
-    if len(shown) < len(state.w):
-        box.label(box.top, [(f"{len(shown)} of {len(state.w):,}", "dim")])
-    if settings.pocket and not lab.question:
-        best = ", ".join(within(value, 6) for value in state.best[:12])
-        box.label(box.bottom, [("pocket ", "dim"), (f"({best})", "right")] * (len(state.w) <= 12))
+
+    # The edges take what has no line of its own.
+    figures = [
+        [(label.strip() + " ", "dim"), (text.strip(), ink)]
+        for (label, _), (text, ink) in crowded_out
+    ]
+    if run.setup.settings.pocket and not lab.question:
+        kept = [[(vector(run.state.best, digits, 8), "right")] for digits in (6, 4, 3)]
+        box.label(box.bottom, *([("pocket ", "dim"), *line] for line in kept[:2]), *kept)
+    elif figures:
+        box.label(box.bottom, figures.pop())
+    box.label(box.top, *figures, [(f"{len(shown)} of {count:,}", "dim")] * (len(shown) < count))
+
+
+def draw_weight(row: Canvas, lab: Lab, j: int, name: str) -> None:
+    setup, state, step = lab.run.setup, lab.run.state, lab.last_step
+    width = min(10, (row.width - len(name) - 6) // 2)
+    change = state.w[j] - step.before.w[j] if step else 0
+    line: Line = [(f" {name} ", "dim")]
+    line += [(f"{within(state.w[j], width):>{width}}", "changed" if change else "text")]
+    if setup.problem.batched and state.place % setup.problem.task.batch:
+        line += [("  Σ ", "dim"), (within(state.total[j], width), "text")]
+    elif change:
+        line += [("  ▲ " if change > 0 else "  ▼ ", "changed")]
+        line += [(within(abs(change), min(width, 7)), "dim")]
+    aside = row.part(max(row.write(0, 0, line) + 1, len(name) + width + 14), 0)
+    if setup.settings.pocket and aside.width >= 12 and not lab.question:
+        best = within(state.best[j], aside.width - 6)
+        aside.write_right(0, [("best ", "dim"), (best, "right")], 1)
+    elif not setup.problem.layers and aside.width >= 6:
+        feature = feature_name(setup.data.features[j - 1]) if j else "bias"
+        aside.write_right(0, [(aside.cut(feature, aside.width - 1), "faint")], 1)
+    row.spot("weight", j)
+    if lab.focus == "weights" and j == lab.weight:
+        row.tint("chosen")
 
 
 def error_text(run: Run, error: float, exact: bool, rows: int = 0) -> str:
@@ -67,33 +78,35 @@ def error_text(run: Run, error: float, exact: bool, rows: int = 0) -> str:
     return "≈" * (not exact) + within(float(f"{error:.4g}"), 8)
 
 
-def error_lines(lab: Lab, width: int) -> list[Line]:
-    run, m = lab.run, lab.run.setup.problem.m
+def error_lines(lab: Lab, width: int, room: int) -> list[Line]:
+    """Each error with its history beside it, or beneath it if there are lines to spare."""
+    run, kind = lab.run, lab.run.experiment.unseen_kind
+    pocket = run.setup.settings.pocket
+    tall = min((room - pocket) // (2 if kind else 1) - 2, TALLEST)
 
-    def line(label: str, meter: history.Gauge, unseen: bool) -> Line:
+    def lines(label: str, meter: history.Gauge, unseen: bool) -> list[Line]:
         error = meter.error(run.state.w)
-        counted = 0 if unseen and run.experiment.unseen_kind == "true" else len(meter.X)
+        counted = 0 if unseen and kind == "true" else len(meter.X)
         text = f"{error_text(run, error, meter.exact, counted):<8} "
-        _, past, whole = history.curve(run, width - len(label) - len(text), unseen)
+        figure = [(label, "dim"), (text, "strong" if error else "right")]
+        _, past, whole = history.curve(run, width - len(label + text) * (tall < 2), unseen)
         if not whole:
             lab.draw_again()
-        return [
-            (label, "dim"),
-            (text, "strong" if error else "right"),
-            (sparkline(past), "heading"),
-        ]
+        if tall < 2:
+            return [figure + bars(past, 1)[0]]
+        return [figure, *bars(past, tall), []]
 
-    lines = [line("error ", history.gauge(run.stretch, history.NOW), False)]
-    if run.setup.settings.pocket:
-        lines.append([("best  ", "dim"), (error_text(run, run.state.best_error, True, m), "right")])
-    if kind := run.experiment.unseen_kind:
-        lines.append(
-            line(f"{kind:6}", history.gauge(run.stretch, history.PAST, run.experiment), True)
-        )
-    return lines
+    found = lines("error ", history.gauge(run.stretch, history.NOW), False)
+    if pocket:
+        best = error_text(run, run.state.best_error, True, run.setup.problem.m)
+        found.insert(len(found) - (tall >= 2), [("best  ", "dim"), (best, "right")])
+    if kind:
+        found += lines(f"{kind:6}", history.gauge(run.stretch, history.PAST, run.experiment), True)
+    return found
 
 
-def sparkline(errors: Floats) -> str:
+def bars(errors: Floats, height: int) -> list[Line]:
     """Only an error of 0 gets the lowest bar."""
-    levels = np.ceil(errors / (errors.max() or 1) * (len(BARS) - 1) - 1e-9).astype(int)
-    return "".join(BARS[level] for level in levels)
+    eighths = 1 + np.ceil(errors / (errors.max() or 1) * (8 * height - 1) - 1e-9).astype(int)
+    rows = (np.clip(eighths - 8 * below, 0, 8).tolist() for below in reversed(range(height)))
+    return [[("".join(BARS[level] for level in row), "bars")] for row in rows]

@@ -56,7 +56,7 @@ def draw(box: Box, area: Canvas, scene: Scene) -> None:
     if dense:
         draw_points()
     if w is not None:
-        if data.classes:
+        if data.classes and scene.sides:
             X = setup.inputs(axes.grid(page.width, 1)[0][:, None])
             page.grounds[:] = scenes.grounds(setup, scenes.lean(setup, w, X))
         if setup.unit != rule.THRESHOLD and len(data) <= page.width:
@@ -77,7 +77,7 @@ def draw(box: Box, area: Canvas, scene: Scene) -> None:
             scenes.remark(page, "h is off the page")
     if not dense:
         draw_points()
-    if w is not None and data.classes and not dense:
+    if w is not None and data.classes and scene.sides and not dense:
         wrong = scenes.is_wrong(setup, scenes.lean(setup, w, setup.problem.X), f)
         page.inks[occupied(axes, xs[wrong], f[wrong])] = INK["wrong"]
     scenes.single_out(page, axes, scene, {row: (xs[row], f[row]) for row in scenes.singled(scene)})

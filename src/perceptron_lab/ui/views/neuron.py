@@ -19,7 +19,12 @@ MORAL = "Only a slope can pass blame to a layer below."
 
 def draw(box: Box, lab: Lab) -> None:
     step, inner = lab.last_step, box.inner
-    if not step and lab.has(lab.run.state.step + 1) and not lab.run.next_edit:
+    if (
+        not step
+        and not lab.predicting
+        and lab.has(lab.run.state.step + 1)
+        and not lab.run.next_edit
+    ):
         step = lab.run.step(lab.run.state.step + 1)
     if not step or not lab.peek(PLOTEXT):
         return inner.write_centred([("No example is at the inputs.", "dim")] * (not step))
@@ -28,7 +33,7 @@ def draw(box: Box, lab: Lab) -> None:
     wide = inner.width >= 70
     left = inner.part(1, 0, 34 if wide else 23, inner.height - 1)
     notes = slopes(step)
-    lines = [*wiring(step, max(left.height - len(notes) - 1, 2), wide), [], *notes]
+    lines = [*wiring(step, max(left.height - len(notes), 2), wide), [], *notes]
     lines = [line for line in lines if line or len(lines) <= left.height]
     left.write_lines(0, max((left.height - len(lines)) // 2, 0), lines)
     inner.write(1, inner.height - 1, [(MORAL, "dim")])

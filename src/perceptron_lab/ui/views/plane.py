@@ -58,10 +58,10 @@ def draw(box: Box, area: Canvas, scene: Scene) -> None:
     if len(data.inputs) > 2:
         remark = "a slice, at the others' means"
     if remark:
-        scenes.remark(page, remark)
+        scenes.remark(page, remark, avoiding=cells[0] | cells[1])
     if not dense:
         scenes.draw_classes(page, cells, dense)
-    if not dense and w is not None:
+    if not dense and w is not None and scene.sides:
         leans = scenes.lean(setup, w, setup.problem.X)
         columns, rows, inside = axes.cells(data.values[:, i], data.values[:, j])
         wrong = scenes.is_wrong(setup, leans, setup.problem.F[:, 0]) & inside
@@ -88,7 +88,8 @@ def draw_lines(page: Canvas, axes: Axes, scene: Scene, pair: Pair) -> tuple[dict
         return bool(where.any())
 
     now, lines = field(setup, w), {"now": scene.called}
-    page.grounds[:] = scenes.grounds(setup, enlarged(now, page.height, page.width))
+    if scene.sides:
+        page.grounds[:] = scenes.grounds(setup, enlarged(now, page.height, page.width))
     if setup.problem.layers:
         for unit in hypothesis.matrices(setup.problem, w)[0][: page.height // 2]:
             dotted(grid_inputs(setup, axes, pair) @ unit, "layer")
@@ -102,7 +103,7 @@ def draw_lines(page: Canvas, axes: Axes, scene: Scene, pair: Pair) -> tuple[dict
     if scene.pinned and dotted(field(*scene.pinned), "pinned"):
         lines = {"pinned": "pinned"} | lines
     boundary = crossings(enlarged(now, 2 * page.height, 2 * page.width))
-    if scenes.is_straight(setup) and not scene.margin:
+    if scenes.is_straight(setup) and scene.sides and not scene.margin:
         draw_vector(page, axes, boundary, direction(setup, w, pair))
     solid(page, boundary)
     return (lines, "") if boundary.any() else (lines | {"now": ""}, missing(setup, w))

@@ -7,7 +7,7 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.views import curve, plane, projection
 from perceptron_lab.ui.views.marks import bracket, stamp
-from perceptron_lab.ui.views.scene import Scene
+from perceptron_lab.ui.views.scene import POINTS, Scene
 
 
 def has_places(setup: Setup) -> bool:
@@ -46,7 +46,17 @@ def scene_of(lab: Lab) -> Scene:
     row = step.row if step else None
     if lab.focus == "data" and lab.row < len(setup.data):
         row = lab.row
-    return Scene(setup, first, run.state.w, before, row, goal, pinned=pinned, pair=pair)
+    return Scene(
+        setup,
+        first,
+        run.state.w,
+        before,
+        row,
+        goal,
+        pinned=pinned,
+        pair=pair,
+        sides=not lab.predicting,
+    )
 
 
 def draw(box: Box, lab: Lab) -> None:
@@ -55,7 +65,7 @@ def draw(box: Box, lab: Lab) -> None:
     if spot and lab.focus == "plot":
         page, axes = box.inner.part(spot.x - box.inner.x, spot.y - box.inner.y), spot.value
         (column,), (row,), (inside,) = axes.cells(*lab.cursor)
-        if inside and chr(page.chars[row, column]) not in "●○◐#o@":
+        if inside and page.chars[row, column] not in POINTS:
             carried = lab.carried is not None
             stamp(page, (row, column), "here" if carried else "cursor")
         bracket(page, axes, *lab.cursor, "<>", "key")

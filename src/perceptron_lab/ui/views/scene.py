@@ -17,6 +17,7 @@ from perceptron_lab.ui.palette import GROUND, SHADES
 from perceptron_lab.ui.views.axes import Axes, Range, around
 from perceptron_lab.ui.views.marks import bracket, legend, occupied, stamp
 
+POINTS = [ord(glyph) for glyph in "●○◐•◦#o@"]
 BLANK = (-5.0, 5.0)  # the axes of data that began with no points
 
 
@@ -33,12 +34,12 @@ class Scene:
     pinned: tuple[Setup, Floats] | None = None
     pair: tuple[int, int] | None = None  # inputs to plot, where there are more than two
     called: str = "now"
+    sides: bool = True  # whether to show which side is which, and so each h
 
     def first_span(self, column: int) -> Range:
         """Of an input or a target."""
-        return around(
-            extent(self.first, column) or BLANK, 0.3 if 0 < len(self.first) <= 8 else 0.08
-        )
+        ends, few = extent(self.first, column), 0 < len(self.first) <= 8
+        return around(ends or BLANK, 0.3 if ends == (0, 1) else 0.15 if few else 0.08)
 
     def span(self, column: int, first: Range | None = None) -> Range:
         """The same, unless an edit has put a point outside it."""
@@ -105,7 +106,7 @@ def single_out(page: Canvas, axes: Axes, scene: Scene, at: dict[int, tuple[float
         bracket(page, axes, *place, *(("[]", "changed") if row == scene.row else ("()", "wrong")))
     for row, place in at.items():  # a bracket must not hide another of them
         (column,), (line,), (inside,) = axes.cells(*place)
-        if inside and chr(page.chars[line, column]) not in "●○◐#o@":
+        if inside and page.chars[line, column] not in POINTS:
             kind = "point" if not data.classes else "positive" if data.positive[row] else "negative"
             stamp(page, (line, column), kind)
 
@@ -123,7 +124,7 @@ def explain(box: Box, scene: Scene, **lines: str) -> None:
         short = {"negative": f"f={number(setup.low)}", "positive": "f=1"}
         side = (
             {"side": "h=1" if setup.unit == rule.THRESHOLD else "h high"}
-            if scene.w is not None
+            if scene.w is not None and scene.sides
             else {}
         )
         if classes.names[1] != "1":
@@ -136,11 +137,15 @@ def explain(box: Box, scene: Scene, **lines: str) -> None:
     box.label(top, *chain(*zip(choices, tight, strict=True)))
 
 
-def remark(page: Canvas, text: str, ink: str = "changed") -> None:
-    """In whichever corner hides the least."""
+def remark(page: Canvas, text: str, ink: str = "changed", avoiding: Flags | None = None) -> None:
+    """At whichever edge hides the fewest points: those drawn, or those yet to be."""
+    points = np.isin(page.chars, POINTS) if avoiding is None else avoiding
     width = min(page.length(text) + 2, page.width)
-    corners = [
-        page.part(x, y, width, 1) for y in (0, page.height - 1) for x in (page.width - width, 0)
+    rows = [
+        y
+        for y in (0, page.height - 1, 1, page.height - 2, page.height // 2)
+        if 0 <= y < page.height
     ]
-    corner = min(corners, key=lambda part: int(np.isin(part.chars, [*map(ord, "●○◐•◦#o@")]).sum()))
-    corner.write(0, 0, [(f" {text} ", ink)])
+    places = [(x, y) for y in rows for x in (page.width - width, 0)]
+    x, y = min(places, key=lambda at: int(points[at[1], at[0] : at[0] + width].sum()))
+    page.write(x, y, [(f" {text} ", ink)])
