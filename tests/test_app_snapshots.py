@@ -18,7 +18,7 @@ SCREENS = {
     "sigmoid": ("moons", SMALL, "e", {"rule": "sigmoid", "alpha": 0.5}),
     "network large": ("xor", LARGE, "g :2000", {"rule": "network", "alpha": 2}),
     "weight space": ("noisy-line", SMALL, "g :900 v", {"batch": "all", "alpha": 0.005}),
-    "error pinned": ("noisy-line", SMALL, "e k a :0.05 e V 3", {"alpha": 0.01}),
+    "error pinned": ("noisy-line", SMALL, "e e k s a enter :0.05 escape e e V 3", {"alpha": 0.01}),
     "neuron": ("and", SMALL, "g :7 V 4", {}),
     "diagram": ("xor", SMALL, "space V 5", {"hidden": 2, "alpha": 2}),
     "margin": ("separable", SMALL, "f V 5", {}),

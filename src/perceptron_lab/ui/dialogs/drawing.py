@@ -38,7 +38,8 @@ def draw_menu(screen: Canvas, menu: Menu) -> None:
     at = menu.at = min(menu.at, len(items) - 1)
     above: list[Line] = [*menu.above(area), []] if menu.above else []
     below = area.wrap([(menu.error, "wrong") if menu.error else (items[at].about, "dim")])
-    spare = max(len(below), 2) + 1 if menu.error or any(item.about for item in items) else 0
+    longest = max(area.length(item.about) for item in items)
+    spare = max(len(below), 1 + (longest > area.width)) + 1 if menu.error or longest else 0
     box = opened(screen, menu.title, menu.width, len(above) + len(items) + spare, menu.hints)
     inner = box.inner
     above = above[: max(inner.height - spare - min(len(items), 5), 0)]
@@ -63,4 +64,7 @@ def draw_menu(screen: Canvas, menu: Menu) -> None:
     if spare:
         inner.write_lines(1, len(above) + rows + 1, below)
     if rows < len(items):
-        box.label(box.top, [(f"{at + 1} of {len(items)}", "dim")])
+        box.label(
+            box.top,
+            [(f"{at + 1} of {len(items)}", "dim"), (" ↓" * (top + rows < len(items)), "key")],
+        )

@@ -38,7 +38,7 @@ def draw(box: Box, area: Canvas, scene: Scene) -> None:
     up, labels = scene.span(1), None
     if data.classes:
         up, labels = around([setup.low, 1], 0.3), [(y, number(y)) for y in (setup.low, 1)]
-    names = feature_name(data.inputs[0]), data.targets[0]
+    names = feature_name(data.inputs[0]), "f" if data.classes else data.targets[0]
     page, axes = lay_out(box, area, scene.span(0), up, names, up_ticks=labels)
     page.spot("page", axes)
     dense, lines = scenes.is_dense(axes, len(data)), {}

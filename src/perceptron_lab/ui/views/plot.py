@@ -6,7 +6,7 @@ from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.views import curve, plane, projection
-from perceptron_lab.ui.views.marks import bracket, stamp
+from perceptron_lab.ui.views.marks import stamp
 from perceptron_lab.ui.views.scene import POINTS, Scene
 
 
@@ -68,7 +68,9 @@ def draw(box: Box, lab: Lab) -> None:
         if inside and page.chars[row, column] not in POINTS:
             carried = lab.carried is not None
             stamp(page, (row, column), "here" if carried else "cursor")
-        bracket(page, axes, *lab.cursor, "<>", "key")
+        for x, glyph in (column - 1, "<"), (column + 1, ">"):
+            if inside and 0 <= x < spot.width and page.chars[row, x] not in POINTS:
+                page.write(x, row, [(glyph, "key")])
         if inside:
             page.part(max(column - 1, 0), row, 2 + (column > 0), 1).tint("chosen")
     elif spot and not len(lab.run.setup.data):
