@@ -10,6 +10,7 @@ import pytest
 from command_line import command, fit, inspect, printed, quoted, refusal, start, table, trace
 from random_runs import random_run, whole_state
 
+from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
 from perceptron_lab.explain.reports import fit_report
@@ -219,3 +220,14 @@ def test_a_dropped_setting_is_mentioned(saved):
 
 def test_other_settings_keep_the_edited_points():
     assert inspect(f"{quoted(SAVED / 'perceptron.toml')} --rule sigmoid")["rows"] == 5
+
+
+@pytest.mark.parametrize("limit", ["SAVED_BYTES", "SAVED_VALUES"])
+def test_what_would_be_too_long_to_open_is_not_saved(tmp_path, monkeypatch, limit):
+    path = tmp_path / "iris.toml"
+    printed(f"fit iris --save {quoted(path)}")
+    whole = path.read_bytes()
+    monkeypatch.setattr(limits, limit, 500)
+    assert "past the limit" in refusal(f"fit {quoted(path)}")
+    assert "past the limit" in refusal(f"fit iris --steps 1 --force --save {quoted(path)}")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [whole]

@@ -11,4 +11,5 @@ STEPS = 10**15
 EDITS = 1_000
 EDITABLE_CELLS = 20_000  # every edit keeps its own copy of the data
 SAVED_CELLS = 2_000_000
+SAVED_VALUES = 4_000_000  # with held-out rows and edits; counted by their commas
 SAVED_BYTES = 60_000_000

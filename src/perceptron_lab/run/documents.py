@@ -15,9 +15,15 @@ KINDS = {
 }  # fmt: skip
 
 
-def parse(data: bytes, name: str) -> dict[str, Any]:
-    if len(data) > limits.SAVED_BYTES:
+def check_length(name: str, size: int, commas: int) -> None:
+    if size > limits.SAVED_BYTES:
         raise InputError(f"{name} is past the limit of {limits.SAVED_BYTES // 10**6} MB.")
+    if commas > limits.SAVED_VALUES:
+        raise InputError(f"{name} is past the limit of {limits.SAVED_VALUES:,} values.")
+
+
+def parse(data: bytes, name: str) -> dict[str, Any]:
+    check_length(name, len(data), data.count(b","))
     try:
         return tomllib.loads(decode(data, name))
     except (ValueError, RecursionError) as error:

@@ -8,6 +8,7 @@ from typing import Any
 from perceptron_lab import limits
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
+from perceptron_lab.run.documents import check_length
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.options import OPTIONS
 from perceptron_lab.run.settings import ALL
@@ -41,8 +42,17 @@ def check_size(experiment: Experiment) -> None:
 
 
 def saved_text(experiment: Experiment, step: int, applied: int) -> Iterator[str]:
-    """The file, piece by piece. It holds only the columns and rows that are used."""
+    """The file, piece by piece. One that could not be opened again is never finished."""
     check_size(experiment)
+    size = commas = 0
+    for piece in pieces(experiment, step, applied):
+        size, commas = size + len(piece.encode()), commas + piece.count(",")
+        check_length("This experiment, as a file,", size, commas)
+        yield piece
+
+
+def pieces(experiment: Experiment, step: int, applied: int) -> Iterator[str]:
+    """Only the columns and rows that are used."""
     source, data, setup = experiment.source, experiment.used, experiment.setup
     settings = {
         name: "all" if name == "batch" and value == ALL else value
