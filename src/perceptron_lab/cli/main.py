@@ -126,7 +126,7 @@ def fit(**given: Any) -> None:
 @commands.command(epilog=DATA)
 @shared_options(needs_data=True)
 def inspect(**given: Any) -> None:
-    """Print how the data were read, and what is known without learning.
+    """Print how the data were read, and what is known of them.
 
     \b
     Examples:

@@ -56,7 +56,7 @@ def draw(box: Box, area: Canvas, scene: Scene) -> None:
         scenes.draw_classes(page, cells, dense)
     lines, remark = draw_lines(page, axes, scene, pair) if w is not None else ({}, "")
     if len(data.inputs) > 2:
-        remark = "a slice, at the others' means"
+        remark = "a slice: others at their means"
     if remark:
         scenes.remark(page, remark, avoiding=cells[0] | cells[1])
     if not dense:
@@ -111,7 +111,7 @@ def draw_lines(page: Canvas, axes: Axes, scene: Scene, pair: Pair) -> tuple[dict
 
 def missing(setup: Setup, w: Floats) -> str:
     if setup.problem.layers or w[1:].any():
-        return "the boundary is off the page"
+        return "boundary off the page"
     return f"no boundary: {'only the bias is not 0' if w[0] else 'the weights are all 0'}"
 
 

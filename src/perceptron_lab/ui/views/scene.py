@@ -138,14 +138,14 @@ def explain(box: Box, scene: Scene, **lines: str) -> None:
 
 
 def remark(page: Canvas, text: str, ink: str = "changed", avoiding: Flags | None = None) -> None:
-    """At whichever edge hides the fewest points: those drawn, or those yet to be."""
+    """At the side, clear of the points drawn or yet to be. In a crowd it ends at its colon."""
     points = np.isin(page.chars, POINTS) if avoiding is None else avoiding
-    width = min(page.length(text) + 2, page.width)
-    rows = [
-        y
-        for y in (0, page.height - 1, 1, page.height - 2, page.height // 2)
-        if 0 <= y < page.height
-    ]
-    places = [(x, y) for y in rows for x in (page.width - width, 0)]
-    x, y = min(places, key=lambda at: int(points[at[1], at[0] : at[0] + width].sum()))
-    page.write(x, y, [(f" {text} ", ink)])
+    rows = sorted(range(page.height), key=lambda y: min(y, page.height - 1 - y))
+    places = []
+    for words in f" {text} ", f" {text.split(':')[0]} ":
+        width = min(page.length(words), page.width)
+        for x in page.width - width, 0:
+            hidden = points[:, x : x + width].sum(axis=1).tolist()
+            places += [(hidden[y], -width, rank, -x, words) for rank, y in enumerate(rows)]
+    _, _, rank, x, words = min(places)
+    page.write(-x, rows[rank], [(words, ink)])
