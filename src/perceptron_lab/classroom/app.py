@@ -1,10 +1,8 @@
 """The teacher's app: the usual one, with a room open for as long as it runs."""
 
 import asyncio
-import signal
 import socket
-import sys
-import time
+import threading
 
 import asyncssh
 from textual import events, on
@@ -39,6 +37,7 @@ class TeacherApp(LabApp):
         self.teacher = Teacher(self.room, invitation)
         self.room.changed = self.recount_soon
         self.room.broadcast.wants_work = lambda: self.pacer.schedule(0)
+        self.loop: asyncio.AbstractEventLoop | None = None
         self.recounting: asyncio.TimerHandle | None = None
         self.recounted: Canvas | None = None  # a frame in which only the banner is new
         self.closing: asyncio.Task[None] | None = None
@@ -46,9 +45,6 @@ class TeacherApp(LabApp):
     async def on_load(self) -> None:
         self.loop = asyncio.get_running_loop()
         await self.room.open(self.listener, self.key)
-        if sys.platform != "win32":
-            self.loop.add_signal_handler(signal.SIGTERM, self.exit)
-            self.loop.add_signal_handler(signal.SIGHUP, self.close_and_stop)
 
     @on(events.Unmount)
     async def end_class(self) -> None:
@@ -64,9 +60,14 @@ class TeacherApp(LabApp):
         self.close_room().add_done_callback(lambda _: stop())
 
     def hang_up(self) -> None:
+        """The students' terminals can still be put in order, if the event loop lives."""
+        if not (self.loop and self.loop.is_running()):
+            return super().hang_up()
         self.loop.call_soon_threadsafe(self.close_and_stop)
-        time.sleep(LAST_WORDS)
-        super().hang_up()
+        (deadline := threading.Timer(LAST_WORDS, super().hang_up)).start()
+        if threading.current_thread() is not threading.main_thread():
+            deadline.join()
+        return None
 
     def show(self, frame: Canvas) -> int:
         if frame is not self.recounted:
@@ -74,7 +75,8 @@ class TeacherApp(LabApp):
         return 0 if self.closing else super().show(frame)
 
     def recount_soon(self) -> None:
-        self.recounting = self.recounting or self.loop.call_later(RECOUNT, self.recount)
+        if self.loop and not self.recounting:
+            self.recounting = self.loop.call_later(RECOUNT, self.recount)
 
     def recount(self) -> None:
         lab, self.recounting = self.lab, None

@@ -66,23 +66,26 @@ class Copy:
         self.outbox.put_nowait(None)
 
     async def live(self) -> None:
-        copies, context = self.copies, multiprocessing.get_context(METHOD)
         try:
-            ours, theirs = socket.socketpair()
-            with ours, theirs:
-                process = context.Process(  # type: ignore[attr-defined]
-                    target=own_copy.main, args=(theirs, copies.limits), daemon=True
-                )
-                await copies.aside(process.start)
-                theirs.close()
-                await self.converse(ours)
-            status = await copies.aside(lambda: reap(process, patient=self.wanted))
-        except (OSError, EOFError, ValueError):
-            words = "The teacher's machine cannot start another copy now."
-        else:
-            words = epitaph(status, copies.limits)
+            words = epitaph(await self.run_process(), self.copies.limits)
+        except Exception:  # most likely out of files, processes or memory; the class goes on
+            words = "The teacher's machine cannot run another copy now."
         if self.wanted:
             self.failed(words)
+
+    async def run_process(self) -> int | None:
+        """Returns its exit status."""
+        copies, (ours, theirs) = self.copies, socket.socketpair()
+        context: Any = multiprocessing.get_context(METHOD)
+        process = context.Process(target=own_copy.main, args=(theirs, copies.limits), daemon=True)
+        with ours:
+            with theirs:
+                await copies.aside(process.start)
+            try:
+                await self.converse(ours)
+            finally:
+                status = await copies.aside(lambda: reap(process, patient=self.wanted))
+        return status
 
     async def converse(self, connection: socket.socket) -> None:
         """Until either side has had enough."""
@@ -96,7 +99,6 @@ class Copy:
         finally:
             listening.cancel()
             writer.transport.abort()
-            await asyncio.sleep(0)  # in which the transport lets go of the socket
 
     async def listen(self, reader: asyncio.StreamReader) -> None:
         async for kind, body in messages.read(reader):

@@ -17,7 +17,7 @@ from perceptron_lab.ui.lab import Lab, Tutor
 from perceptron_lab.ui.look import Look
 from perceptron_lab.ui.memo import remembered
 
-VIEWING = ("view", "features_shown", "weights_shown", "speed", "predicting")
+VIEWING = ("view", "zoomed", "features_shown", "weights_shown", "speed", "predicting")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,10 @@ from perceptron_lab.ui.pacing import SLOW_LINK
 
 BURST = 30_000  # bytes that may go at once
 ASK_AFTER, BACKLOG = 6_000, 32_000  # bytes sent that the terminal is not known to have drawn
-POLL, ASK_AGAIN, QUIET, SETTLE, LAST_ANSWER = 0.04, 5.0, 0.5, 0.05, 0.5  # seconds
+TYPED = 32  # characters at once, past which it was not fingers that sent them
+POLL = 0.04  # seconds between looks at a link that is behind, or flooding
+ASK_AGAIN, LAST_ANSWER = 5.0, 0.5  # seconds of waiting for the terminal's answer
+QUIET, SETTLE = 0.5, 0.05  # seconds after which a flood, or a resize, is taken to be over
 ONLY_THE_APP = "This is a classroom, with no shell, commands, files or forwarding."
 
 
@@ -104,15 +107,16 @@ class Link(asyncssh.SSHServerSession[str]):
         self.input.spend(len(data))
         if not self.listener:
             return
-        if self.input.wait or (keys and monotonic() < self.deaf_until):
-            self.shut_out(self.listener)
-        elif keys:
+        deaf = monotonic() < self.deaf_until
+        if self.input.wait or (deaf and len(keys) > TYPED):
+            self.shut_out()
+            if not deaf:
+                self.listener.flooded()
+        elif keys and not deaf:
             self.listener.typed(keys)
 
-    def shut_out(self, listener: Listener) -> None:
+    def shut_out(self) -> None:
         """Until the flood is over: the tail of a long paste must not be taken for keys."""
-        if monotonic() > self.deaf_until:
-            listener.flooded()
         self.deaf_until = monotonic() + QUIET
         self.input = Allowance(self.limits.input_rate, self.limits.input_burst)
         self.channel.pause_reading()  # SSH's own flow control then holds the sender back
@@ -177,7 +181,8 @@ class Link(asyncssh.SSHServerSession[str]):
         self.connection_lost(None)
 
     def eof_received(self) -> bool:
-        self.end("The keyboard has gone, so you have left the class.")
+        """With no keyboard one can still watch, but the terminal can answer no more."""
+        self.drawn = None
         return True
 
     def connection_lost(self, exc: Exception | None) -> None:

@@ -49,7 +49,7 @@ class OwnCopy:
     def work_so_far(self) -> tuple[object, ...]:
         """Whatever a fresh copy would lose, other than the position."""
         lab, tutor = self.lab, self.lab.tutor
-        page = tutor and (id(tutor.lesson), tutor.at)
+        page = tutor and (tutor.lesson.title, tutor.at)
         return lab.run.experiment, page, lab.score.asked, len(lab.progress.finished)
 
     def tell(self, kind: FromCopy, text: str = "") -> int:
@@ -86,7 +86,7 @@ class OwnCopy:
                 return self.rest()
             case ToCopy.PART:
                 return self.leave()
-        lab.frame = None
+        lab.changed()
         return self.pacer.wake()
 
     def resume(self, look: Look, handout: Handout | None) -> None:

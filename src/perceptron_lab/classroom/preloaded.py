@@ -4,6 +4,7 @@ import gc
 import signal
 
 import highspy  # noqa: F401
+import numpy.ma
 import numpy.random  # noqa: F401
 import plotext  # noqa: F401
 

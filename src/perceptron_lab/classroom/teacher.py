@@ -11,8 +11,9 @@ from perceptron_lab.text import count
 from perceptron_lab.ui.actions import moving
 from perceptron_lab.ui.dialogs.dialog import Notice
 from perceptron_lab.ui.lab import Key, Lab
+from perceptron_lab.ui.lettering import with_keys
 
-HINTS = "`J` join  `P` ask  `C` call back  {}"
+HINTS = "`J` join  `P` ask  `C` call back"
 ASKING = "`space` reveal the step  `esc` withdraw the question  `C` call back  `J` join"
 HARMLESS = {"J", "C", "T", "?", "q"}  # keys that leave a question as it is
 
@@ -25,10 +26,11 @@ class Teacher:
             Key(("P",), "Class", "Put the next step to the class", self.ask),
             Key(("C",), "Class", "Call everyone back", self.call_back),
         ]
-        self.usual_keys, lab.hints = lab.keys, HINTS
+        self.usual_keys = lab.keys
         lab.watchers.append(self.watch)
-        lab.say(invitation.caution or "`J` shows the class how to join, and the fingerprint.")
-        lab.banner = self.banner()
+        welcome = "`J` shows how to join, and this machine's fingerprint."
+        lab.message = with_keys(f"{invitation.caution or welcome} ") + lab.message
+        self.watch(lab)
 
     def banner(self) -> Line:
         room, dot = self.room, (" · ", "faint")
@@ -40,14 +42,18 @@ class Teacher:
 
     def watch(self, lab: Lab) -> None:
         """A question lasts for as long as its step is the one in view."""
-        question = self.room.question
-        if question and not question.revealed and lab.question is not question.step:
-            self.withdraw(lab)
-        elif question and question.revealed and not (lab.job and lab.job.brief):
-            moved_on = lab.run.state.step != question.step.number or lab.question
-            if moved_on or lab.run.stretch_of(lab.run.state.step).setup is not question.step.setup:
+        if question := self.room.question:
+            step, run = question.step, lab.run
+            same = run.stretch_of(step.number).setup is step.setup
+            if not question.revealed and same and run.state.step == step.number - 1:
+                lab.question = step  # a lesson or a dialog may have uncovered it
+            elif not question.revealed:
+                self.withdraw(lab)
+            elif not (lab.job and lab.job.brief) and not (same and run.state.step == step.number):
                 self.room.put(None)
         lab.banner = self.banner()
+        usual = f"{{}}  {HINTS}" if lab.tutor or lab.focus else f"{HINTS}  {{}}"
+        lab.hints = ASKING if self.room.open_question else usual
 
     def show_poster(self, lab: Lab) -> None:
         lab.dialogs.append(Notice("Join the class", self.invitation.poster, width=10**6))
@@ -64,7 +70,7 @@ class Teacher:
             raise InputError("An edit comes before the next step. Press space to make it.")
         if not (step := lab.run.step(lab.run.state.step + 1)):
             raise InputError("The next step would overflow, so there is nothing to ask.")
-        lab.question, lab.focus, lab.carried, lab.hints = step, None, None, ASKING
+        lab.question, lab.focus, lab.carried = step, None, None
         lab.keys = [
             Key(("space", "pagedown", "enter", "P"), "Class", "Reveal the step", self.reveal),
             Key(("escape",), "Class", "Withdraw the question", self.withdraw),
@@ -83,7 +89,7 @@ class Teacher:
         self.room.put(replace(question, revealed=True))
 
     def withdraw(self, lab: Lab) -> None:
-        lab.question, lab.keys, lab.hints = None, self.usual_keys, HINTS
+        lab.question, lab.keys = None, self.usual_keys
         self.room.put(None)
 
 

@@ -1,0 +1,293 @@
+"""A class on loopback: the real command, and an OpenSSH client on a terminal for each student.
+
+The clients share the machine with the server, which a real class does not. An answer is timed to
+its last byte. This needs Linux or macOS.
+"""
+
+import asyncio
+import fcntl
+import os
+import random
+import re
+import struct
+import subprocess
+import sys
+import termios
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import numpy as np
+import psutil
+import pyte
+
+from perceptron_lab.classroom.port import allow_open_files
+from perceptron_lab.classroom.terminal import ARE_YOU_THERE, HERE
+
+Row = tuple[str, ...]
+FOLLOWERS, COPIES, STEPS, SECONDS = 200, 50, 15, 10
+COMMON = [(80, 24), (80, 24), (120, 30), (100, 30)]  # as terminals open; the rest were dragged
+TERMS = ["xterm-256color"] * 3 + ["xterm", "tmux-256color"]
+
+
+class Terminal:
+    def __init__(self, command: list[str], size: tuple[int, int], **environment: str) -> None:
+        self.size, self.output, self.heard_at = size, bytearray(), 0.0
+        self.fd, far = os.openpty()
+        fcntl.ioctl(far, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
+        plain = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "SSH_CONNECTION")}
+        self.process = subprocess.Popen(
+            command, stdin=far, stdout=far, stderr=far, env=plain | environment
+        )
+        os.close(far)
+        asyncio.get_running_loop().add_reader(self.fd, self.read)
+
+    def read(self) -> None:
+        try:
+            data = os.read(self.fd, 1 << 16)
+        except OSError:
+            data = b""
+        if not data:
+            return self.stop_reading()
+        self.output += data
+        asked = ARE_YOU_THERE.encode()
+        if data != asked:
+            self.heard_at = perf_counter()
+        if asked in self.output[-len(data) - len(asked) + 1 :]:
+            self.type(HERE)
+        return None
+
+    def stop_reading(self) -> None:
+        asyncio.get_running_loop().remove_reader(self.fd)
+
+    def type(self, keys: str) -> float:
+        os.write(self.fd, keys.encode())
+        return perf_counter()
+
+    def steps_shown(self, since: int = 0) -> list[int]:
+        """Each step that the header has shown, from so many bytes on."""
+        screen = pyte.Screen(*self.size)
+        stream, steps = pyte.ByteStream(screen), dict[int, None]()
+        stream.feed(bytes(self.output[:since]))
+        for piece in [b"", *re.split(rb"(?=\x1b\[(?:[2-9]|\d\d);\d+H)", self.output[since:])]:
+            screen.dirty.clear()
+            stream.feed(bytes(piece))
+            if 0 in screen.dirty or not steps:
+                header = "".join(screen.buffer[0][x].data for x in range(self.size[0]))
+                steps |= dict.fromkeys(map(int, re.findall(r"step (\d+)", header)))
+        return list(steps)
+
+    def close(self) -> None:
+        self.stop_reading()
+        self.process.kill()
+        self.process.wait()
+        os.close(self.fd)
+
+
+class Class:
+    def __init__(self, folder: str, line: str) -> None:
+        self.folder, self.random = folder, random.Random(0)
+        command = [sys.executable, "-m", "perceptron_lab", "serve", *line.split(), "--port", "0"]
+        self.teacher = Terminal(
+            command, (120, 36), TERM=TERMS[0], XDG_DATA_HOME=folder, HOME=folder
+        )
+        self.students: list[Terminal] = []
+
+    async def open(self) -> None:
+        await until(lambda: b"following" in self.teacher.output)
+        found = re.search(rb"ssh -p (\d+) (\S+)", self.teacher.output)
+        assert found
+        self.port, self.login = int(found[1]), found[2].decode()
+        await self.idle()
+
+    def processes(self) -> list[psutil.Process]:
+        server = psutil.Process(self.teacher.process.pid)
+        return [server, *server.children(recursive=True)]
+
+    async def idle(self) -> None:
+        before = -1.0
+        while (now := sum(sum(each.cpu_times()[:2]) for each in self.processes())) > before + 0.03:
+            before = now
+            await asyncio.sleep(0.5)
+
+    def megabytes(self) -> str:
+        """Pages that processes share count once, where the system can tell."""
+        sizes = (each.memory_full_info() for each in self.processes())
+        return f"{sum(getattr(size, 'pss', size.rss) for size in sizes) / 1e6:.0f} MB"
+
+    def join(self, size: tuple[int, int] | None = None, port: int | None = None) -> Terminal:
+        pick = self.random
+        dragged = pick.randint(80, 240), pick.randint(24, 65)
+        size = size or (pick.choice(COMMON) if pick.random() < 0.5 else dragged)
+        command = ["ssh", "-F", os.devnull, "-p", str(port or self.port), self.login]
+        command += [
+            "-o",
+            f"UserKnownHostsFile={self.folder}/known",
+            "-o",
+            "StrictHostKeyChecking=no",
+        ]
+        self.students.append(Terminal(command, size, TERM=pick.choice(TERMS)))
+        return self.students[-1]
+
+    async def fill(self, count: int) -> float:
+        """All at once. Returns the seconds until the last has a frame."""
+        began = perf_counter()
+        for _ in range(count):
+            self.join()
+            await asyncio.sleep(0)
+        await until(lambda: all(b"Following" in student.output for student in self.students))
+        return perf_counter() - began
+
+
+@asynccontextmanager
+async def serving(line: str) -> AsyncIterator[Class]:
+    with TemporaryDirectory() as folder:
+        room = Class(folder, line)
+        try:
+            await room.open()
+            yield room
+        finally:
+            for student in room.students:
+                student.close()
+            room.teacher.process.terminate()
+            await until(lambda: room.teacher.process.poll() is not None)
+            room.teacher.close()
+
+
+async def until(condition: Callable[[], bool]) -> None:
+    async with asyncio.timeout(90):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+async def quiet(terminals: list[Terminal], since: float) -> None:
+    await until(lambda: perf_counter() - max(since, *(t.heard_at for t in terminals)) > 0.5)
+
+
+def delay(terminal: Terminal, since: float) -> float:
+    return terminal.heard_at - since if terminal.heard_at > since else np.inf
+
+
+def spread(seconds: list[float]) -> str:
+    median, most = 1000 * np.percentile(seconds, [50, 95], method="higher")
+    return f"95% in {most:.0f} ms, half in {median:.0f} ms"
+
+
+async def followers() -> AsyncIterator[Row]:
+    async with serving("overlapping") as room:
+        joining = await room.fill(FOLLOWERS)
+        sizes = len({student.size for student in room.students})
+        yield f"{FOLLOWERS} followers of {sizes} sizes join at once", f"{joining:.1f} s", "5 s"
+        stalled, *reading = room.students
+        stalled.stop_reading()
+        await room.idle()
+        for case, keys in ("a step", " " * STEPS), ("a change of view", "v" * 5):
+            theirs, own = [], []
+            for key in keys:
+                await quiet(reading, pressed := room.teacher.type(key))
+                theirs += [delay(student, pressed) for student in reading]
+                own.append(delay(room.teacher, pressed))
+            yield f"{case} reaches them, one never reading", spread(theirs), "250 ms" * (key == " ")
+            yield f"{case} reaches the teacher's own screen", spread(own), ""
+        assert all(each.steps_shown(len(each.output)) == [STEPS] for each in reading[:3])
+        yield "the server, with all its processes", room.megabytes(), "500 MB"
+
+
+async def key_a_second(student: Terminal, start: float) -> list[float]:
+    await asyncio.sleep(start)
+    delays = []
+    for _ in range(SECONDS):
+        pressed = student.type(" ")
+        await asyncio.sleep(1)
+        delays.append(delay(student, pressed))
+    return delays
+
+
+async def copies() -> AsyncIterator[Row]:
+    async with serving("overlapping") as room:
+        await room.fill(COPIES + 4)
+        students, (flooder, *runners) = room.students[:COPIES], room.students[COPIES:]
+
+        async def keys() -> str:
+            work = (key_a_second(student, room.random.random()) for student in students)
+            return spread([each for delays in await asyncio.gather(*work) for each in delays])
+
+        async def flood() -> None:
+            os.set_blocking(flooder.fd, False)
+            while True:
+                with suppress(BlockingIOError):
+                    flooder.type(" " * 4000)
+                await asyncio.sleep(0.01)
+
+        began = min(student.type("t") for student in room.students)
+        await until(lambda: all(b"Your own copy" in each.output for each in room.students))
+        opening = perf_counter() - began
+        yield f"{len(room.students)} copies, taken at once", f"{opening:.1f} s", ""
+        await room.idle()
+        yield f"{COPIES} copies, a key a second each", await keys(), "100 ms"
+        yield "the server, with those copies", room.megabytes(), ""
+        for runner in runners:
+            runner.type(f"5g{10**12}\r")  # a network, flat out
+        flooding = asyncio.create_task(flood())
+        yield f"the same, as {len(runners)} start long runs and 1 floods", await keys(), ""
+        flooding.cancel()
+
+
+async def narrow_link(port: int, bits: float) -> asyncio.Server:
+    """A relay to the class, which passes on so many bits a second."""
+
+    async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+        free = 0.0
+        with suppress(ConnectionError):
+            while data := await source.read(1500):
+                free = max(free, perf_counter() - 0.005) + 8 * len(data) / bits
+                await asyncio.sleep(free - perf_counter())
+                sink.write(data)
+        sink.close()
+
+    async def relay(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+
+    return await asyncio.start_server(relay, "127.0.0.1", 0)
+
+
+async def slow_links() -> AsyncIterator[Row]:
+    """A network that never settles repaints the whole plot in every frame."""
+    async with serving("spirals --rule network --alpha 5") as room:
+        cases = [(1e6, (80, 24)), (1e6, (200, 50)), (2.5e5, (120, 36))]
+        relays = [await narrow_link(room.port, bits) for bits, _ in cases]
+        for relay, (_, size) in zip(relays, cases, strict=True):
+            room.join(size, relay.sockets[0].getsockname()[1])
+        await room.fill(0)
+        room.teacher.type("g200000\r")  # compiles the rule
+        await room.idle()
+        starts = [len(student.output) for student in room.students]
+        began = room.teacher.type(f"g{10**12}\r")  # unlike `f`, this is sure to outlast the case
+        await asyncio.sleep(SECONDS / 2)
+        await quiet(room.students, paused := room.teacher.type("b"))
+        for student, start, (bits, size) in zip(room.students, starts, cases, strict=True):
+            frames = (len(student.steps_shown(start)) - 1) / (paused - began)
+            case = "flat out, {}×{}, on {:g} Mbit/s".format(*size, bits / 1e6)
+            yield case, f"{frames:.0f} frames/s, {delay(student, paused):.2f} s behind", ""
+        for relay in relays:
+            relay.close()
+
+
+GROUPS = [followers, copies, slow_links]
+
+
+def measure(only: str = "") -> list[Row]:
+    """A header, then the rows of each group whose name contains `only`."""
+
+    async def rows() -> list[Row]:
+        return [row for group in GROUPS if only in group.__name__ async for row in group()]
+
+    allow_open_files()
+    return [("case", "measured", "target"), *asyncio.run(rows())]
+
+
+if __name__ == "__main__":
+    for case, measured, target in measure(*sys.argv[1:]):
+        print(f"{case:<52}{measured:>36}{target:>10}")

@@ -1,0 +1,244 @@
+"""A class as its teacher and students see it, through the real ssh."""
+
+import base64
+import re
+import tomllib
+from subprocess import check_output
+
+import pytest
+from classes import Class, eventually
+
+from perceptron_lab.run.loading import load
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    with Class(tmp_path_factory.mktemp("class"), "and") as room:
+        yield room
+
+
+@pytest.fixture
+def room(served):
+    yield served
+    served.empty()
+    teacher = served.teacher
+    teacher.type("d\x1b[Ha").shows("Two clouds").type("\r").loses("Two clouds").shows("AND").at(0)
+    teacher.shows("0 following · 0 on their own")
+
+
+def panes(terminal):
+    """All but the message, the banner and the hints."""
+    return terminal.lines[:-3]
+
+
+def experiment_in(text):
+    return load(tomllib.loads(text))
+
+
+def test_a_follower_sees_the_teachers_panes_as_they_change(room):
+    student = room.join().at(0)
+    room.teacher.shows("1 following")
+    for keys, words in [
+        ("  ", "step 2"),
+        ("a0.5\r", "α changed"),
+        ("b", "α = 1"),
+        ("f", "onverged"),
+    ]:
+        room.teacher.type(keys).shows(words)
+        student.shows(words)
+    eventually(lambda: panes(student) == panes(room.teacher), lambda: student.text)
+
+
+def test_a_follower_sees_views_but_no_dialog(room):
+    student = room.join()
+    room.teacher.type("V").shows("Views").type("2").loses("Plot")
+    student.loses("Plot")
+    assert b"Views" not in student.output
+    room.teacher.type("V1").shows("Plot")
+
+
+def test_a_late_joiner_gets_the_present_at_their_own_size(room):
+    room.teacher.type("   ").at(3)
+    student = room.join(size=(132, 43)).at(3)
+    assert len(student.lines[2]) == 132 and "leave" in student.lines[42]
+
+
+def test_each_terminal_gets_colours_that_it_has(room):
+    def colours(**variables):
+        output = room.join(**variables).output
+        return {kind for kind in (b"48;2;", b"48;5;", b";40m") if kind in output}
+
+    assert colours(COLORTERM="truecolor") == {b"48;2;"}
+    assert colours(TERM="xterm-256color") == {b"48;5;"}
+    assert colours(TERM="xterm") == {b";40m"}
+    assert colours(NO_COLOR="1") == set()
+
+
+def test_ascii_and_the_light_theme_are_each_students_own_and_pass_to_their_copy(room):
+    plain, student, other = room.join(LANG="C"), room.join(), room.join()
+    assert plain.output.isascii()
+    dark = student.screen.buffer[5][5].bg
+    student.type("TU").shows("alpha").type("t").shows("Your own copy", "alpha")
+    assert student.screen.buffer[5][5].bg != dark
+    student.type("U").shows("α").type("t").shows("Following", "α")
+    assert "α" in other and other.screen.buffer[5][5].bg == dark
+
+
+@pytest.mark.parametrize("keys", ["", "t"], ids=["following", "on a copy"])
+def test_a_resized_window_is_drawn_afresh(room, keys):
+    student = room.join().type(keys).shows("Your own copy" if keys else "Following")
+    student.resize(110, 31)
+    eventually(lambda: len(student.lines[2]) == 110 and " q " in student.lines[30])
+    student.resize(40, 12).shows("40×12", "needs 60×20")
+    student.resize(80, 24).at(0)
+
+
+def test_a_followers_keys_move_nothing(room):
+    student = room.join().type(" f5").shows("The teacher has the controls")
+    room.teacher.type(" ").at(1).shows("perceptron")
+    student.at(1)
+
+
+def test_a_copy_starts_at_the_teachers_step_and_changes_no_other_screen(room):
+    room.teacher.type("  a0.5\r ").at(3)
+    other = room.join().at(3)
+    student = room.join().type("t  ").shows("Your own copy", "α = 0.5").at(5)
+    room.teacher.shows("1 following · 1 on their own")
+    before = other.output
+    student.type("4").shows("sigmoid").type("i ").shows("What is h")
+    assert other.output == before and "perceptron" in room.teacher.at(3)
+    room.teacher.type(" ")
+    other.at(4)
+    assert "step 0" in student
+
+
+def test_a_copy_that_was_only_stepped_ends_on_return(room):
+    student = room.join_and_copy().type(" ").at(1)
+    student.type("t").shows("Following the teacher. t takes").at(0)
+    eventually(lambda: not room.copies())
+
+
+def test_calling_back_keeps_an_edited_copy_until_its_student_says(room):
+    student = room.join_and_copy().type("a0.25\r").shows("α = 0.25")
+    room.teacher.type(" C").shows("1 student called back", "1 following · 0 on their own")
+    student.shows("called everyone back", "α = 1").at(1)
+    student.type("t").shows("Your copy was kept").type("\r").loses("kept").shows("α = 0.25").at(0)
+    student.type("t").shows("Your copy is kept")
+    student.type("t").shows("Your copy was kept").type("n").shows("α = 1").at(1)
+
+
+def test_a_lesson_is_followed_and_goes_on_in_a_copy(room):
+    student = room.join()
+    room.teacher.type("l\x1b[H\r").shows("Lesson 1 · 1/").type(">").shows("Lesson 1 · 2/")
+    student.shows("Lesson 1 · 2/").type("t").shows("Your own copy", "Lesson 1 · 2/")
+    student.type(">").shows("Lesson 1 · 3/")
+    assert "Lesson 1 · 2/" in room.teacher
+
+
+def test_a_lessons_covered_answer_stays_covered_in_a_copy(room):
+    room.teacher.type("l\x1b[H\x1b[B\r").shows("Lesson 2 · 1/").type(">").shows("h = ?")
+    room.join().shows("h = ?").type("t").shows("Your own copy", "h = ?")
+    room.teacher.type(" ").loses("h = ?").type("P").shows("h = ?", "moves away")
+    room.teacher.type(" ").shows("✓ moves toward x")
+
+
+def test_a_question_is_hidden_answered_counted_and_revealed(room):
+    right, wrong, silent, away = room.join(), room.join(), room.join(), room.join_and_copy()
+    room.teacher.type("P").shows("h = ?", "0/4")
+    for student in right, wrong, silent:
+        student.shows("h = ?", "1 moves toward x", "3 moves away")
+        assert not re.search("[✓✗▲▼]|error", student.text)
+    away.shows("asking the class").type("t").shows("h = ?")
+    away.type("t").shows("Not during a question").type("3")
+    right.type("2").shows("You said 2").type("3").shows("You said 3")
+    wrong.type("1")
+    room.teacher.shows("toward x: ██ 1 · stays: 0 · moves away: ████ 2 · 3/4")
+    room.teacher.type("f").shows("The class is answering").at(0)
+    assert "█" not in silent
+
+    room.teacher.type(" ").at(1).shows("✓ moves away")
+    right.at(1).shows("✓ Right: w moves away. 2 of 3 said so.")
+    wrong.shows("✗ No: w moves away.")
+    silent.shows("so w moved away from x. w moves away.")
+    room.teacher.type(" ").shows("4 following")
+    right.shows("Following")
+
+
+def test_a_question_can_be_withdrawn(room):
+    student = room.join()
+    room.teacher.type("P")
+    student.shows("h = ?")
+    room.teacher.type("\x1b").shows("1 following")
+    student.shows("Following").loses("h = ?").at(0)
+
+
+def test_an_experiment_goes_home_by_the_clipboard_or_as_text(room):
+    student = room.join_and_copy().type("  a0.25\r ").at(3)
+    student.type("Sc").shows("Sent to your clipboard")
+    text = base64.b64decode(re.search(rb"\x1b]52;c;(.*?)\a", student.output)[1]).decode()
+    opened = experiment_in(text)
+    assert (opened.step, opened.experiment.edits[0].values) == (3, (0.25,))
+
+    student.type("Sp").shows("Press enter to go back")
+    assert text.replace("\n", "\r\n").encode() in student.output.rpartition(b"\x1b[?1049l")[2]
+    student.type("\r").shows("Your own copy").at(3)
+
+
+def test_leaving_puts_the_terminal_back_with_any_changes_on_it(room):
+    status, left = room.join().type("q").ends()
+    assert status == 0 and left.startswith("You have left the class.")
+    student = room.join_and_copy().type("a0.25\r").shows("α = 0.25")
+    status, left = student.type("q").ends()
+    assert status == 0 and experiment_in(re.split("# -+\n", left)[1]).experiment.edits
+
+
+def test_the_mouse_works_in_a_copy(room):
+    student = room.join_and_copy()
+    assert b"\x1b[?1006h" in student.output
+    student.type("\x1b[<0;3;24M\x1b[<0;3;24m").at(1)  # on the hint for space
+
+
+@pytest.mark.parametrize("keys", ["", "t"], ids=["following", "on a copy"])
+def test_stray_bytes_do_no_harm(room, keys):
+    student = room.join().type(keys).shows("Your own copy" if keys else "Following")
+    student.type(b"\xff\xfe\x1b[:~")
+    eventually(lambda: "Hints belong" in student.type("h") or "has the controls" in student)
+    assert ("Your own copy" in student) == bool(keys)
+
+
+def test_a_dropped_link_leaves_no_process(room):
+    student = room.join_and_copy().type(f"g{10**12}\r").shows("seeking")
+    assert len(room.copies()) == 1
+    student.process.kill()
+    room.teacher.shows("0 following · 0 on their own")
+    eventually(lambda: not room.copies())
+
+
+def test_a_copy_that_dies_returns_its_student_to_the_teacher(room):
+    student = room.join_and_copy()
+    room.copies()[0].kill()
+    student.shows("Something went wrong in your copy")
+    room.teacher.type(" ")
+    student.at(1).type("t").shows("Your own copy")
+
+
+def test_a_stalled_student_holds_up_nobody_and_gets_no_backlog(room):
+    stalled, other = room.join(), room.join()
+    stalled.reading.clear()
+    had, start = len(stalled.output), len(other.output)
+    step = 0
+    while len(other.output) - start < 150_000:  # each view redraws the plot
+        room.teacher.type("v ")
+        other.at(step := step + 1)
+    stalled.reading.set()
+    eventually(lambda: stalled.lines == other.lines, lambda: stalled.text)
+    assert len(stalled.output) - had < 75_000
+    room.teacher.type("V1").shows("Plot")
+
+
+def test_the_join_command_is_shown_large_with_the_fingerprint(room):
+    room.join()
+    listed = room.folder / "known_hosts"
+    fingerprint = check_output(["ssh-keygen", "-lf", listed], text=True).split()[1]
+    room.teacher.type("J").shows(fingerprint, "█▀█", "Only this machine", "--host 0.0.0.0")
+    room.teacher.type("\r").loses("Fingerprint")

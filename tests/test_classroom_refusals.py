@@ -1,0 +1,189 @@
+"""What a class may not do, and what it is told. Each is tried with the real ssh."""
+
+import re
+import signal
+import socket
+import sys
+
+import pytest
+from classes import Class, alive, eventually
+
+SECRET = "private-marks"
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """On the teacher's own file, in a folder that nobody else should hear of."""
+    folder = tmp_path_factory.mktemp(SECRET)
+    rows = [f"pupil{k},{k},{k * k % 7},{7700 + k},{k % 2}\n" for k in range(12)]
+    (folder / "marks.csv").write_text("".join(["surname,essay,exam,salary,passed\n", *rows]))
+    arguments = str(folder / "marks.csv"), "--features", "essay,exam"
+    with Class(folder, *arguments, seats=3, copies=2, columns=100, rows=30) as room:
+        yield room
+
+
+@pytest.fixture
+def room(served):
+    yield served
+    served.empty()
+    served.teacher.shows("0 following · 0 on their own")
+    eventually(lambda: not served.copies() and not served.links())
+
+
+def test_it_listens_on_loopback_alone(room):
+    listening = [each for each in room.server.net_connections() if each.status == "LISTEN"]
+    assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+
+
+def test_wrong_codes_are_refused_and_lock_nobody_out(room):
+    for guess in [room.knock(code=f"000-000-000{k}") for k in range(3)]:
+        status, left = guess.ends()
+        assert status == 255 and "not this class's code" in left and "marks" not in left
+    room.join(code=room.code.replace("-", ""))
+
+
+def test_there_is_no_command(room):
+    made = room.folder / "made"
+    for options in [], ["-tt"]:
+        result = room.run("ssh", *options, room.login(), f"touch {made}")
+        assert result.returncode == 1 and "no shell, commands" in result.stderr
+    assert not made.exists()
+
+
+def test_there_is_no_file_transfer(room):
+    table, taken = f"{room.login()}:{room.folder}/marks.csv", room.folder / "taken"
+    for program in "sftp", "scp":
+        result = room.run(program, table, str(taken))
+        assert result.returncode and "no shell, commands, files" in result.stderr
+    assert not taken.exists()
+
+
+def test_there_is_no_forwarding(room):
+    with socket.create_server(("127.0.0.1", 0)) as mock:
+        target = f"127.0.0.1:{mock.getsockname()[1]}"
+        result = room.run("ssh", "-W", target, room.login())
+        assert result.returncode == 255 and "forwarding failed" in result.stderr
+        mock.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            mock.accept()
+        for near in "0", "./socket":
+            options = "-N", "-oExitOnForwardFailure=yes", "-R", f"{near}:{target}"
+            result = room.run("ssh", *options, room.login())
+            assert result.returncode == 255 and "forwarding failed" in result.stderr
+
+
+def test_a_terminal_is_needed(room):
+    result = room.run("ssh", room.login())
+    assert result.returncode == 1 and "needs a terminal" in result.stderr
+
+
+def test_seats_are_limited_and_come_free(room):
+    first, *_ = (room.join() for _ in range(3))
+    status, left = room.knock().ends()
+    assert status == 255 and "The class is full: its limit is 3 seats." in left
+    first.type("q").ends()
+    room.join()
+
+
+def test_copies_are_limited(room):
+    room.join_and_copy(), room.join_and_copy()
+    room.join().type("t").shows("limit of 2 copies")
+
+
+def test_a_huge_window_is_drawn_in_part(room):
+    student = room.join(size=(140, 40)).shows("no larger than 100×30")
+    assert max(map(len, student.lines)) == 100 and not any(student.lines[30:])
+
+
+@pytest.mark.parametrize("keys", ["", "t"], ids=["following", "on a copy"])
+def test_a_flood_is_ignored_to_its_end(room, keys):
+    student = room.join().type(keys).shows("Your own copy" if keys else "Following")
+    student.type("\x1b[200~" + "q" * 40_000 + "\x1b[201~").shows("too much input")
+    eventually(lambda: "too much input" not in student.type("h"))  # keys work again
+    assert student.process.poll() is None
+
+
+def test_a_copy_cannot_be_made_huge(room):
+    student = room.join_and_copy().type("d").shows("Two clouds").type("s\r").shows("separable ·")
+    student.type("s").shows("Settings").type("\x1b[F\x1b[A\x1b[A\r").shows("size:")
+    student.type("900000\r").shows("200,000 cells")
+
+
+def test_no_path_or_unused_column_reaches_a_student(room):
+    follower, student = room.join(), room.join_and_copy()
+    for keys, label in ("O", "Open:"), ("S", "Save as:"):
+        room.teacher.type(f"{keys}\x15{room.folder}/\t").shows(label, SECRET)
+        room.teacher.type("\x1b").loses(label)
+    room.teacher.type(" ")
+    follower.at(1)
+
+    for key in "OE":
+        student.type(key).shows(f"{key} does nothing")
+    student.type("\x10d").shows("Two clouds")
+    assert "file" not in student
+    student.type("q").loses("Two clouds").type("s").shows("Settings")
+    student.type("\x1b[F\x1b[A\x1b[A\x1b[A\r").shows("features:", "essay, exam, passed.")
+    student.type("3,4\r").shows("--features")
+    student.type("\x03").ends()
+    for output in follower.output, student.output:
+        assert not re.search(f"{SECRET}|surname|pupil|salary|77\\d\\d".encode(), output)
+
+
+def test_joining_has_a_time_limit(tmp_path):
+    with Class(tmp_path, login_seconds=1) as room:
+        with socket.create_connection(("127.0.0.1", room.port), 60) as idler:
+            idler.sendall(b"SSH-2.0-idler\r\n")
+            assert b"Joining took over 1 seconds" in idler.makefile("rb").read()
+        result = room.run("ssh", "-N", room.login())
+        assert result.returncode == 255 and re.search("no shell|took over", result.stderr)
+
+
+def test_a_student_who_vanishes_is_dropped(tmp_path):
+    with Class(tmp_path, silence_seconds=3) as room:
+        student = room.join_and_copy()
+        room.teacher.shows("1 on their own")
+        student.process.send_signal(signal.SIGSTOP)
+        room.teacher.shows("0 following · 0 on their own")
+        eventually(lambda: not room.copies())
+
+
+def test_a_copys_size_and_cpu_are_limited(tmp_path):
+    limits = {"copy_cells": 100, "copy_run_seconds": 0.2, "copy_seconds": 1}
+    with Class(tmp_path, "iris", **limits) as room:
+        student = room.join().type("t").shows("it has 600 cells, and the limit is 100")
+        room.teacher.type("d").shows("Two clouds").type("x\r")
+        student.shows("XOR").type("t").shows("Your own copy")
+        assert room.copies()[0].nice() > room.server.nice() or room.server.nice() == 19
+        student.type(f"g{10**12}\r").shows("Paused: a copy gets 0.2 s of CPU")
+
+        def keep_it_busy():
+            student.type("\x0c")  # each redraws the screen
+            return "limit of 1 s of CPU" in student
+
+        eventually(keep_it_busy, lambda: student.text)
+        room.teacher.type(" ")
+        student.at(1)
+        assert b"Traceback" not in student.output + room.teacher.output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces it")
+def test_a_copys_memory_is_limited(tmp_path):
+    with Class(tmp_path, "separable", copy_megabytes=170, copy_cells=10**7) as room:
+        student = room.join_and_copy()
+        student.type("s").shows("Settings").type("\x1b[F\x1b[A\x1b[A\r1000000\r")
+        eventually(lambda: "enough memory" in student or "170 MB" in student, lambda: student.text)
+        assert b"Traceback" not in student.output + room.teacher.output
+
+
+@pytest.mark.parametrize("way", ["q", "SIGHUP", "SIGKILL"])
+def test_however_the_teacher_goes_no_process_stays(tmp_path, way):
+    with Class(tmp_path) as room:
+        follower, student = room.join(), room.join_and_copy().type("a0.25\r").shows("α = 0.25")
+        family = room.server.children(recursive=True)
+        room.teacher.type(way) if way == "q" else room.server.send_signal(getattr(signal, way))
+        endings = [each.ends() for each in (follower, student, room.teacher)]
+        if way != "SIGKILL":
+            assert [status for status, _ in endings] == [0, 0, 0]
+            assert all("The teacher has ended the class." in left for _, left in endings[:2])
+            assert "values = [0.25]" in endings[1][1]
+        eventually(lambda: not alive(family))
