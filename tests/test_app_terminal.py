@@ -29,6 +29,14 @@ def test_steps_and_quits_leaving_the_terminal_as_it_was():
         assert b"\x1b[?25h" in terminal.output
 
 
+def test_the_first_frame_is_the_terminals_size_and_on_its_other_screen():
+    with opened(size=(120, 36)) as terminal:
+        terminal.expect("q quit")
+        first_frame = terminal.output.split(b"quit")[0]
+        assert b"\x1b[36;" in first_frame
+        assert first_frame.index(b"\x1b[?1049h") < first_frame.index(b"\x1b[2J")
+
+
 def test_keys_typed_ahead_keep_their_order():
     with opened() as terminal:
         terminal.send("g17\rbb").expect(r"step 15\b")

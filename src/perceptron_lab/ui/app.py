@@ -39,6 +39,7 @@ class LabApp(App[None]):
         super().__init__()
         self.lab, self.wire, self.board = lab, Wire(), Board()
         self.keep_work: Callable[[], None] = lambda: None
+        self.has_screen = False
         self.ending = threading.RLock()
         self.pacer = Pacer(lab, self.show, SLOW_LINK if "SSH_CONNECTION" in os.environ else 1e7)
 
@@ -54,6 +55,7 @@ class LabApp(App[None]):
 
     def on_mount(self) -> None:
         controls.resize(self.lab, *self.size)
+        self.has_screen = True
         self.pacer.wake()
 
     def on_unmount(self) -> None:
@@ -82,7 +84,7 @@ class LabApp(App[None]):
             deliver(self.lab, event)
         if self.lab.closed:
             self.exit()
-        elif self.lab.frame is None:
+        elif self.lab.frame is None and self.has_screen:
             self.pacer.wake()
 
     def show(self, frame: Canvas) -> int:

@@ -1,5 +1,6 @@
 """All that one screen shows: a run, and how it is looked at. Keys change it; panes draw it."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import perf_counter
@@ -32,6 +33,7 @@ class Key:
 @dataclass
 class Job:
     work: Work[object]
+    queue: deque[Work[object]]  # its parts that have not begun
     doing: str  # what the header calls it
     brief: bool = False  # a later step waits for it, rather than stops it
     rest_until: float = 0.0
@@ -155,10 +157,11 @@ class Lab:
     def start(self, work: Work[object], doing: str = "working", brief: bool = False) -> None:
         """Most work is over before this returns. The rest goes on between frames."""
         if brief and self.job and self.job.brief:
-            self.job.work = (turn for part in (self.job.work, work) for turn in part)
+            self.job.queue.append(work)
             return
         self.stop()
-        self.job = Job(work, doing, brief)
+        queue = deque([work])
+        self.job = Job(in_turn(queue), queue, doing, brief)
         self.tick()
 
     def stop(self) -> None:
@@ -193,6 +196,11 @@ class Lab:
         self.frame = None
         for watcher in self.watchers:
             watcher(self)
+
+
+def in_turn(queue: deque[Work[object]]) -> Work[None]:
+    while queue:
+        yield from queue.popleft()
 
 
 def advance(work: Work[object], resting: Callable[[], bool]) -> bool:
