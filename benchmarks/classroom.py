@@ -29,6 +29,7 @@ Row = tuple[str, ...]
 FOLLOWERS, COPIES, STEPS, SECONDS = 200, 50, 15, 10
 COMMON = [(80, 24), (80, 24), (120, 30), (100, 30)]  # as terminals open; the rest were dragged
 TERMS = ["xterm-256color"] * 3 + ["xterm", "tmux-256color"]
+FLAT_OUT = f"g{10**12}\r"  # unlike `f`, this is sure to outlast its case
 
 
 class Terminal:
@@ -174,6 +175,11 @@ def spread(seconds: list[float]) -> str:
     return f"95% in {most:.0f} ms, half in {median:.0f} ms"
 
 
+def watching(student: Terminal, start: int, began: float, paused: float) -> str:
+    frames = (len(student.steps_shown(start)) - 1) / (paused - began)
+    return f"{frames:.1f} frames/s, {delay(student, paused):.2f} s behind"
+
+
 async def followers() -> AsyncIterator[Row]:
     async with serving("overlapping") as room:
         joining = await room.fill(FOLLOWERS)
@@ -191,6 +197,12 @@ async def followers() -> AsyncIterator[Row]:
             yield f"{case} reaches them, one never reading", spread(theirs), "250 ms" * (key == " ")
             yield f"{case} reaches the teacher's own screen", spread(own), ""
         assert all(each.steps_shown(len(each.output)) == [STEPS] for each in reading[:3])
+        room.teacher.type("V1g1000000\r")  # compiles the rule
+        await room.idle()
+        start, began = len(reading[0].output), room.teacher.type(FLAT_OUT)
+        await asyncio.sleep(SECONDS / 2)
+        await quiet(reading, paused := room.teacher.type("b"))
+        yield "flat out, to all of them", watching(reading[0], start, began, paused), ""
         yield "the server, with all its processes", room.megabytes(), "500 MB"
 
 
@@ -228,7 +240,7 @@ async def copies() -> AsyncIterator[Row]:
         yield f"{COPIES} copies, a key a second each", await keys(), "100 ms"
         yield "the server, with those copies", room.megabytes(), ""
         for runner in runners:
-            runner.type(f"5g{10**12}\r")  # a network, flat out
+            runner.type(f"5{FLAT_OUT}")  # a network
         flooding = asyncio.create_task(flood())
         yield f"the same, as {len(runners)} start long runs and 1 floods", await keys(), ""
         flooding.cancel()
@@ -254,7 +266,7 @@ async def narrow_link(port: int, bits: float) -> asyncio.Server:
 
 
 async def slow_links() -> AsyncIterator[Row]:
-    """A network that never settles repaints the whole plot in every frame."""
+    """With α this large a network never settles, so its boundary keeps moving."""
     async with serving("spirals --rule network --alpha 5") as room:
         cases = [(1e6, (80, 24)), (1e6, (200, 50)), (2.5e5, (120, 36))]
         relays = [await narrow_link(room.port, bits) for bits, _ in cases]
@@ -264,13 +276,12 @@ async def slow_links() -> AsyncIterator[Row]:
         room.teacher.type("g200000\r")  # compiles the rule
         await room.idle()
         starts = [len(student.output) for student in room.students]
-        began = room.teacher.type(f"g{10**12}\r")  # unlike `f`, this is sure to outlast the case
+        began = room.teacher.type(FLAT_OUT)
         await asyncio.sleep(SECONDS / 2)
         await quiet(room.students, paused := room.teacher.type("b"))
         for student, start, (bits, size) in zip(room.students, starts, cases, strict=True):
-            frames = (len(student.steps_shown(start)) - 1) / (paused - began)
             case = "flat out, {}×{}, on {:g} Mbit/s".format(*size, bits / 1e6)
-            yield case, f"{frames:.0f} frames/s, {delay(student, paused):.2f} s behind", ""
+            yield case, watching(student, start, began, paused), ""
         for relay in relays:
             relay.close()
 

@@ -206,6 +206,11 @@ def test_stray_bytes_do_no_harm(room, keys):
     assert ("Your own copy" in student) == bool(keys)
 
 
+def test_a_copy_outlives_thousands_of_keys_that_wait_their_turn(room):
+    student = room.join_and_copy().type("d\x1b[F\x1b[A\x1b[A\r").shows("spirals ·")
+    student.type("5" + "e" * 3000 + "?").shows("Help").type("\rr").shows("Your own copy").at(0)
+
+
 def test_a_dropped_link_leaves_no_process(room):
     student = room.join_and_copy().type(f"g{10**12}\r").shows("seeking")
     assert len(room.copies()) == 1

@@ -27,6 +27,7 @@ Banner = tuple[Span, ...]
 EXACT = 8  # sizes that are drawn to measure. Later ones take the nearest of those or of these
 STOCK = {SMALLEST, (80, 24), (100, 24), (80, 36), (100, 30), (120, 36), (150, 42), (190, 50)}
 FRAME = 1 / 20  # seconds, while a run goes by itself
+BESIDE_A_RUN = 0.03  # seconds at a stretch, since a run takes as long whenever it is let in
 BREATH = 0.001  # seconds: a timer lets all that is waiting go first, the teacher's keys included
 
 
@@ -108,24 +109,22 @@ class Broadcast:
                 self.panes.cache_clear()
                 self.frame.cache_clear()
             began = perf_counter()
-            worked = await self.go_round()
+            await self.go_round()
             self.change.cache_clear()
-            running = self.lab.job and not self.lab.job.brief
-            rest = max(began + FRAME - perf_counter(), worked / 2) if running else 0
+            rest = began + FRAME - perf_counter() if self.lab.job else 0
             await asyncio.sleep(max(rest, 5 * BREATH))
 
-    async def go_round(self) -> float:
-        """The commonest sizes first. Returns the seconds that it worked."""
+    async def go_round(self) -> None:
+        """The commonest sizes first."""
         crowds = Counter(screen.size for screen in self.screens.values())
         order = sorted(self.screens, key=lambda each: -crowds[self.screens[each].size])
-        worked, began = 0.0, perf_counter()
+        began = perf_counter()
         for follower in order:
             if (screen := self.screens.get(follower)) and follower.link.is_ready:
                 self.update(follower, screen)
-            if (spell := perf_counter() - began) > SLICE:
+            if perf_counter() - began > (BESIDE_A_RUN if self.lab.job else SLICE):
                 await asyncio.sleep(BREATH)
-                worked, began = worked + spell, perf_counter()
-        return worked + perf_counter() - began
+                began = perf_counter()
 
     def update(self, follower: Follower, screen: Screen) -> None:
         look = follower.link.look

@@ -73,5 +73,5 @@ class Ration(Pacer):
             self.lab.stop()
             self.lab.say(f"Paused: a copy gets {most:g} s of CPU for each key. `p` goes on.")
             self.lab.changed()
-        is_long = self.lab.job and not self.lab.job.brief and not self.urgent
+        is_long = self.lab.job and not self.urgent
         super().schedule(max(wait, min(self.share.wait, 0.5)) if is_long else wait)

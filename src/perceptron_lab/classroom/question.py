@@ -40,7 +40,11 @@ class Question:
             verdict: Line = [("✓ Right: ", "right") if own == self.right else ("✗ No: ", "wrong")]
             said = f" {self.count(self.right)} of {len(self.answers)} said so."
             answer = f"{self.lead} {self.choices[self.right]}."
-            return [*verdict * (own is not None), (answer, "strong"), (said * bool(self.answers), "text")]
+            return [
+                *verdict * (own is not None),
+                (answer, "strong"),
+                (said * bool(self.answers), "text"),
+            ]
         line: Line = [(f"{self.lead}…  ", "changed")]
         for k, choice in enumerate(self.choices):
             line += [(f"{k + 1} ", "key"), (f"{choice}  ", "strong" if k == own else "text")]
