@@ -1,5 +1,7 @@
 """Hands on: points, weights and α, changed in mid-run."""
 
+import numpy as np
+import pytest
 from screens import Screen
 
 from perceptron_lab.ui import controls
@@ -115,3 +117,40 @@ def test_a_paste_is_never_taken_for_keys():
     assert not screen.lab.closed
     controls.paste(screen.press("w").lab, "1, 2,\n3\x1b")
     assert screen.press("enter").lab.run.state.w.tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("keys", ["tab enter enter", "a enter", "w enter", "c m m"])
+def test_an_edit_that_changes_nothing_is_not_made(keys):
+    screen = Screen().press(f"space space {keys}")
+    assert "Nothing changed" in screen
+    assert "Row 3" in screen.press("escape space")
+
+
+def test_later_points_are_not_lost_without_asking():
+    screen = Screen().press("g :2 n :2,2,1 r n :3,3,1")
+    assert "Edit the past?" in screen
+    assert rows(screen.press("enter g :2"))[4:] == [[2, 2, 1]]
+    assert rows(screen.press("r n :3,3,1 y g :2"))[4:] == [[3, 3, 1]]
+
+
+def test_a_chosen_alpha_stays_stable_as_points_are_added():
+    screen = Screen("blank-line").press("n :1,1 n :2,3 e n :30,4")
+    assert "To stay stable" in screen
+    assert "converged" in screen.press("f")
+    assert screen.lab.run.state.w[1] == pytest.approx(np.polyfit([1, 2, 30], [1, 3, 4], 1)[0], 1e-2)
+
+
+def test_the_users_own_alpha_is_left_alone():
+    assert "α = 0.5 " in Screen("line", alpha=0.5).press("n :30,4").lines[0]
+    assert "α = 0.5 " in Screen("line").press("a :0.5 n :30,4").lines[0].replace("·", " ")
+
+
+def test_what_was_typed_at_the_start_survives_a_change_of_settings():
+    screen = Screen().press("w :1,2,3 a :0.5 space s t enter escape")
+    assert "α = 0.5 " in screen.lines[0]
+    assert screen.press("4 1").lab.run.state.w.tolist() == [1, 2, 3]
+    assert "not repeated" in Screen().press("space a :2 s t enter escape")
+
+
+def test_a_row_may_name_its_class():
+    assert "343 200 15 1" in Screen("penguins").press("tab n :200,15,gentoo").pane("data")

@@ -75,3 +75,17 @@ def test_a_network_can_be_answered_from_what_is_on_the_screen():
     assert "a = (1, 0.5, 0.5)" in screen
     assert "w = (−1, 1, 1)" in screen
     assert "score 2/2" in screen.press(":1/2 :-9/8,15/16,15/16")
+
+
+def test_an_answer_worked_from_a_rounded_h_is_right():
+    """z = 0.9 and h = 0.711; from h = 0.71, δ = 0.29."""
+    screen = Screen("and", rule="sigmoid", loss="log", alpha=1, weights="0.1,0.02,0.03")
+    screen.press("tab enter :10,20,1 escape i space :0.71 :0.39,2.92,5.83")
+    assert "score 2/2" in screen
+
+
+def test_too_few_digits_to_tell_is_no_slip():
+    """The weights become (0.004, 0.004), which two decimals cannot tell from no change."""
+    screen = Screen("line", alpha=0.002).press("i space :0 :0.00,0")
+    assert "Give more" in screen
+    assert "score 2/2" in screen.press(":0.004,0.004")

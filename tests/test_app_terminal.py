@@ -48,7 +48,7 @@ def test_ctrl_c_quits_even_from_a_dialog():
         assert terminal.send("\x03").exit_status() == 0
 
 
-@pytest.mark.parametrize("noise", [b"\xff\xfe", b"\x1b[M \xc8\xc9", b"\xe2\x82"])
+@pytest.mark.parametrize("noise", [b"\xff\xfe", b"\x1b[M \xc8\xc9", b"\xe2\x82", b"\x1b[:~"])
 def test_invalid_bytes_do_not_end_it(noise):
     with opened() as terminal:
         terminal.send(noise).read(0.3, 0.3)

@@ -302,3 +302,25 @@ def test_the_examples_in_help_are_sound(name):
     for line in examples:
         if line.split()[0] in COMMANDS:
             printed(line + " --steps 2" * ("--epochs" not in line))
+
+
+def test_a_worksheet_has_columns_for_delta_and_a_batchs_sums():
+    """From zero weights h = ½, so δ = ∓⅛ for OR's first two rows."""
+    sheet = strict(printed("worksheet or --rule sigmoid --batch all --format json"))
+    second = dict(zip(sheet["columns"], sheet["answers"][1], strict=True))
+    assert [second[name] for name in ("delta", "Sum0", "Sum1", "Sum2")] == [0.125, 0, 0, 0.125]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_generated_worksheet_has_some_updates(seed):
+    sheet = strict(printed(f"worksheet separable --seed {seed} --format json"))
+    assert sum(row[sheet["columns"].index("f-h")] != 0 for row in sheet["answers"]) >= 2
+
+
+@pytest.mark.parametrize(
+    ("first", "said"), [(["x0", 1, 1, 1], "always 1"), (["ID", 7, 8, 9], "row number")]
+)
+def test_a_column_that_may_not_be_a_feature_gets_a_note(tmp_path, first, said):
+    path = tmp_path / "rows.csv"
+    path.write_text("{},x,f\n{},0,0\n{},1,1\n{},5,1\n".format(*first))
+    assert said in command(f"inspect {quoted(path)}").err

@@ -167,7 +167,8 @@ def test_the_list_of_lessons_opens_each_in_turn():
         lesson = screen.press("enter").lab.tutor.lesson
         assert lesson.title == title and f"Lesson {k + 1} · 1/" in screen
         screen.press("> " * len(lesson.pages))
-    assert "Lesson finished" in screen
+        assert "not ticked off" in screen
+        screen.press("l" + " down" * (k + 1))
 
 
 # What the lessons say of moments and runs that are not on their screens.

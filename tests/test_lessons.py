@@ -37,7 +37,7 @@ def test_a_teacher_s_lesson_opens_by_path_and_in_the_app(tmp_path, monkeypatch):
     assert open_data("or.toml").title == "Learning OR"
     screen = Screen().press("O :or.toml")
     assert "What is z for row 3?" in screen and "Lesson · 1/4" in screen
-    assert "Lesson finished" in screen.press("> > > >")
+    assert "last page" in screen.press("> > > >")
 
 
 def test_a_faulty_lesson_leaves_the_run_alone(tmp_path, monkeypatch):
@@ -201,7 +201,9 @@ def test_progress_is_remembered(tmp_path, monkeypatch):
     monkeypatch.setattr(progress, "data_folder", lambda: tmp_path / "new")
     first, second = Screen(), Screen()
     first.lab.progress = progress.KeptProgress()
-    first.press("l enter " + "> " * 7)
+    for page in first.press("l enter").lab.tutor.lesson.pages:
+        first.press(" ".join(page.keys) or (page.answer if page.choices else f":{page.answer}"))
+        first.press("enter")
     assert (tmp_path / "new" / "lessons-finished.txt").read_text() == f"{course_titles()[0]}\n"
     second.lab.progress = progress.KeptProgress()
     assert re.search(f"{course_titles()[0]} +✓", second.press("l").text)

@@ -116,4 +116,4 @@ def test_on_any_step_the_answer_is_right_and_each_slip_is_wrong(seed):
             assert question.mark(" ".join(map(repr, question.answer.tolist()))) is None
             for result, _ in question.slips:
                 if abs(result - question.answer).max() > 1e-9:
-                    assert question.mark(" ".join(map(repr, result.tolist())))
+                    assert question.mark(" ".join(f"{value:.17e}" for value in result))

@@ -8,6 +8,7 @@ from textual._xterm_parser import XTermParser
 from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 
+from perceptron_lab.ui.events import parsed
 from perceptron_lab.ui.look import Look, colours_of
 
 MOUSE_ON, MOUSE_OFF = "\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
@@ -58,9 +59,7 @@ class Keyboard:
         )
 
     def pass_on(self, parsing: Iterable[Message]) -> None:
-        try:
-            events = list(parsing)
-        except (ValueError, ArithmeticError, LookupError):  # a sequence with numbers out of range
+        if (events := parsed(parsing)) is None:
             return self.forget()
         for event in events:
             self.unspent = 0

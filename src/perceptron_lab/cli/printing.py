@@ -80,7 +80,10 @@ def worksheet(request: Request) -> None:
         request = replace(request, asked=sheets.for_paper(found) | request.asked)
     opened = open_experiment(request, found)
     require_rows(opened)
-    run, path = Run(opened.experiment), save_target(request, found, opened)
+    experiment = (
+        sheets.worth_doing(opened.experiment) if isinstance(found, Source) else opened.experiment
+    )
+    run, path = Run(experiment), save_target(request, found, opened)
     sheets.check_length(request.steps or (request.epochs or 0) * run.setup.problem.m)
     complete(going(run, request) if request.is_bounded else run.go(sheets.length(run), to_end=True))
     sheets.check_length(run.state.step)  # edits may have added rows to an epoch

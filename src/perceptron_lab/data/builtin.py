@@ -51,6 +51,7 @@ SUGGESTED: dict[str, dict[str, Any]] = {
     "sonar": {"positive": "M"},
     "spirals": {"hidden": (16, 12)},
     "blank": {"positive": "1"},
+    "blank-line": {"rule": "linear", "batch": 0},  # all the rows, so that it settles
 }
 
 GATES = {"and": "0001", "or": "0111", "nand": "1110", "xor": "0110", "majority": "00010111"}

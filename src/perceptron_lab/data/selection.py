@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_lab import limits
 from perceptron_lab.data.columns import Names, find_targets, is_row_index
 from perceptron_lab.data.dataset import Dataset, Term
-from perceptron_lab.data.table import Table
+from perceptron_lab.data.table import Column, Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import count, listing
 
@@ -29,6 +29,14 @@ def select(
         for kind, left_out in ("text", text), ("empty", empty):
             if left_out:
                 notes.append(f"Left out as {kind}: {listing([names.names[j] for j in left_out])}.")
+        notes += filter(None, (doubt(table.columns[j], names.names[j]) for (j,) in terms[:2]))
+        if text and not terms:
+            example = listing((table.columns[text[0]].labels or ())[:1])
+            raise InputError(
+                f"{table.name} has no column of numbers to learn from: {names.names[text[0]]} is "
+                f"text, such as “{example}”. "
+                "Write each row as plain numbers, like 0,1,1."
+            )
     check_size(table, len(terms), names.names[targets[0]])
 
     inputs = list(dict.fromkeys(j for term in terms for j in term))
@@ -61,6 +69,16 @@ def select(
     )
     check_products(data)
     return data, notes
+
+
+def doubt(column: Column, name: str) -> str | None:
+    """A leading column that is learnt from, but was perhaps not meant to be."""
+    cure = "It is used as a feature: leave it out with --features."
+    if len(column.values) > 2 and (column.values == 1).all():
+        return f"{name} is always 1, and the bias input x₀ is added for you. {cure}"
+    if name.casefold() in ("id", "no", "#", "row", "index") and (np.diff(column.values) > 0).all():
+        return f"{name} looks like a row number. {cure}"
+    return None
 
 
 def is_empty(table: Table, j: int) -> bool:

@@ -8,20 +8,54 @@ import numpy as np
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.formats import Text
-from perceptron_lab.explain.symbols import FUNCTIONS, rate, rule_formula
+from perceptron_lab.explain.symbols import (
+    FUNCTIONS,
+    has_plain_delta,
+    in_ascii,
+    rate,
+    rule_formula,
+    weight_name,
+)
 from perceptron_lab.explain.trace import column_names, passages, preamble, table_cells
 from perceptron_lab.rules import rule
+from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number
+from perceptron_lab.work import complete
 
 ROWS = 5  # of generated data
 MOST_STEPS = 1000
+FEWEST_UPDATES = 3
 
 
 def for_paper(source: Source) -> dict[str, Any]:
     """Settings that keep the numbers round, unless others are asked for."""
     return {"decay": 0.0} | ({"whole": True, "size": ROWS} if source.recipe else {})
+
+
+def worth_doing(experiment: Experiment) -> Experiment:
+    """A generated problem that zero weights solve almost at once gets other small whole ones."""
+    settings, candidate = experiment.setup.settings, experiment
+    if (
+        settings.rule != "perceptron"
+        or "weights" in experiment.asked
+        or not experiment.source.recipe
+    ):
+        return experiment
+    draw = np.random.RandomState([settings.seed, 3])
+    most, best = -1, experiment
+    for _ in range(50):
+        run = Run(candidate)
+        complete(run.go(length(run), judged=False))
+        if run.state.updates > most:
+            most, best = run.state.updates, candidate
+        if most >= FEWEST_UPDATES:
+            break
+        weights = tuple(draw.randint(-3, 4, len(settings.weights)).astype(float).tolist())
+        candidate = prepare(experiment.source, {**experiment.asked, "weights": weights})
+    return best
 
 
 def check_length(steps: int) -> None:
@@ -56,7 +90,9 @@ def hypothesis_text(setup: Setup) -> str:
     return f"{h}, and δ = {delta}." if "δ" in rule_formula(setup) else f"{h}."
 
 
-def exercise(run: Run) -> tuple[list[str], list[str], list[list[float]], int]:
+def exercise(
+    run: Run, symbols: bool = False
+) -> tuple[list[str], list[str], list[list[float]], int]:
     """For the steps so far: the question, the table's names and rows, and its given columns."""
     setup = run.experiment.setup
     verb = "Carry out" if setup.settings.rule == "linear" else "Train a"
@@ -71,14 +107,41 @@ def exercise(run: Run) -> tuple[list[str], list[str], list[list[float]], int]:
         rows += np.vstack(
             [table_cells(stretch, *tape) for tape in stretch.tapes(first, last)]
         ).tolist()
-    question.append("Fill in the blanks. In each row, give the weights as they are after the step.")
-    return question, column_names(setup), rows, 3 + len(setup.data.features + setup.data.targets)
+    if setup.data.targets != ("f",) and not setup.data.classes:
+        question.append(f"f is {', '.join(setup.data.targets)}.")
+    sums = " and the batch's sums of x_j·δ" * setup.problem.batched
+    question.append(
+        f"Fill in the blanks. In each row, give the weights{sums} as they are after the step."
+    )
+    names, k = column_names(setup, symbols), -len(setup.settings.weights) - 1
+    taken = filter(None, map(run.step, range(1, len(rows) + 1)))
+    rows = [row[:k] + between(step) + row[k:] for row, step in zip(rows, taken, strict=True)]
+    names = names[:k] + names_between(setup, symbols) + names[k:]
+    return question, names, rows, 3 + len(setup.data.features + setup.data.targets)
+
+
+def between(step: Step) -> list[float]:
+    """What lies between f − h and the weights: an output's δ, and a batch's sums."""
+    deltas = step.deltas[-len(step.targets) :].tolist() * (not has_plain_delta(step.setup))
+    return [
+        value + 0.0 for value in deltas + step.after.total.tolist() * step.setup.problem.batched
+    ]
+
+
+def names_between(setup: Setup, symbols: bool) -> list[str]:
+    outputs, weights = len(setup.data.targets), range(len(setup.settings.weights))
+    names = [f"δ{k + 1 if outputs > 1 else ''}" for k in range(outputs)] * (
+        not has_plain_delta(setup)
+    )
+    names += [
+        weight_name(setup.problem, j).replace("w", "Σ") for j in weights
+    ] * setup.problem.batched
+    return names if symbols else list(map(in_ascii, names))
 
 
 def worksheet(run: Run, style: Text) -> Iterator[str]:
-    question, _, rows, given = exercise(run)
+    question, names, rows, given = exercise(run, style.symbols)
     settings = run.experiment.setup.settings
-    names = column_names(run.experiment.setup, style.symbols)
     if not settings.decay and not run.edits:  # α is the same in every row
         k = len(names) - len(settings.weights) - 1
         names, rows = names[:k] + names[k + 1 :], [row[:k] + row[k + 1 :] for row in rows]

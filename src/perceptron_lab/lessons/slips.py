@@ -1,11 +1,12 @@
 """Predictions of a step, and which slip would explain a wrong one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_lab.arrays import Floats
+from perceptron_lab.arrays import Flags, Floats
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.rules import rule
@@ -23,30 +24,35 @@ class Question:
     answer: Floats
     slips: list[Slip]
     otherwise: str  # what to say when no slip fits
+    carried: tuple[Floats, ...] = ()  # the answer, as it comes out from a rounded h
 
     def mark(self, typed: str) -> str | None:
-        """None if it is right; else what went wrong."""
+        """None if it is right; else what went wrong. Two decimals will do, if they can tell."""
         given = values.items(typed)
         numbers = np.array(values.reals(typed))
         if len(given) != len(self.names):
             raise InputError(f"Give {count(len(self.names), 'number')}: {', '.join(self.names)}.")
+        padded = [
+            f"{v:.2f}" if re.fullmatch(r"\D?\d+(\.\d?)?", g) else g
+            for g, v in zip(given, numbers, strict=True)
+        ]
+
+        def fits(candidate: Floats) -> Flags:
+            # A student works from rounded numbers, so allow for more than the last rounding.
+            near = np.abs(numbers - candidate) <= 2e-4 * np.abs(candidate)
+            return np.asarray(near | list(map(values.rounds_from, padded, candidate.tolist())))
 
         def misses(candidate: Floats) -> float:
             """How far off the typed numbers are, if rounding can explain it."""
-            # A student works from rounded numbers, so allow for more than the last rounding.
-            near = np.abs(numbers - candidate) <= 2e-4 * np.abs(candidate)
-            fits = near | list(map(values.rounds_from, given, candidate.tolist()))
-            return float(np.abs(numbers - candidate).sum()) if fits.all() else np.inf
+            return float(np.abs(numbers - candidate).sum()) if fits(candidate).all() else np.inf
 
-        off = misses(self.answer)
+        off = min(map(misses, (self.answer, *self.carried)))
         found = [why for result, why in self.slips if misses(result) < off / 2 - 1e-12]
+        if found and off < np.inf and any(len(g.partition(".")[2]) < 5 for g in padded):
+            raise InputError("Those digits are too few to tell right from wrong here. Give more.")
         if found:
             return " Or: ".join(found[:2])
-        wrong = [
-            n
-            for n, g, a in zip(self.names, given, self.answer, strict=True)
-            if not values.rounds_from(g, a)
-        ]
+        wrong = [name for name, fit in zip(self.names, fits(self.answer), strict=True) if not fit]
         return None if off < np.inf else f"Check {', '.join(wrong)}. {self.otherwise}"
 
 
@@ -72,7 +78,7 @@ def h_slips(step: Step) -> Iterator[tuple[float, str]]:
         yield 1 + low - step.h, f"You took the tie the other way: here z = 0 counts as {by}."
     without_bias = float(step.before.w[weights][1:] @ x[1:])
     yield output(step, without_bias), "You left the bias out: z includes w₀·x₀."
-    if unit == rule.THRESHOLD and step.h == low:
+    if unit == rule.THRESHOLD:
         yield -1 - low, f"The labels here are {number(low)} and 1."
     if unit != rule.LINEAR and not (unit == rule.THRESHOLD and step.z in (low, 1)):
         yield step.z, "That is z. Now pass it through the unit to get h."
@@ -151,6 +157,7 @@ def ask_weights(step: Step) -> Question:
     how = "Add x_j·δ to each sum." if summing else "Each weight gains α·x_j·δ."
     if batched and not summing:
         how = f"Each weight gains α times its {'mean' if task.mean else 'sum'} of x_j·δ."
-    return Question(
-        [n.replace("w", "Σ") if summing else n for n in names], answer[:shown], distinct, how
-    )
+    carried = [moved(delta_of(round(step.h, places)))[:shown] for places in (2, 3, 4)]
+    carried = [w for w in carried if not any(np.allclose(w, slip, 1e-9) for slip, _ in distinct)]
+    names = [name.replace("w", "Σ") if summing else name for name in names]
+    return Question(names, answer[:shown], distinct, how, tuple(carried))

@@ -5,16 +5,44 @@ from functools import reduce
 
 import numpy as np
 
+from perceptron_lab.analysis.curvature import curvature
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.run.defaults import stable_alpha
 from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.options import GENERATING, OPTIONS, Asked
+from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 
 
 def final_setup(experiment: Experiment) -> Setup:
     return reduce(edited_setup, experiment.edits, experiment.setup)
+
+
+def safe_alpha(setup: Setup) -> float:
+    return stable_alpha(setup.problem, curvature(setup.problem))
+
+
+def alpha_is_chosen(run: Run) -> bool:
+    """Whether α is still the program's choice, which must then follow the data as they change."""
+    made = run.edits[: run.applied]
+    if not (changes := [k for k, edit in enumerate(made) if edit.kind == "alpha"]):
+        return "alpha" not in run.experiment.asked
+    k, setup = changes[-1], run.judges[changes[-1]].stretch.setup
+    follows_data = k > 0 and made[k - 1].touches_data and made[k - 1].step == made[k].step
+    return follows_data and made[k].values == (safe_alpha(setup),)
+
+
+def as_begun(run: Run) -> Asked:
+    """The settings asked for, with any α and weights that were typed before the first step."""
+    asked = dict(run.experiment.asked)
+    for edit in run.edits:
+        if edit.step == 0 and edit.kind == "weights":
+            asked["weights"] = edit.values
+        elif edit.step == 0 and edit.kind == "alpha" and not alpha_is_chosen(run):
+            asked["alpha"] = edit.values[0]
+    return asked
 
 
 def amended(experiment: Experiment, changes: Asked) -> Experiment:

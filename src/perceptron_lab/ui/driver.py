@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, cast
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
+from perceptron_lab.ui.events import parsed
+
 if TYPE_CHECKING:
     from perceptron_lab.ui.app import LabApp
 
@@ -16,6 +18,7 @@ class ForgivingDriver(LinuxDriver):
     def run_input_thread(self) -> None:
         parser, decode = XTermParser(), getincrementaldecoder("utf-8")(errors="replace").decode
         while not self.exit_event.is_set():
+            text = ""
             if select([self.fileno], [], [], 0.05)[0]:
                 try:
                     data = os.read(self.fileno, 4096)
@@ -23,7 +26,8 @@ class ForgivingDriver(LinuxDriver):
                     data = b""
                 if not data:
                     cast("LabApp", self._app).hang_up()
-                for event in parser.feed(text) if (text := decode(data)) else ():
-                    self.process_message(event)
-            for event in parser.tick():
+                text = decode(data)
+            events = parsed(parser.feed(text) if text else parser.tick())
+            parser = XTermParser() if events is None else parser
+            for event in events or ():
                 self.process_message(event)

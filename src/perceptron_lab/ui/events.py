@@ -1,10 +1,20 @@
 """Textual's input events, passed on to a lab."""
 
+from collections.abc import Iterable
+
 from textual import events
 from textual.message import Message
 
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.lab import Lab
+
+
+def parsed(parsing: Iterable[Message]) -> list[Message] | None:
+    """None if Textual's parser has choked on a malformed sequence, and must be replaced."""
+    try:
+        return list(parsing)
+    except (ValueError, ArithmeticError, LookupError):
+        return None
 
 
 def key_name(event: events.Key) -> str:

@@ -60,6 +60,7 @@ class Tutor:
     number: int | None  # in the course
     at: int = 0
     done: bool = False
+    passed: frozenset[int] = frozenset()  # the pages done so far
     asked_before: int = 0  # predictions made before this page
 
     @property

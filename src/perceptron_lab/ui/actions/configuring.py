@@ -1,13 +1,14 @@
 """Other settings for the same data. The run starts again; edited points stay."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import GENERATING, Asked
-from perceptron_lab.run.revising import amended, revise
+from perceptron_lab.run.revising import amended, as_begun, revise
 from perceptron_lab.run.settings import ALL
 from perceptron_lab.ui.actions.switching import QUICK, choosing_class, show
 from perceptron_lab.ui.lab import Lab
@@ -16,11 +17,12 @@ from perceptron_lab.work import Work
 LEARNERS: dict[str, Asked] = {
     "perceptron": {"rule": "perceptron"},
     "batch gradient descent": {"rule": "linear", "batch": ALL},
-    "stochastic gradient descent": {"rule": "linear", "order": "shuffled"},
+    "stochastic gradient descent": {"rule": "linear", "batch": 1, "order": "shuffled"},
     "sigmoid unit": {"rule": "sigmoid"},
     "multilayer network": {"rule": "network"},
 }
-OF_THE_DATA = ("target", "features", "positive", "scale", "test", "seed", *GENERATING)
+# From one learner to the next. An α that suits one may not suit another.
+KEPT = ("target", "features", "positive", "scale", "test", "seed", *GENERATING, "weights", "x0")
 FOLLOW_THE_TARGET = ("features", "positive", "labels", "weights", "rule")
 
 
@@ -34,11 +36,13 @@ def changed(asked: Asked, name: str, value: Any) -> Asked:
 def apply(
     lab: Lab, change: Callable[[Experiment, Asked], Experiment], asked: Asked, said: str = ""
 ) -> None:
-    old = lab.run.experiment
+    old = replace(lab.run.experiment, asked=as_begun(lab.run))
+    if any(edit.step and not edit.touches_data for edit in old.edits):
+        said += " Changes made to α or the weights in mid-run are not repeated."
 
     def finish(experiment: Experiment) -> Work[None]:
         yield from show(lab, Opened(experiment))
-        lab.message = lab.message or [(said, "text")] * bool(said)
+        lab.message = lab.message or [(said.strip(), "text")] * bool(said)
 
     cells = max(len(old.source.table), asked.get("size", 0)) * len(old.source.table.columns)
     choosing_class(lab, partial(change, old), asked, finish, cells <= QUICK)
@@ -48,9 +52,14 @@ def set_option(lab: Lab, name: str, value: Any) -> None:
     if name == "rule" and value:
         apply(lab, amended, {name: value})
     else:
-        apply(lab, revise, changed(lab.run.experiment.asked, name, value))
+        apply(lab, revise, changed(as_begun(lab.run), name, value))
 
 
 def choose_learner(lab: Lab, name: str) -> None:
-    kept = {key: value for key, value in lab.run.experiment.asked.items() if key in OF_THE_DATA}
-    apply(lab, revise, {**kept, **LEARNERS[name]}, f"{name.capitalize()}, from the start.")
+    kept = {key: value for key, value in as_begun(lab.run).items() if key in KEPT}
+    apply(
+        lab,
+        revise,
+        {**kept, **LEARNERS[name]},
+        f"{name.capitalize()}, from the start, with its own α.",
+    )

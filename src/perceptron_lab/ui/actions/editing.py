@@ -1,5 +1,6 @@
 """Edits in mid-run: α, weights and rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,24 +10,57 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.run import values
 from perceptron_lab.run.defaults import round_down
+from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.experiment import weights_needed
+from perceptron_lab.run.revising import alpha_is_chosen, safe_alpha
+from perceptron_lab.run.run import Run
 from perceptron_lab.text import count, listing, number
-from perceptron_lab.ui.dialogs.dialog import Prompt
+from perceptron_lab.ui.dialogs.dialog import Prompt, confirmation
 from perceptron_lab.ui.lab import Lab
 
 
 def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
-    """At the present step."""
+    """At the present step. Points placed later are not given up without asking."""
     lab.stop()
     run = lab.run
-    later = len(run.edits) - run.applied
-    run.edit(replace(edit, step=run.state.step), amend=amend)
-    lab.unsaved |= edit.touches_data
-    lab.row = max(min(lab.row, len(run.setup.data) - 1), 0)
+    edit, later = replace(edit, step=run.state.step), run.edits[run.applied :]
     lab.carried, lab.message = None, []
-    if later:
-        lab.say(f"Done. It replaces the {count(later, 'edit')} that came after this point.")
+    if changes_nothing(run, edit):
+        return lab.say("Nothing changed.")
+    edited_setup(run.setup, edit)  # a fault is told before any question is asked
+
+    def go_on() -> None:
+        chosen = alpha_is_chosen(run)
+        run.edit(edit, amend=amend)
+        lab.unsaved |= edit.touches_data
+        lab.row = max(min(lab.row, len(run.setup.data) - 1), 0)
+        if later:
+            lab.say(
+                f"Done. It replaces the {count(len(later), 'edit')} that came after this point."
+            )
+        if (
+            edit.touches_data
+            and chosen
+            and (alpha := safe_alpha(run.setup)) < run.setup.settings.alpha
+        ):
+            run.edit(Edit(edit.step, "alpha", (alpha,)))
+            lab.say(f"Done. To stay stable on these points, α is now {number(alpha)}.")
+
+    if not (points := sum(each.touches_data for each in later)):
+        return go_on()
+    text = f"This would undo the {count(points, 'edit')} that you made to the data later on. "
+    text += "To keep them, first go on past them, or start afresh with them by pressing 1 to 5."
+    return lab.dialogs.append(
+        confirmation("Edit the past?", text, "Edit, and lose them", go_on, "Go back")
+    )
+
+
+def changes_nothing(run: Run, edit: Edit) -> bool:
+    """Such an edit would still begin a new epoch, or a new stretch."""
+    now = {"alpha": [run.setup.settings.alpha], "weights": run.state.w}.get(edit.kind)
+    now = run.setup.data.cells[edit.row] if edit.kind == "change" else now
+    return now is not None and as_typed(np.asarray(now)) == as_typed(edit.values)
 
 
 def ask(lab: Lab, prompt: Prompt) -> None:
@@ -72,12 +106,16 @@ def nudge(lab: Lab, way: int) -> None:
     before = run.judges[run.applied - 1].stretch.at(run.state.step) if amend else run.state
     size = round_down((np.abs(before.w).max() or 1) / 10)
     value = float(f"{run.state.w[lab.weight] + way * size:.12g}")
-    lab.focus = "weights"
+    if not (lab.tutor and lab.tutor.done):  # there, enter must go on turning the page
+        lab.focus = "weights"
     set_weight(lab, 0.0 if abs(value) < size * 1e-9 else value, amend)
 
 
 def read_row(lab: Lab, text: str) -> tuple[float, ...]:
     setup, data = lab.run.setup, lab.run.setup.data
+    for name, f in zip(data.classes.names if data.classes else (), "01", strict=False):
+        if data.labels and (named := re.fullmatch(rf"(.*[\s,;]){re.escape(name)}", text, re.I)):
+            text = named[1] + f
     numbers = values.reals(text)
     if not data.classes or len(numbers) != data.cells.shape[1]:
         return numbers

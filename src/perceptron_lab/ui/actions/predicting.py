@@ -11,7 +11,7 @@ from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import Work
 
-HINTS = "`enter` check  `enter` alone: show me  `esc` not now"
+HINTS = "`enter` check  `?` then `enter`: show me  `esc` not now"
 
 
 def toggle(lab: Lab) -> None:
@@ -55,6 +55,7 @@ def ask(
     answer = number(question.answer[0]) if len(question.answer) == 1 else vector(question.answer)
 
     def accept(text: str) -> None:
+        text = text.strip("?")
         slip = question.mark(text) if text else "no answer"
         if len(marks) == before:
             marks.append(slip is None)

@@ -16,7 +16,7 @@ from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.views.catalogue import VIEWS
 from perceptron_lab.work import Later, Work
 
-ANSWERING = "`enter` check  `?` then `enter`: show me  `esc` not now"
+ANSWERING = "`enter` check  `h` then `enter`: hint  `?` then `enter`: show me  `esc` not now"
 
 
 def list_lessons(lab: Lab, at: int | None = None) -> None:
@@ -45,7 +45,7 @@ def begin_course(lab: Lab, k: int) -> None:
 
 
 def begin(lab: Lab, lesson: Lesson, number: int | None = None) -> None:
-    lab.tutor = Tutor(lesson, number)
+    lab.tutor, lab.speed = Tutor(lesson, number), Lab.speed
     turn_to(lab, 0)
 
 
@@ -96,6 +96,8 @@ def turn(lab: Lab, by: int) -> None:
         return turn_to(lab, tutor.at + by, afresh=by <= 0)
     leave(lab)
     lab.unsaved = False
+    if 2 * len(tutor.passed) <= len(tutor.lesson.pages):
+        return lab.say("That was the last page. Most were skipped, so it is not ticked off.")
     lab.progress.record(tutor.lesson.title)
     lab.say("Lesson finished. Its experiment is yours to play with; `l` lists the lessons.")
     if tutor.number is not None and tutor.number + 1 < len(course_titles()):
@@ -141,7 +143,7 @@ def watch(lab: Lab) -> None:
 
 def succeed(lab: Lab, tutor: Tutor) -> None:
     """The run pauses and the panes let go of the keys, so that enter turns the page."""
-    tutor.done = True
+    tutor.done, tutor.passed = True, tutor.passed | {tutor.at}
     if tutor.page.cover:
         lab.question = None
     if tutor.page.predict:
@@ -160,7 +162,7 @@ def go_on(lab: Lab, typed: str = "") -> None:
     page = tutor.page
 
     def check(text: str) -> None:
-        if not text:
+        if text in ("", "h"):
             raise InputError(page.hint.replace("`", "") or "Type an answer first.")
         if text != "?" and (fault := page.mark(text)):
             raise InputError(f"✗ {fault.replace('`', '')}")

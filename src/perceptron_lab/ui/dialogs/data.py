@@ -6,7 +6,6 @@ from perceptron_lab.data.builtin import ABOUT, CREDITS, built_in
 from perceptron_lab.run.experiment import prepare
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import Asked
-from perceptron_lab.ui.actions.configuring import LEARNERS
 from perceptron_lab.ui.actions.switching import choosing_class, show_other_data, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
@@ -14,7 +13,8 @@ from perceptron_lab.ui.lab import Lab
 
 def open_built_in(lab: Lab, name: str) -> None:
     """The learner stays if it suits these data. Other settings go back to their defaults."""
-    learner = LEARNERS.get(lab.run.setup.settings.learner, {})
+    asked = lab.run.experiment.asked
+    learner = {name: asked[name] for name in ("rule", "batch", "order") if name in asked}
     had_classes = lab.run.setup.settings.rule != "linear"
 
     def make(asked: Asked) -> Opened:

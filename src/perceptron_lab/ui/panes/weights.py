@@ -23,9 +23,10 @@ def draw(area: Canvas, lab: Lab) -> None:
     errors = (
         [] if lab.question or not run.setup.problem.m else error_lines(lab, inner.width - 2, spare)
     )
+    kept = spare if spare >= 0 else 1
     errors, crowded_out = (
-        errors[: max(spare, 1)],
-        [line[:2] for line in errors[max(spare, 1) :] if line],
+        errors[:kept],
+        [line[:2] for line in errors[kept:] if line],
     )
     room = inner.height - len(errors)
     # A question about a network is about its last unit.
@@ -42,10 +43,10 @@ def draw(area: Canvas, lab: Lab) -> None:
         for (label, _), (text, ink) in crowded_out
     ]
     if run.setup.settings.pocket and not lab.question:
-        kept = [[(vector(run.state.best, digits, 8), "right")] for digits in (6, 4, 3)]
-        box.label(box.bottom, *([("pocket ", "dim"), *line] for line in kept[:2]), *kept)
+        pocket = [[(vector(run.state.best, digits, 8), "right")] for digits in (6, 4, 3)]
+        box.label(box.bottom, *([("pocket ", "dim"), *line] for line in pocket[:2]), *pocket)
     elif figures:
-        box.label(box.bottom, figures.pop())
+        box.label(box.bottom, figures.pop(0))
     box.label(box.top, *figures, [(f"{len(shown)} of {count:,}", "dim")] * (len(shown) < count))
 
 

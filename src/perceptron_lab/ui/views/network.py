@@ -42,7 +42,7 @@ def draw(box: Box, lab: Lab) -> None:
         for count, size, gap in zip(counts, sizes, gaps, strict=True)
     ]
     numbered = (
-        page.width >= len(sizes) * 18 and page.height >= 3 * max(sizes) >= max(sizes) ** 2 / 2
+        page.width >= len(sizes) * 16 and page.height >= 3 * max(sizes) >= max(sizes) ** 2 / 2
     )
     for k, W in enumerate(hypothesis.matrices(problem, w)):
         shown = W[: counts[k + 1], 1 : counts[k] + 1]

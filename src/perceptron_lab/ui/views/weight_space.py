@@ -14,7 +14,7 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.memo import remembered
 from perceptron_lab.ui.palette import BANDS, GROUND
 from perceptron_lab.ui.views.axes import Axes, Range, lay_out
-from perceptron_lab.ui.views.marks import enlarged, legend, scatter, solid, strokes
+from perceptron_lab.ui.views.marks import enlarged, legend, scatter, solid, stamp, strokes
 from perceptron_lab.ui.views.scene import remark
 
 WORK = 2.5e6  # for one landscape, as step_cost counts it
@@ -79,6 +79,12 @@ def draw(box: Box, lab: Lab) -> None:
 
     def draw_path(weights: Floats, ink: str) -> None:
         dots = 2 * np.column_stack(axes.places(*weights.T))
+        strides = np.abs(np.diff(dots, axis=0)).max(axis=1, initial=0)
+        if ink == "line" and len(long := np.flatnonzero(strides > page.width / 4)) > 2:
+            # Solid strides to and fro would merge into a blot.
+            past, dots = dots[: long[-1] + 1] / 2, dots[long[-1] :]
+            stamp(page, strokes(page.chars.shape, past[:-1], past[1:]), "before")
+            scatter(page, axes, weights[long, 0], weights[long, 1], "points", "line")
         solid(
             page,
             strokes((2 * page.height, 2 * page.width), dots[:-1], dots[1:]),
