@@ -9,7 +9,7 @@ from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.rules import hypothesis, rule
 from perceptron_lab.run.stretch import Stretch, step_cost
 from perceptron_lab.ui import history
-from perceptron_lab.ui.canvas import Box
+from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.memo import remembered
 from perceptron_lab.ui.palette import BANDS, GROUND
@@ -18,6 +18,7 @@ from perceptron_lab.ui.views.marks import enlarged, legend, scatter, solid, stam
 from perceptron_lab.ui.views.scene import remark
 
 WORK = 2.5e6  # for one landscape, as step_cost counts it
+NUMBERED = 9  # updates
 
 
 def chosen_pair(lab: Lab) -> tuple[int, int]:
@@ -66,6 +67,26 @@ def landscape(
     return GROUND["band0"] + bands, len(rows) == problem.m
 
 
+def draw_path(page: Canvas, axes: Axes, path: Floats, ink: str) -> None:
+    dots = 2 * np.column_stack(axes.places(*path.T))
+    line = strokes((2 * page.height, 2 * page.width), dots[:-1], dots[1:])
+    solid(page, line, ink, "%*"[ink == "line"])
+
+
+def draw_zigzag(page: Canvas, axes: Axes, path: Floats, updates: int) -> bool:
+    """A few strides to and fro would merge into a blot, so their ends are numbered instead."""
+    path = path[np.append(True, np.diff(path, axis=0).any(axis=1))]
+    places = np.column_stack(axes.places(*path.T))
+    strides = np.diff(places, axis=0)
+    turns = (strides[1:] * strides[:-1]).sum(axis=1) < -page.width / 2
+    if not (len(strides) == updates <= NUMBERED and turns.any()):
+        return False
+    stamp(page, strokes(page.chars.shape, places[:-1], places[1:]), "before")
+    for k, (x, y) in enumerate(np.floor(places[1:]).astype(int).tolist(), 1):
+        page.write(x, y, [(str(k), "strong")])
+    return True
+
+
 def draw(box: Box, lab: Lab) -> None:
     run, pair = lab.run, chosen_pair(lab)
     path, goal = history.path(run)[:, pair], minimum_of(lab)
@@ -77,25 +98,11 @@ def draw(box: Box, lab: Lab) -> None:
     others[list(pair)] = 0
     page.grounds[:], whole = landscape(run.stretch, axes, pair, others.tobytes())
 
-    def draw_path(weights: Floats, ink: str) -> None:
-        dots = 2 * np.column_stack(axes.places(*weights.T))
-        strides = np.abs(np.diff(dots, axis=0)).max(axis=1, initial=0)
-        if ink == "line" and len(long := np.flatnonzero(strides > page.width / 4)) > 2:
-            # Solid strides to and fro would merge into a blot.
-            past, dots = dots[: long[-1] + 1] / 2, dots[long[-1] :]
-            stamp(page, strokes(page.chars.shape, past[:-1], past[1:]), "before")
-            scatter(page, axes, weights[long, 0], weights[long, 1], "points", "line")
-        solid(
-            page,
-            strokes((2 * page.height, 2 * page.width), dots[:-1], dots[1:]),
-            ink,
-            "%*"[ink == "line"],
-        )
-
     pinned = lab.pinned if lab.pinned and len(lab.pinned.state.w) == len(others) else None
     if pinned:
-        draw_path(history.path(pinned)[:, pair], "pinned")
-    draw_path(path, "line")
+        draw_path(page, axes, history.path(pinned)[:, pair], "pinned")
+    if not draw_zigzag(page, axes, path, run.state.updates):
+        draw_path(page, axes, path, "line")
     notes = ["others as now"] * (len(others) > 2) + ["from a sample"] * (not whole)
     if not axes.cells(*path[-1])[2][0]:
         remark(page, "the weights have left the page")
