@@ -26,7 +26,8 @@ def number(value: float, digits: int = 6) -> str:
     """A number as on paper: no float dust, no −0, and a true minus sign."""
     if 10**digits <= abs(value) < 1e10 and digits >= 6:
         return f"{value:.0f}".replace("-", "−")
-    text = f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    if "e" in (text := f"{value + 0.0:.{digits}g}"):
+        text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     return text.replace("-", "−")
 
 

@@ -2,9 +2,10 @@
 
 import io
 import pickle
-import tomllib
 from dataclasses import dataclass, replace
 from typing import Any
+
+import tomli
 
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.errors import InputError
@@ -76,4 +77,4 @@ def as_text(experiment: Experiment) -> str:
 
 
 def reopened(text: str) -> Experiment:
-    return load(tomllib.loads(text)).experiment
+    return load(tomli.loads(text)).experiment

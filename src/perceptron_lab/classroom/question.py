@@ -45,7 +45,7 @@ class Question:
                 (answer, "strong"),
                 (said * bool(self.answers), "text"),
             ]
-        line: Line = [(f"{self.lead}…  ", "changed")]
+        line: Line = [(f"{self.lead}  ", "changed")]
         for k, choice in enumerate(self.choices):
             line += [(f"{k + 1} ", "key"), (f"{choice}  ", "strong" if k == own else "text")]
         return [*line, ("Press one." if own is None else f"You said {own + 1}.", "changed")]

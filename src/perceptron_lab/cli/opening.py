@@ -57,8 +57,6 @@ def lab_for(request: Request) -> tuple[Lab, Path | None]:
         lab.start(desk.preview(lab, source, request.asked), "reading")
     elif request.is_bounded:
         lab.start(going(lab.run, request), "seeking")
-    elif not lab.progress.finished and not lab.message and not opened.step:
-        lab.say(GREETING)
     tell_of_rescue(lab)
     return lab, path
 
@@ -85,4 +83,7 @@ def run_app(app: LabApp, path: Path | None) -> None:
 
 def open_app(request: Request) -> None:
     lab, path = lab_for(request)
+    at_rest = not (lab.message or lab.job or lab.tutor or lab.dialogs or lab.run.state.step)
+    if at_rest and not lab.progress.finished:
+        lab.say(GREETING)
     run_app(LabApp(lab), path)

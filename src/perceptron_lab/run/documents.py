@@ -1,7 +1,8 @@
 """Reading TOML that a person may have written or damaged."""
 
-import tomllib
 from typing import Any, TypeVar
+
+import tomli
 
 from perceptron_lab import limits
 from perceptron_lab.data.reading.source import decode
@@ -25,7 +26,7 @@ def check_length(name: str, size: int, commas: int) -> None:
 def parse(data: bytes, name: str) -> dict[str, Any]:
     check_length(name, len(data), data.count(b","))
     try:
-        return tomllib.loads(decode(data, name))
+        return tomli.loads(decode(data, name))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is damaged, or is not TOML: {clean(str(error))}.") from None
 

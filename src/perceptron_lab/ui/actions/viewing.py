@@ -9,9 +9,11 @@ from perceptron_lab.explain.symbols import feature_name, weight_name
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.views.catalogue import VIEWS
+from perceptron_lab.ui.views.graph import PLOTEXT
 
 
 def suitable(lab: Lab) -> list[str]:
+    PLOTEXT.peek()  # someone who is choosing views will soon want a curve
     return [name for name, view in VIEWS.items() if view.suits(lab.run.setup) or name == lab.view]
 
 
