@@ -107,6 +107,9 @@ def test_a_stopped_export_leaves_nothing():
     screen = Screen("xor").press("g :3000000 E down enter")
     controls.press(screen.lab, "enter")
     assert "writing" in screen
+    controls.press(screen.lab, "q")
+    assert "still being written" in screen
+    controls.press(screen.lab, "n")
     screen.press("escape")
     assert [path.name for path in Path().iterdir()] == ["pets.csv"]
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from perceptron_lab.data.builtin import ABOUT
@@ -31,6 +32,7 @@ from perceptron_lab.ui.screen import compose
 from perceptron_lab.work import Later, Work
 
 TRACES = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex", "JSON": "jsonl", "text": "txt"}
+AT_ONCE = 0.1  # seconds of writing that no key typed ahead can stop
 TWO_WAYS: dict[str, dict[str, Any]] = {
     "--header": {"The first row is names": True, "The first row is data": False},
     "--decimal": {"1.5 is one and a half": "point", "1,5 is one and a half": "comma"},
@@ -150,9 +152,11 @@ class Desk:
                 yield piece
 
         def work() -> Work[None]:
+            writing, patience = write(path, counted()), perf_counter() + AT_ONCE
             try:
-                yield from write(path, counted())
+                yield from (turn for turn in writing if perf_counter() > patience)
             except GeneratorExit:
+                writing.close()
                 lab.message = [(f"Stopped: {clean(path.name)} was not written.", "wrong")]
                 raise
             then()

@@ -5,8 +5,12 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from perceptron_lab.data.reading.source import decode
 from perceptron_lab.errors import InputError
+from perceptron_lab.files.writing import write
+from perceptron_lab.text import clean
 from perceptron_lab.ui.lab import Progress
+from perceptron_lab.work import complete
 
 
 def data_folder() -> Path:
@@ -17,18 +21,19 @@ class KeptProgress(Progress):
     def __init__(self) -> None:
         super().__init__()
         self.file = data_folder() / "lessons-finished.txt"
-        with suppress(OSError):
-            self.finished = set(self.file.read_text("utf-8", "replace").splitlines())
+        self.read()
+
+    def read(self) -> None:
+        with suppress(OSError, InputError):
+            lines = decode(self.file.read_bytes(), self.file.name).splitlines()
+            self.finished |= set(filter(None, map(clean, lines)))
 
     def record(self, title: str) -> None:
-        if title in self.finished:
-            return
         super().record(title)
+        self.read()  # another app may have added to it
         try:
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            with self.file.open("a", encoding="utf-8") as file:  # two apps may be open at once
-                file.write(f"{title}\n")
-        except OSError as error:
-            raise InputError(
-                f"Lesson finished, but that cannot be kept: {error.strerror}."
-            ) from None
+            complete(write(self.file, (f"{each}\n" for each in sorted(self.finished))))
+        except (OSError, InputError) as error:
+            why = getattr(error, "strerror", error)
+            raise InputError(f"Lesson finished, but that cannot be kept: {why}") from None

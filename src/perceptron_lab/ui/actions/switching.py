@@ -1,6 +1,7 @@
 """From one experiment to another, and out of the app, without losing the user's points."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from perceptron_lab.data.classes import WhichClass
@@ -68,6 +69,11 @@ def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None]) -> None:
 
 
 def leave(lab: Lab) -> None:
+    if lab.job and lab.job.doing == "writing":
+        text = "A file is still being written, and would be left as it was."
+        quit_ = partial(setattr, lab, "closed", True)
+        lab.dialogs.append(confirmation("Quit now?", text, "Quit", quit_, "Wait"))
+        return
     unless_unsaved(lab, "Quit", lambda: setattr(lab, "closed", True))
 
 
