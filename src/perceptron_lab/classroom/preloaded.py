@@ -2,6 +2,7 @@
 
 import gc
 import signal
+import sys
 
 import highspy  # noqa: F401
 import numpy.ma
@@ -11,6 +12,6 @@ import plotext  # noqa: F401
 import perceptron_lab.classroom.own_copy
 import perceptron_lab.rules.compiled  # noqa: F401
 
-# When the teacher's window is closed, the server has a last word with each copy.
-signal.signal(signal.SIGHUP, signal.SIG_IGN)
+if sys.platform != "win32":  # when the teacher's window closes, each copy still has its last word
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
 gc.freeze()  # a collection would touch, and so copy, every page
