@@ -123,8 +123,8 @@ def test_the_neuron_shows_this_steps_numbers_and_both_slopes():
 
 def test_weight_space_shows_the_minimum_and_a_runaway():
     assert Screen("line", batch="all").press("v e").pane("plot").count("◆") == 2
-    zigzag = Screen("noisy-line", batch="all", alpha=0.012).press("v g :120").pane("plot")
-    assert all(f"{k}" in "".join(line[5:] for line in zigzag.splitlines()[1:-1]) for k in (1, 2, 3))
+    zigzag = Screen("noisy-line", batch="all", alpha=0.012).press("v g :120").lines
+    assert set("123") <= set("".join(line[34:] for line in zigzag[3:14]))
     assert "left the page" in Screen("line", batch="all", alpha=0.07).press("v g :200")
     assert "↑ w₀" in Screen("iris").press("v A end enter enter")
 

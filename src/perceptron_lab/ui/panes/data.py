@@ -92,7 +92,8 @@ def draw(area: Canvas, lab: Lab) -> None:
         if current or (focused and row == lab.row):
             strip.tint("chosen" if focused and row == lab.row else "row")
     if layout.more:
-        box.label(box.top, [(f"{len(layout.features)} of {len(setup.data.terms)} features", "dim")])
+        share = f"{len(layout.features)} of {len(setup.data.terms)}"
+        box.label(box.top, [(f"{share} features", "dim")], [(share, "dim")])
     box.label(box.bottom, *footers(lab))
 
 

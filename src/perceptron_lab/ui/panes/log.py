@@ -82,7 +82,9 @@ def question(step: Step, area: Canvas) -> list[Line]:
 def draw(area: Canvas, lab: Lab) -> None:
     box = Box(area, "Log", focused := lab.focus == "log")
     run, inner, state = lab.run, box.inner, lab.run.state
-    box.top.write(1, 0, [(f" {rule_formula(run.setup)} ", "heading")])
+    formula = rule_formula(run.setup)
+    formula = formula.replace("(x)", "") if area.length(formula) > box.top.width - 3 else formula
+    box.top.write(1, 0, [(f" {formula} ", "heading")])
     tally = f"epoch {state.epoch:,} · {count(state.updates, 'update')}"
     if lab.question:
         return inner.write_lines(1, 0, question(lab.question, inner))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.explain.symbols import Line, feature_name, weight_name
+from perceptron_lab.explain.symbols import Line, feature_name, plain, weight_name
 from perceptron_lab.rules import rule
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import vector
@@ -26,7 +26,7 @@ def draw(area: Canvas, lab: Lab) -> None:
     kept = spare if spare >= 0 else 1
     errors, crowded_out = (
         errors[:kept],
-        [line[:2] for line in errors[kept:] if line],
+        [line for line in errors[kept:] if line],
     )
     room = inner.height - len(errors)
     # A question about a network is about its last unit.
@@ -40,13 +40,15 @@ def draw(area: Canvas, lab: Lab) -> None:
     # The edges take what has no line of its own.
     figures = [
         [(label.strip() + " ", "dim"), (text.strip(), ink)]
-        for (label, _), (text, ink) in crowded_out
+        for (label, _), (text, ink), *_ in crowded_out
     ]
     if run.setup.settings.pocket and not lab.question:
         pocket = [[(vector(run.state.best, digits, 8), "right")] for digits in (6, 4, 3)]
         box.label(box.bottom, *([("pocket ", "dim"), *line] for line in pocket[:2]), *pocket)
     elif figures:
-        box.label(box.bottom, figures.pop(0))
+        figure, past = figures.pop(0), plain(crowded_out[0][2:])
+        latest = past[-max(box.bottom.width - box.bottom.length(figure) - 5, 1) :]
+        box.label(box.bottom, [*figure, (f" {latest}", "bars")], figure)
     box.label(box.top, *figures, [(f"{len(shown)} of {count:,}", "dim")] * (len(shown) < count))
 
 

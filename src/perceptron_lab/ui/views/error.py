@@ -21,6 +21,12 @@ POINTS = 100
 SHORT = 100  # steps, past which time is on a log scale
 STEEP = 6  # the most error over the least, past which error is too
 
+# Whether pinned, and whether of unseen examples: the glyph in Unicode and in ASCII, and the ink.
+STYLES = {
+    (False, False): ("", "line"), (False, True): ("•+", "negative"),
+    (True, False): ("▪%", "pinned"), (True, True): ("◦,", "pinned"),
+}  # fmt: skip
+
 
 class Curve(NamedTuple):
     steps: Floats
@@ -36,11 +42,9 @@ def curves_of(lab: Lab, run: Run, pinned: bool) -> Iterator[Curve]:
         steps, errors, whole = history.curve(run, POINTS, unseen)
         if not whole:
             lab.draw_again()
-        if unseen:
-            name, ink = (f"its {kind}", "pinned") if pinned else (str(kind), "negative")
-            yield Curve(steps, errors, name, ink, "•")
-        else:
-            yield Curve(steps, errors, *(("pinned",) * 2 if pinned else ("empirical", "line")), "")
+        glyphs, ink = STYLES[pinned, unseen]
+        name = f"{'its ' * pinned}{kind}" if unseen else "pinned" if pinned else "empirical"
+        yield Curve(steps, errors, name, ink, glyphs[lab.look.ascii] if glyphs else "")
 
 
 def log_ticks(span: Range, most: int, within: tuple[int, ...] = (1,)) -> Ticks:
@@ -79,9 +83,9 @@ def draw(box: Box, lab: Lab) -> None:
     for steps, errors, _, ink, glyph in pinned + own:
         xs = np.log10(np.maximum(steps, 0.9)) if long else steps
         ys = np.log10(np.maximum(errors, 1e-320)) if steep else errors
-        graph(page, axes, xs, ys, ink, "+" if glyph and page.ascii else glyph)
+        graph(page, axes, xs, ys, ink, glyph)
     key: Line = []
     for curve in own + pinned:
-        glyph = ("•+" if curve.glyph else "▞*")[page.ascii]
+        glyph = curve.glyph or "▞*"[page.ascii]
         key += [("  " * bool(key) + glyph, curve.ink), (f" {curve.name}", "dim")]
     box.label(box.top, key, key[:6], key[:4], key[:2])

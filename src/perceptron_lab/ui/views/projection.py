@@ -58,8 +58,8 @@ def draw_distances(box: Box, area: Canvas, scene: Scene) -> None:
     reach = reach if single else 10.0
     unit, edge, up = reach / ZOOM, asinh(3 * ZOOM), (X[:, 1:] - centre) @ way
     top = 10.0 ** floor(log10(2 * reach))
-    marks = [k * top for k in (-1, -0.1, 0, 0.1, 1)]
-    ticks = [(asinh(d / unit), number(d, 1)) for d in marks]
+    ticks = [(asinh(k * top / unit), number(k * top, 1)) for k in (-1, -0.1, 0, 0.1, 1)]
+    ticks = [(at, text) for at, text in ticks if not 0 < abs(at) / edge * area.width < 16]
     names = "distance" if single else "z", "spread"
     area = area.part(0, 0, area.width - area.width % 2)
     page, axes = lay_out(box, area, (-edge, edge), around(up), names, ticks, [])

@@ -4,7 +4,7 @@ from math import ceil, log2
 
 import numpy as np
 
-from perceptron_lab.arrays import Floats
+from perceptron_lab.arrays import Flags, Floats
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.rules import hypothesis, rule
 from perceptron_lab.run.stretch import Stretch, step_cost
@@ -67,10 +67,9 @@ def landscape(
     return GROUND["band0"] + bands, len(rows) == problem.m
 
 
-def draw_path(page: Canvas, axes: Axes, path: Floats, ink: str) -> None:
-    dots = 2 * np.column_stack(axes.places(*path.T))
-    line = strokes((2 * page.height, 2 * page.width), dots[:-1], dots[1:])
-    solid(page, line, ink, "%*"[ink == "line"])
+def trail(axes: Axes, path: Floats, fineness: int) -> Flags:
+    dots = fineness * np.column_stack(axes.places(*path.T))
+    return strokes((fineness * axes.height, fineness * axes.width), dots[:-1], dots[1:])
 
 
 def draw_zigzag(page: Canvas, axes: Axes, path: Floats, updates: int) -> bool:
@@ -81,7 +80,7 @@ def draw_zigzag(page: Canvas, axes: Axes, path: Floats, updates: int) -> bool:
     turns = (strides[1:] * strides[:-1]).sum(axis=1) < -page.width / 2
     if not (len(strides) == updates <= NUMBERED and turns.any()):
         return False
-    stamp(page, strokes(page.chars.shape, places[:-1], places[1:]), "before")
+    stamp(page, trail(axes, path, 1), "before")
     for k, (x, y) in enumerate(np.floor(places[1:]).astype(int).tolist(), 1):
         page.write(x, y, [(str(k), "strong")])
     return True
@@ -100,9 +99,9 @@ def draw(box: Box, lab: Lab) -> None:
 
     pinned = lab.pinned if lab.pinned and len(lab.pinned.state.w) == len(others) else None
     if pinned:
-        draw_path(page, axes, history.path(pinned)[:, pair], "pinned")
+        stamp(page, trail(axes, history.path(pinned)[:, pair], 1), "pinned")
     if not draw_zigzag(page, axes, path, run.state.updates):
-        draw_path(page, axes, path, "line")
+        solid(page, trail(axes, path, 2))
     notes = ["others as now"] * (len(others) > 2) + ["from a sample"] * (not whole)
     if not axes.cells(*path[-1])[2][0]:
         remark(page, "the weights have left the page")
