@@ -1,6 +1,6 @@
 """A step's working: the rule with its numbers put in."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from perceptron_lab.arrays import Floats
@@ -18,6 +18,7 @@ from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector
 
 Block = Callable[[int], Iterator[Line]]  # lines, given the number of digits to show
+Assignment = tuple[str, float, str, float]  # name ← old + change = new
 
 
 def fits(lines: Iterator[Line], width: int) -> bool:
@@ -115,15 +116,16 @@ def delta_lines(
     )
 
 
-def assignments(rows: Iterator[Sequence[str]]) -> Iterator[Line]:
-    """Rows of (name, old, change, new), in columns."""
+def assignments(rows: Iterator[Assignment], digits: int) -> Iterator[Line]:
+    """In columns. A change too small for these digits is still inked as a change."""
     while group := list(islice(rows, 64)):
-        a, b, c, d = (max(map(len, column)) for column in zip(*group, strict=True))
-        for name, old, change, new in group:
+        texts = [(n, number(old, digits), by, number(new, digits)) for n, old, by, new in group]
+        a, b, c, d = (max(map(len, column)) for column in zip(*texts, strict=True))
+        for (name, old, change, new), (_, before, _, after) in zip(texts, group, strict=True):
             if not change:
                 yield [(f"{name:<{a}} = {old:>{b}}, fixed", "dim")]
                 continue
-            moved = old != new
+            moved = before != after
             yield [
                 (f"{name:<{a}} ← {old:>{b}} + {change:<{c}} = ", "text" if moved else "dim"),
                 (f"{new:>{d}}", "changed" if moved else "dim"),
@@ -134,7 +136,7 @@ def term_lines(step: Step, at: int, x: Floats, delta: str, digits: int) -> Itera
     """One unit's x_j·δ, added to its weights, which begin at index `at`, or to the batch's sums."""
     problem = step.setup.problem
 
-    def row(j: int) -> Sequence[str]:
+    def row(j: int) -> Assignment:
         name, term = weight_name(problem, at + j), f"{factor(x[j], digits)}·{delta}"
         old, new = step.before.w[at + j], step.after.w[at + j]
         if j == 0 and problem.task.fixed_bias:
@@ -144,9 +146,9 @@ def term_lines(step: Step, at: int, x: Floats, delta: str, digits: int) -> Itera
             old, new = step.before.total[at + j] * (step.term[0] > 1), step.after.total[at + j]
         else:
             term = f"{factor(step.alpha, digits)}·{term}"
-        return name, number(old, digits), term, number(new, digits)
+        return name, old, term, new
 
-    return assignments(map(row, range(len(x))))
+    return assignments(map(row, range(len(x))), digits)
 
 
 def batch_lines(step: Step, width: int) -> Iterator[Line]:
@@ -156,19 +158,14 @@ def batch_lines(step: Step, width: int) -> Iterator[Line]:
         return iter(())
     share = f"/{step.term[1]}" if problem.task.mean else ""
 
-    def rows(digits: int) -> Iterator[Sequence[str]]:
+    def rows(digits: int) -> Iterator[Assignment]:
         for j, total in enumerate(step.after.total):
             name = weight_name(problem, j)
             change = f"{factor(step.alpha, digits)}·{factor(total, digits)}{share}"
             if not (problem.task.fixed_bias and name.endswith("w₀")):
-                yield (
-                    name,
-                    number(step.before.w[j], digits),
-                    change,
-                    number(step.after.w[j], digits),
-                )
+                yield name, step.before.w[j], change, step.after.w[j]
 
-    return fitted(width, lambda d: assignments(rows(d)))
+    return fitted(width, lambda d: assignments(rows(d), d))
 
 
 def network_working(step: Step, width: int) -> Iterator[Line]:
