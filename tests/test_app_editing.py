@@ -154,3 +154,36 @@ def test_what_was_typed_at_the_start_survives_a_change_of_settings():
 
 def test_a_row_may_name_its_class():
     assert "343 200 15 1" in Screen("penguins").press("tab n :200,15,gentoo").pane("data")
+
+
+@pytest.mark.parametrize("key", ["o", "m", "enter", "x"])
+def test_the_table_forgets_a_row_that_was_undone(key):
+    screen = Screen().press("n :2,2,1 b tab")
+    assert screen.lab.row == 3
+    assert "Row 4" in screen.press(key) or "Edit the past?" in screen
+
+
+def test_an_undone_edit_stays_undone_under_another_learner():
+    assert len(rows(Screen().press("tab x b escape 4"))) == 4
+    assert len(rows(Screen().press("space n :2,2,1 r 4"))) == 5
+
+
+def test_held_out_rows_stay_held_out_through_edits_and_settings():
+    screen = Screen("separable", rows=8, test=0.25)
+    held = screen.lab.run.experiment.unseen[0].tolist()
+    for keys in ("tab o escape 4", "1", "tab x escape 2"):
+        assert screen.press(keys).lab.run.experiment.unseen[0].tolist() == held
+
+
+def test_editing_one_cell_leaves_the_others_exact():
+    screen = Screen("line").press("tab enter :1700000000123.25,1 enter backspace 2 enter")
+    assert rows(screen)[0] == [1700000000123.25, 2]
+
+
+def test_a_nudge_does_not_swallow_typed_weights():
+    assert Screen("line").press("w :5,7 ] ] b").lab.run.state.w.tolist() == [5, 7]
+
+
+def test_a_chosen_alpha_is_not_mistaken_for_the_users():
+    screen = Screen("line").press("n :100,3 space a :0.00001 s p enter escape")
+    assert "To stay stable" in screen.press("n :1000,3")

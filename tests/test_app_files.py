@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from command_line import fit, printed, strict
 from screens import Screen
 
 from perceptron_lab.ui import controls
@@ -120,3 +121,23 @@ def test_the_picture_is_the_screen_without_the_dialog():
     letters = "".join(ElementTree.parse("odd.svg").getroot().itertext())
     assert "<a>&b" in letters
     assert "Export" not in letters
+
+
+def test_other_data_are_not_offered_the_last_files_name():
+    assert "Save as: xor.toml" in Screen().press("S :mine d x enter S")
+
+
+def test_what_was_typed_at_the_start_counts_as_a_setting_in_the_file():
+    Screen().press("a :0.25 w :1,2,3 S :typed")
+    assert fit("typed.toml --alpha 1")["alpha"] == 1
+    kept = fit("typed.toml --pocket --steps 0")
+    assert (kept["alpha"], kept["weights"]) == (0.25, [1, 2, 3])
+
+
+@pytest.mark.parametrize("points", ["n :1,2", "n :1,2 n :2,5"])
+def test_a_worksheet_from_points_placed_by_hand(points):
+    """From zero weights, the first row's terms are 1·2 and 1·2."""
+    Screen("blank-line").press(f"{points} S :drawn")
+    sheet = strict(printed("worksheet drawn.toml --format json"))
+    first = dict(zip(sheet["columns"], sheet["answers"][0], strict=True))
+    assert (first["Sum0"], first["Sum1"]) == (2, 2)

@@ -89,3 +89,9 @@ def test_too_few_digits_to_tell_is_no_slip():
     screen = Screen("line", alpha=0.002).press("i space :0 :0.00,0")
     assert "Give more" in screen
     assert "score 2/2" in screen.press(":0.004,0.004")
+
+
+def test_a_weight_left_unchanged_is_not_right_by_rounding():
+    screen = Screen(weights="100,200,300", alpha=0.01).press("space i space :1 :99.98,200,300")
+    assert "Give more" in screen
+    assert "score 2/2" in screen.press(":99.98,200,299.99")

@@ -69,7 +69,9 @@ def test_random_keys(start, seed):
     keys = [
         name for key in lab.keys for name in key.names if name not in "SEOdlq" and name != "ctrl+c"
     ]
-    keys += ["space"] * 12 + ["v"] * 8 + ["enter", "escape", "down", "tab"] * 3
+    keys += (
+        ["space"] * 12 + ["b", "n", "x"] * 3 + ["v"] * 8 + ["enter", "escape", "down", "tab"] * 3
+    )
     for _ in range(220):
         roll, (width, height) = dice.random(), lab.size
         x, y = dice.randrange(width), dice.randrange(height)

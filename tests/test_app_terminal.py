@@ -158,3 +158,13 @@ def test_save_writes_the_step_reached(tmp_path):
         assert terminal.send("q").exit_status() == 0
     with opened("run.toml", cwd=tmp_path) as terminal:
         terminal.expect(r"OR.*step 4\b")
+
+
+def test_save_keeps_what_it_was_opened_on_and_replaces_nothing_new(tmp_path):
+    with opened("blank", "--save", "run.toml", cwd=tmp_path) as terminal:
+        terminal.send("n7,8,1\rdx\r").expect("XOR · perceptron")
+        (tmp_path / "run.toml").write_text("precious")
+        assert terminal.send("q").exit_status() == 0
+        assert b"run-2.toml" in terminal.output
+    assert (tmp_path / "run.toml").read_text() == "precious"
+    assert "[7, 8, 1]" in (tmp_path / "run-2.toml").read_text()

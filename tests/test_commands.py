@@ -324,3 +324,19 @@ def test_a_column_that_may_not_be_a_feature_gets_a_note(tmp_path, first, said):
     path = tmp_path / "rows.csv"
     path.write_text("{},x,f\n{},0,0\n{},1,1\n{},5,1\n".format(*first))
     assert said in command(f"inspect {quoted(path)}").err
+
+
+def test_a_worksheet_gives_all_that_it_is_worked_from_exactly(tmp_path):
+    assert "α = 1/3" in printed("worksheet or --alpha 1/3").replace("alpha", "α")
+    assert "…" not in printed("worksheet xor --hidden 8,8")
+    (path := tmp_path / "prices.csv").write_text("x,y\n1,1234567\n2,7654321.5\n3,2\n")
+    assert "7654321.5" in printed(f"worksheet {quoted(path)}").split("Answer key")[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "features"), [("% fat,age,y", ["% fat", "age"]), ("# ,age,y", ["age"])]
+)
+def test_a_header_that_looks_like_a_comment(tmp_path, header, features):
+    (path := tmp_path / "rows.csv").write_text(f"{header}\n1,30,-\n2,41,+\n3,25,-\n")
+    found = strict(printed(f"inspect {quoted(path)} --format json"))
+    assert (found["features"], found["positive"]) == (features, "+")

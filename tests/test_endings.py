@@ -205,3 +205,7 @@ def test_a_default_network_learns_the_spirals_from_nearly_any_seed():
 def test_an_error_that_grows_however_slowly_is_never_called_stalled(alpha):
     """For x = 1…4, λ_max = 17 + √269, so batch descent is stable only below α = 0.05988."""
     assert fit(f"line --batch all --alpha {alpha}")["status"] == "diverged"
+
+
+def test_steps_too_small_to_see_are_no_cycle():
+    assert fit("and --alpha 1e-15 --weights 1,1,1")["status"] == "stalled"

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from fractions import Fraction
 from itertools import islice
 
 
@@ -29,6 +30,15 @@ def number(value: float, digits: int = 6) -> str:
     if "e" in (text := f"{value + 0.0:.{digits}g}"):
         text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     return text.replace("-", "−")
+
+
+def exact(value: float) -> str:
+    """A number that the user gave, so written that working from it gives the same results."""
+    if float(f"{value:.12g}") != value and abs(value) < 1e6:
+        ratio = Fraction(value).limit_denominator(10_000)
+        if float(ratio) == value:
+            return str(ratio).replace("-", "−")
+    return number(value, 6 if float(f"{value:.6g}") == value else 15)
 
 
 def vector(values: Iterable[float], digits: int = 6, most: int = 1000) -> str:

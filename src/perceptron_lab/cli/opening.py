@@ -5,16 +5,16 @@ import gc
 import os
 import signal
 import sys
-from pathlib import Path
 
 from perceptron_lab.cli.options import Request
-from perceptron_lab.cli.running import data_file, find, going, save, save_target
+from perceptron_lab.cli.running import data_file, find, going, save_target
 from perceptron_lab.data.builtin import built_in
 from perceptron_lab.data.classes import WhichClass
 from perceptron_lab.data.source import Source
 from perceptron_lab.desktop.desk import Desk
 from perceptron_lab.desktop.progress import KeptProgress
 from perceptron_lab.desktop.rescue import rescue, tell_of_rescue
+from perceptron_lab.desktop.save_on_exit import SaveOnExit
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import with_options
 from perceptron_lab.lessons.lesson import Lesson
@@ -30,8 +30,7 @@ LARGE = 10_000_000  # bytes, which take long enough to read that it should be sa
 GREETING = "`space` takes the first step. New here? `l` begins with lesson 1."
 
 
-def lab_for(request: Request) -> tuple[Lab, Path | None]:
-    """The lab, and the file that --save names."""
+def lab_for(request: Request) -> tuple[Lab, SaveOnExit | None]:
     if request.data == "-" or not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError(
             "The app needs a terminal to itself. For pipes, use trace, fit or inspect."
@@ -41,14 +40,18 @@ def lab_for(request: Request) -> tuple[Lab, Path | None]:
     found = find(request)
     look = Look(colours_of(os.environ), request.light, request.ascii)
     saved = isinstance(found, Opened) and request.data
-    desk = Desk(filter(None, [data_file(request, found)]), request.save or saved or "")
     try:
         opened = None if isinstance(found, Lesson) else with_options(found, request.asked)
     except WhichClass:
         opened = None
     shown = opened or Opened(prepare(built_in("and"), {}))
     path, lab = save_target(request, found, shown), new_lab(shown, look)
+    on_exit = SaveOnExit(path, 0 if opened else 1) if path else None
+    desk = Desk(filter(None, [data_file(request, found)]), request.save or saved or "", on_exit)
     lab.keys += desk.keys()
+    if on_exit:
+        lab.watchers.append(on_exit.watch)
+        lab.changed()
     lab.progress = KeptProgress()
     if isinstance(found, Lesson):
         tutoring.begin(lab, found)
@@ -58,16 +61,20 @@ def lab_for(request: Request) -> tuple[Lab, Path | None]:
     elif request.is_bounded:
         lab.start(going(lab.run, request), "seeking")
     tell_of_rescue(lab)
-    return lab, path
+    return lab, on_exit
 
 
-def run_app(app: LabApp, path: Path | None) -> None:
+def run_app(app: LabApp, on_exit: SaveOnExit | None) -> None:
     sys.setswitchinterval(0.0005)  # so that a compiler or a solver cannot hold up a frame
     gc.freeze()
 
     def keep_work() -> None:
         rescue(app.lab)
-        save(path, app.lab.run)
+        if on_exit and (path := on_exit.finish(app.lab)) and path != on_exit.path:
+            print(
+                f"{on_exit.path.name} has changed meanwhile, so this is in {path.name}.",
+                file=sys.stderr,
+            )
 
     app.keep_work = keep_work
     if sys.platform != "win32":
@@ -82,8 +89,8 @@ def run_app(app: LabApp, path: Path | None) -> None:
 
 
 def open_app(request: Request) -> None:
-    lab, path = lab_for(request)
+    lab, on_exit = lab_for(request)
     at_rest = not (lab.message or lab.job or lab.tutor or lab.dialogs or lab.run.state.step)
     if at_rest and not lab.progress.finished:
         lab.say(GREETING)
-    run_app(LabApp(lab), path)
+    run_app(LabApp(lab), on_exit)

@@ -8,6 +8,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean, listing
 
 FEW = 10  # so many whole numbers may be classes
+SIGNS = {"-": "+", "−": "+", "+": "-"}  # so that plus sorts after minus
 
 
 class WhichClass(InputError):
@@ -32,7 +33,7 @@ def levels(data: Dataset) -> dict[float, str]:
     if data.labels is None:
         return {value: f"{value + 0.0:.15g}" for value in found}
     named = {value: data.labels[int(value)] for value in found}
-    return dict(sorted(named.items(), key=lambda level: level[1].casefold()))
+    return dict(sorted(named.items(), key=lambda level: SIGNS.get(level[1], level[1].casefold())))
 
 
 def usual_pair(data: Dataset) -> tuple[float, float] | None:

@@ -13,6 +13,7 @@ from perceptron_lab.data.builtin import ABOUT
 from perceptron_lab.data.source import Source
 from perceptron_lab.desktop.paths import ask_destination, ask_path
 from perceptron_lab.desktop.preview import Preview
+from perceptron_lab.desktop.save_on_exit import SaveOnExit
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.trace import trace
 from perceptron_lab.files.opening import open_data
@@ -40,9 +41,11 @@ TWO_WAYS: dict[str, dict[str, Any]] = {
 
 
 class Desk:
-    def __init__(self, tables: Iterable[Path] = (), saved_as: str = "") -> None:
+    def __init__(
+        self, tables: Iterable[Path] = (), saved_as: str = "", on_exit: SaveOnExit | None = None
+    ) -> None:
         self.tables = set(tables)  # the user's data files, which are never written
-        self.saved_as = saved_as
+        self.saved_as, self.on_exit = {0: saved_as}, on_exit  # a name for each of the lab's visits
 
     def keys(self) -> list[Key]:
         return [
@@ -69,7 +72,7 @@ class Desk:
                 lab.job = None  # the lesson starts work of its own
                 tutoring.begin(lab, found)
             elif isinstance(found, Opened):
-                self.saved_as = typed
+                self.saved_as[lab.visit + 1] = typed
                 yield from show_other_data(lab, found)
             else:
                 self.tables |= {Path(wanted)} - set(map(Path, ABOUT))
@@ -95,7 +98,6 @@ class Desk:
 
     def preview(self, lab: Lab, source: Source, asked: Asked) -> Work[None]:
         def use(experiment: Experiment) -> None:
-            self.saved_as = ""
             lab.start(show_other_data(lab, Opened(experiment)))
 
         preview = Preview(lab, source, use)
@@ -108,13 +110,15 @@ class Desk:
 
         def save(path: Path) -> None:
             def saved() -> None:
-                lab.unsaved, self.saved_as = False, str(path)
+                lab.unsaved, self.saved_as[lab.visit] = False, str(path)
+                if self.on_exit:
+                    self.on_exit.saved(path, lab)
 
             text = saved_text(run.experiment, run.state.step, run.applied)
             self.write(lab, path, text, saved)
 
         about = "One file, with the data, settings, edits and this step."
-        offer = self.saved_as or f"{stem(lab)}.toml"
+        offer = self.saved_as.get(lab.visit) or f"{stem(lab)}.toml"
         ask_destination(lab, "Save as:", offer, about, self.tables, save)
 
     def ask_export(self, lab: Lab) -> None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from perceptron_lab.analysis.facts import Facts
 from perceptron_lab.analysis.least_squares import LeastSquares
 from perceptron_lab.analysis.separability import Separability
@@ -11,6 +13,7 @@ from perceptron_lab.explain.trace import title
 from perceptron_lab.rules import hypothesis, rule
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.judge import Ending
+from perceptron_lab.run.reasons import proof
 from perceptron_lab.run.revising import final_setup
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
@@ -39,12 +42,13 @@ def error_text(setup: Setup, error: float, rows: int) -> str:
 def add_scaling(report: Report, setup: Setup) -> None:
     if scaling := setup.scaling:
         centre, spread = scaling.centre.tolist(), scaling.spread.tolist()
-        text = f"x ← (x − {vector(centre, most=8)}) / {vector(spread, most=8)}"
+        digits = int(min(6 + np.log10(np.abs(scaling.centre / scaling.spread).max() + 1), 15))
+        text = f"x ← (x − {vector(centre, digits, 8)}) / {vector(spread, most=8)}"
         report.add("standardised", text, centre=centre, spread=spread)
 
 
 def fit_report(run: Run, ending: Ending) -> Report:
-    state, setup, report = run.state, run.setup, Report(title(run))
+    state, setup, report = run.state, run.setup, Report(title(run, run.setup))
     problem, error = setup.problem, hypothesis.error(setup.problem, state.w)
     report.add("status", f"{ending.status}. {ending.reason}", status=ending.status)
     made = f"in {count(state.epoch, 'epoch')}, with {count(state.updates, 'update')}"
@@ -126,9 +130,7 @@ def add_separability(report: Report, found: Separability) -> None:
             "separable", f"no{why}", separable=False, bias_is_obstacle=found.bias_is_obstacle
         )
         rows = [row + 1 for row in found.witness]
-        report.add(
-            "witness", f"rows {listing(list(map(str, rows)), 30)} alone prove it", witness=rows
-        )
+        report.add("witness", proof(found, 30), witness=rows)
 
 
 def closed_form(setup: Setup, fit: LeastSquares) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from perceptron_lab.rules import rule
 from perceptron_lab.run.settings import ALL
-from perceptron_lab.text import number
+from perceptron_lab.text import exact, number
 
 if TYPE_CHECKING:  # these bring in numpy, which help and completion do without
     from perceptron_lab.rules.problem import Problem
@@ -116,5 +116,5 @@ def conventions(setup: Setup) -> list[str]:
 
 
 def rate(setup: Setup) -> str:
-    alpha, c = number(setup.settings.alpha), number(setup.settings.decay)
+    alpha, c = exact(setup.settings.alpha), number(setup.settings.decay)
     return f"α = {alpha}·{c}/({c} + t)" if setup.settings.decay else f"α = {alpha}"

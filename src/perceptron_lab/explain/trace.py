@@ -22,30 +22,30 @@ from perceptron_lab.rules import loop, rule
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.stretch import Stretch
-from perceptron_lab.text import vector
+from perceptron_lab.text import exact, vector
 from perceptron_lab.work import Work
 
 WIDTH = 100  # of a line of text
 LISTED = 40  # start weights: as many as anyone would work by hand
 
 
-def title(run: Run) -> str:
-    setup = run.experiment.setup
+def title(run: Run, setup: Setup | None = None) -> str:
+    setup = setup or run.experiment.setup
     return " · ".join([run.experiment.name, setup.settings.learner, rate(setup)])
 
 
-def start(setup: Setup) -> str:
+def start(setup: Setup, in_full: bool) -> str:
     weights = setup.settings.weights
     if len(weights) > 6 and not any(weights):
         return f"{len(weights):,} weights that are all 0"
-    if len(weights) > LISTED:
+    if len(weights) > LISTED and not in_full:
         return f"{len(weights):,} weights, w = {vector(weights, most=6)}"
-    return f"w = {vector(weights)}"
+    return f"w = ({', '.join(map(exact, weights))})"
 
 
-def preamble(setup: Setup) -> list[str]:
+def preamble(setup: Setup, in_full: bool = False) -> list[str]:
     """What a reader needs in order to check the table."""
-    lines = [f"{rule_formula(setup)}, from {start(setup)}."]
+    lines = [f"{rule_formula(setup)}, from {start(setup, in_full)}."]
     if setup.data.classes and setup.data.classes.names[1] != "1":
         lines.append(f"f = 1 where {setup.data.targets[0]} is {setup.data.classes.names[1]}.")
     return [*lines, f"Conventions: {'; '.join(conventions(setup))}."]

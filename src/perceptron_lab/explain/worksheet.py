@@ -19,6 +19,7 @@ from perceptron_lab.explain.symbols import (
 from perceptron_lab.explain.trace import column_names, passages, preamble, table_cells
 from perceptron_lab.rules import rule
 from perceptron_lab.run.experiment import Experiment, prepare
+from perceptron_lab.run.revising import final_setup
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step
@@ -65,7 +66,7 @@ def check_length(steps: int) -> None:
 
 def length(run: Run) -> int:
     """The steps that fit a sitting: whole epochs where they can be."""
-    setup = run.experiment.setup
+    setup = final_setup(run.experiment)
     steps = {"perceptron": 12, "linear": 8, "sigmoid": 5, "network": 2}[setup.settings.rule]
     m, batch = max(setup.problem.m, 1), setup.problem.task.batch
     return max(steps // m * m or steps, batch if batch <= 40 else 0)
@@ -100,7 +101,7 @@ def exercise(
     question = [f"{verb} {setup.settings.learner} by hand, for {steps}, with {rate(setup)}."]
     if setup.settings.decay:
         question[0] += " Here t is the number of updates so far."
-    question += [f"z = Σ w_j·x_j. {hypothesis_text(setup)}", *preamble(setup)]
+    question += [f"z = Σ w_j·x_j. {hypothesis_text(setup)}", *preamble(setup, in_full=True)]
     rows: list[list[float]] = []
     for stretch, first, last, edits in passages(run, (_ for _ in ()), run.state.step):
         question += [f"Before step {first}: {edit}." for edit in edits]
@@ -109,7 +110,7 @@ def exercise(
         ).tolist()
     if setup.data.targets != ("f",) and not setup.data.classes:
         question.append(f"f is {', '.join(setup.data.targets)}.")
-    sums = " and the batch's sums of x_j·δ" * setup.problem.batched
+    sums = " and the batch's sums of x_j·δ" * has_sums(setup)
     question.append(
         f"Fill in the blanks. In each row, give the weights{sums} as they are after the step."
     )
@@ -123,9 +124,17 @@ def exercise(
 def between(step: Step) -> list[float]:
     """What lies between f − h and the weights: an output's δ, and a batch's sums."""
     deltas = step.deltas[-len(step.targets) :].tolist() * (not has_plain_delta(step.setup))
-    return [
-        value + 0.0 for value in deltas + step.after.total.tolist() * step.setup.problem.batched
-    ]
+    # A batch of a single row keeps no sums of its own.
+    sums = (
+        step.after.total
+        if step.setup.problem.batched
+        else (step.after.w - step.before.w) / step.alpha
+    )
+    return [value + 0.0 for value in deltas + sums.tolist() * has_sums(step.setup)]
+
+
+def has_sums(setup: Setup) -> bool:
+    return setup.settings.batch != 1
 
 
 def names_between(setup: Setup, symbols: bool) -> list[str]:
@@ -133,9 +142,7 @@ def names_between(setup: Setup, symbols: bool) -> list[str]:
     names = [f"δ{k + 1 if outputs > 1 else ''}" for k in range(outputs)] * (
         not has_plain_delta(setup)
     )
-    names += [
-        weight_name(setup.problem, j).replace("w", "Σ") for j in weights
-    ] * setup.problem.batched
+    names += [weight_name(setup.problem, j).replace("w", "Σ") for j in weights] * has_sums(setup)
     return names if symbols else list(map(in_ascii, names))
 
 
@@ -145,7 +152,7 @@ def worksheet(run: Run, style: Text) -> Iterator[str]:
     if not settings.decay and not run.edits:  # α is the same in every row
         k = len(names) - len(settings.weights) - 1
         names, rows = names[:k] + names[k + 1 :], [row[:k] + row[k + 1 :] for row in rows]
-    key = [[*(f"{v:.0f}" for v in row[:3]), *(f"{v:.6g}" for v in row[3:])] for row in rows]
+    key = [[f"{v:.{15 if k < given else 6}g}" for k, v in enumerate(row)] for row in rows]
     recipe = run.experiment.source.recipe
     name = run.experiment.name + (f", seed {recipe.seed}" if recipe else "")
     widths = [max(map(len, column)) for column in zip(names, *key, strict=True)]

@@ -15,7 +15,7 @@ from perceptron_lab.run.documents import parse
 from perceptron_lab.run.experiment import prepare
 from perceptron_lab.run.loading import Opened, load
 from perceptron_lab.run.options import Asked
-from perceptron_lab.run.revising import amended
+from perceptron_lab.run.revising import amended, as_begun, typed_at_start
 from perceptron_lab.text import clean, listing
 
 
@@ -42,6 +42,7 @@ def with_options(found: Source | Opened, asked: Asked) -> Opened:
     if isinstance(found, Source):
         return Opened(prepare(found, asked))
     old = found.experiment
-    if all(getattr(old.setup.settings, name, None) == value for name, value in asked.items()):
+    in_force = {**vars(old.setup.settings), **typed_at_start(old)}
+    if all(in_force.get(name) == value for name, value in asked.items()):
         return found
-    return Opened(amended(old, asked))
+    return Opened(amended(as_begun(old), asked))

@@ -25,6 +25,7 @@ class Question:
     slips: list[Slip]
     otherwise: str  # what to say when no slip fits
     carried: tuple[Floats, ...] = ()  # the answer, as it comes out from a rounded h
+    old: Floats | None = None  # before the step
 
     def mark(self, typed: str) -> str | None:
         """None if it is right; else what went wrong. Two decimals will do, if they can tell."""
@@ -48,7 +49,12 @@ class Question:
 
         off = min(map(misses, (self.answer, *self.carried)))
         found = [why for result, why in self.slips if misses(result) < off / 2 - 1e-12]
-        if found and off < np.inf and any(len(g.partition(".")[2]) < 5 for g in padded):
+        # Rounding must not pass off a number that was left as it was.
+        left = (
+            self.old is not None
+            and ((numbers == self.old) & (abs(self.answer - self.old) >= 1e-4)).any()
+        )
+        if (found or left) and off < np.inf and any(len(g.partition(".")[2]) < 5 for g in padded):
             raise InputError("Those digits are too few to tell right from wrong here. Give more.")
         if found:
             return " Or: ".join(found[:2])
@@ -160,4 +166,4 @@ def ask_weights(step: Step) -> Question:
     carried = [moved(delta_of(round(step.h, places)))[:shown] for places in (2, 3, 4)]
     carried = [w for w in carried if not any(np.allclose(w, slip, 1e-9) for slip, _ in distinct)]
     names = [name.replace("w", "Σ") if summing else name for name in names]
-    return Question(names, answer[:shown], distinct, how, tuple(carried))
+    return Question(names, answer[:shown], distinct, how, tuple(carried), old[:shown])

@@ -73,6 +73,10 @@ class Judge:
             return Ending("diverged", state.step, (yield from reasons.diverged(self.stretch)))
         if state.verdict == loop.CLEAN:
             return Ending("converged", state.step, reasons.clean_epoch(state))
+        if rule.negligible(
+            self.problem.task.alpha * self.problem.task.reach.max() / 10, abs(state.w).max()
+        ):
+            return Ending("stalled", state.step, reasons.IMPERCEPTIBLE)
         return Ending("cycle", state.step, reasons.cycle(self.stretch, state))
 
     def inseparable(self, state: State) -> Work[Ending | None]:

@@ -13,6 +13,10 @@ from perceptron_lab.text import count, listing, number
 from perceptron_lab.work import Work
 
 NEGATIVE = "A negative α climbs the error. Use a positive one."
+IMPERCEPTIBLE = (
+    "α is so small beside the weights that an epoch barely moves them. Use a larger one."
+)
+LARGE_TARGET = 100
 BADLY_SCALED = 1e3  # λ_max / λ_min
 
 
@@ -32,12 +36,18 @@ def at_minimum(stretch: Stretch) -> str:
     return f"The error is within tolerance of {'least squares' if line else 'a minimum'}."
 
 
+def proof(found: Separability, most: int) -> str:
+    rows = listing([str(row + 1) for row in found.witness], most)
+    return (
+        f"rows {rows} alone prove it" if len(found.witness) > 1 else f"row {rows} alone proves it"
+    )
+
+
 def inseparable(stretch: Stretch, found: Separability) -> str:
     if found.bias_is_obstacle:
         return "A line would separate these data, but not without a bias that is free to move."
-    rows = listing([str(row + 1) for row in found.witness], 6)
     cure = "" if stretch.setup.settings.pocket else " The pocket would keep the best weights."
-    return f"No weights get every row right: rows {rows} alone prove it.{cure}"
+    return f"No weights get every row right: {proof(found, 6)}.{cure}"
 
 
 def diverged(stretch: Stretch) -> Work[str]:
@@ -73,6 +83,11 @@ def stalled(stretch: Stretch, state: State) -> Work[str]:
         return f"α is too small to make headway. Try α = {number(stable)}."
     if curvature.spread > BADLY_SCALED and not stretch.setup.scaling:
         return f"The features' sizes or offsets differ so much that descent crawls. {scale}"
+    if problem.layers and (size := np.abs(problem.F).mean()) > LARGE_TARGET:
+        return (
+            f"A target near {number(size, 1)} drives the hidden units to their limits, where they "
+            "learn little. Give it in larger units, so that it is near 1, or use --rule linear."
+        )
     if problem.layers:
         return (
             "The error has levelled off: on a plateau, or because this network can fit no "

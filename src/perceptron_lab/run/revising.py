@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
 from perceptron_lab.analysis.curvature import curvature
+from perceptron_lab.arrays import Ints
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.run.defaults import stable_alpha
 from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.options import GENERATING, OPTIONS, Asked
-from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 
 
@@ -24,25 +25,29 @@ def safe_alpha(setup: Setup) -> float:
     return stable_alpha(setup.problem, curvature(setup.problem))
 
 
-def alpha_is_chosen(run: Run) -> bool:
-    """Whether α is still the program's choice, which must then follow the data as they change."""
-    made = run.edits[: run.applied]
+def alpha_is_chosen(experiment: Experiment, applied: int) -> bool:
+    """Whether, after so many edits, α is the program's choice, which must follow the data."""
+    made = experiment.edits[:applied]
     if not (changes := [k for k, edit in enumerate(made) if edit.kind == "alpha"]):
-        return "alpha" not in run.experiment.asked
-    k, setup = changes[-1], run.judges[changes[-1]].stretch.setup
-    follows_data = k > 0 and made[k - 1].touches_data and made[k - 1].step == made[k].step
-    return follows_data and made[k].values == (safe_alpha(setup),)
+        return "alpha" not in experiment.asked
+    k = changes[-1]
+    if not (k > 0 and made[k - 1].touches_data and made[k - 1].step == made[k].step):
+        return False
+    return made[k].values == (safe_alpha(final_setup(replace(experiment, edits=made[:k]))),)
 
 
-def as_begun(run: Run) -> Asked:
-    """The settings asked for, with any α and weights that were typed before the first step."""
-    asked = dict(run.experiment.asked)
-    for edit in run.edits:
-        if edit.step == 0 and edit.kind == "weights":
-            asked["weights"] = edit.values
-        elif edit.step == 0 and edit.kind == "alpha" and not alpha_is_chosen(run):
-            asked["alpha"] = edit.values[0]
-    return asked
+def typed_at_start(experiment: Experiment) -> Asked:
+    """Any α and weights that the user typed before the first step. They count as settings."""
+    first = [edit for edit in experiment.edits if edit.step == 0]
+    last = {edit.kind: edit.values for edit in first}
+    typed: dict[str, Any] = {"weights": last["weights"]} if "weights" in last else {}
+    if "alpha" in last and not alpha_is_chosen(experiment, len(first)):
+        typed["alpha"] = last["alpha"][0]
+    return typed
+
+
+def as_begun(experiment: Experiment) -> Experiment:
+    return replace(experiment, asked={**experiment.asked, **typed_at_start(experiment)})
 
 
 def amended(experiment: Experiment, changes: Asked) -> Experiment:
@@ -94,8 +99,9 @@ def noting(experiment: Experiment, stale: list[str]) -> Experiment:
 
 def restarted(experiment: Experiment, asked: Asked) -> Experiment:
     if not any(edit.touches_data for edit in experiment.edits):
-        return prepare(experiment.source, asked)
+        return same_split(experiment, experiment.source, asked, experiment.held_out)
     data, settings = final_setup(experiment).data, experiment.setup.settings
+    learnt = len(data)
     data = data.with_cells(np.vstack([data.cells, experiment.used.cells[experiment.held_out]]))
     kept = {"features": data.choice, "target": settings.target}
     if data.classes and data.labels is None and data.classes.codes[1] not in data.cells[:, -1]:
@@ -107,6 +113,20 @@ def restarted(experiment: Experiment, asked: Asked) -> Experiment:
         suggested["positive"] = data.classes.names[1]
     # Column numbers referred to the old table, and the points are no longer the generator's.
     same = [name for name in kept if asked.get(name) == experiment.asked.get(name)]
-    asked = {k: v for k, v in asked.items() if k not in (*same, *GENERATING)}
+    same += [name for name in GENERATING if asked.get(name) == experiment.asked.get(name)]
+    asked = {k: v for k, v in asked.items() if k not in same}
     source = Source(data.table(experiment.name), suggested, credit=experiment.source.credit)
-    return prepare(source, asked)
+    return same_split(experiment, source, asked, np.arange(len(data))[learnt:])
+
+
+def same_split(old: Experiment, source: Source, asked: Asked, held_out: Ints) -> Experiment:
+    """Rows that were held out stay so, unless the share, the seed or the rows are others."""
+    new = prepare(source, asked)
+    was, now = old.setup.settings, new.setup.settings
+    same_rows = new.source.table is source.table and len(new.used) == len(source.table) - (
+        old.skipped if source is old.source else 0
+    )
+    alike = same_rows and (was.test, was.seed) == (now.test, now.seed)
+    if alike and 0 < len(held_out) < len(new.used) and not np.array_equal(held_out, new.held_out):
+        return prepare(source, asked, held_out)
+    return new

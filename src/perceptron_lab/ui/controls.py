@@ -10,7 +10,7 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import browsing, moving, pointing, switching, tutoring
 from perceptron_lab.ui.dialogs.dialog import Menu, Prompt
-from perceptron_lab.ui.keys import KEYS
+from perceptron_lab.ui.keys import KEYS, STEP
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.look import Look
 from perceptron_lab.ui.screen import frame_of
@@ -49,6 +49,7 @@ def press(lab: Lab, key: str) -> None:
         elif tutoring.takes(lab, key):
             tutoring.go_on(lab, key)
         elif found := next((each for each in lab.keys if key in each.names), None):
+            lab.carried = None if found.group == STEP else lab.carried  # rows may come and go
             found.action(lab)
         elif len(key) == 1:
             lab.message = [

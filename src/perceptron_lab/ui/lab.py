@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.lessons.lesson import Lesson, Page
+from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.ui.canvas import Canvas
@@ -112,6 +113,8 @@ class Lab:
     tutor: Tutor | None = None
     progress: Progress = field(default_factory=Progress)
 
+    visit: int = 0  # counts the times that other data or a lesson were opened
+    nudge: Edit | None = None  # the last, which the next may amend
     unsaved: bool = False  # edits to the data
     closed: bool = False
     job: Job | None = None
@@ -194,7 +197,9 @@ class Lab:
         return min(waits, default=None)
 
     def changed(self) -> None:
-        self.frame = None
+        self.frame, rows = None, len(self.run.setup.data)
+        self.row = max(min(self.row, rows - 1), 0)  # a step over an edit may have removed it
+        self.carried = None if (self.carried or 0) >= rows else self.carried
         for watcher in self.watchers:
             watcher(self)
 

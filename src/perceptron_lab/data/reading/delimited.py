@@ -79,12 +79,15 @@ def _whole_rows(
 
 
 def _commented_names(text: str, dialect: Dialect, layout: Layout) -> list[str] | None:
-    """numpy writes its header as a comment: `# x1,x2,y`."""
+    """numpy writes its header as a comment, `# x1,x2,y`; and `% fat,age` only looks like one."""
     above = next(islice(lines_of(text), max(0, layout.start - 2), None))
-    if not above.startswith("# "):
+    if not above.startswith("# " if dialect.separator.startswith(" ") else ("# ", "% ")):
         return None
-    cells = next(rows_of([above[2:]], dialect), Row(0, [])).cells
-    fits = len(cells) == layout.width and all(map(is_word, cells))
+    cells = next(rows_of([above[2:].lstrip(" ")], dialect), Row(0, [])).cells
+    fits = len(cells) == layout.width and all(map(is_word, cells[1:]))
+    fits = fits and (is_word(cells[0]) or not cells[0].strip())
+    if fits and above[0] == "%":
+        cells[0] = f"% {cells[0]}"
     return [clean(cell) for cell in cells] if fits else None
 
 

@@ -9,6 +9,7 @@ from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import GENERATING, Asked
 from perceptron_lab.run.revising import amended, as_begun, revise
+from perceptron_lab.run.run import Run
 from perceptron_lab.run.settings import ALL
 from perceptron_lab.ui.actions.switching import QUICK, choosing_class, show
 from perceptron_lab.ui.lab import Lab
@@ -33,10 +34,18 @@ def changed(asked: Asked, name: str, value: Any) -> Asked:
     return kept if value is None else kept | {name: value}
 
 
+def present(run: Run) -> Experiment:
+    """Without the edits that have just been undone. Those at later steps still count."""
+    undone = all(edit.step == run.state.step for edit in run.edits[run.applied :])
+    return as_begun(replace(run.experiment, edits=run.edits[: run.applied if undone else None]))
+
+
 def apply(
     lab: Lab, change: Callable[[Experiment, Asked], Experiment], asked: Asked, said: str = ""
 ) -> None:
-    old = replace(lab.run.experiment, asked=as_begun(lab.run))
+    old = present(lab.run)
+    if any(edit.touches_data for edit in old.edits[lab.run.applied :]):
+        said += " Your later edits to the data are included."
     if any(edit.step and not edit.touches_data for edit in old.edits):
         said += " Changes made to α or the weights in mid-run are not repeated."
 
@@ -52,11 +61,11 @@ def set_option(lab: Lab, name: str, value: Any) -> None:
     if name == "rule" and value:
         apply(lab, amended, {name: value})
     else:
-        apply(lab, revise, changed(as_begun(lab.run), name, value))
+        apply(lab, revise, changed(present(lab.run).asked, name, value))
 
 
 def choose_learner(lab: Lab, name: str) -> None:
-    kept = {key: value for key, value in as_begun(lab.run).items() if key in KEPT}
+    kept = {key: value for key, value in present(lab.run).asked.items() if key in KEPT}
     apply(
         lab,
         revise,

@@ -31,10 +31,9 @@ def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
     edited_setup(run.setup, edit)  # a fault is told before any question is asked
 
     def go_on() -> None:
-        chosen = alpha_is_chosen(run)
+        chosen = alpha_is_chosen(run.experiment, run.applied)
         run.edit(edit, amend=amend)
         lab.unsaved |= edit.touches_data
-        lab.row = max(min(lab.row, len(run.setup.data) - 1), 0)
         if later:
             lab.say(
                 f"Done. It replaces the {count(len(later), 'edit')} that came after this point."
@@ -58,8 +57,9 @@ def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
 
 def changes_nothing(run: Run, edit: Edit) -> bool:
     """Such an edit would still begin a new epoch, or a new stretch."""
+    if edit.kind == "change":
+        return edit.values == tuple(run.setup.data.cells[edit.row])
     now = {"alpha": [run.setup.settings.alpha], "weights": run.state.w}.get(edit.kind)
-    now = run.setup.data.cells[edit.row] if edit.kind == "change" else now
     return now is not None and as_typed(np.asarray(now)) == as_typed(edit.values)
 
 
@@ -102,13 +102,14 @@ def ask_weight(lab: Lab) -> None:
 def nudge(lab: Lab, way: int) -> None:
     """By a round tenth of the largest weight. Nudges in a row count as one edit."""
     run = lab.run
-    amend = run.last_edit is not None and run.last_edit.kind == "weights"
+    amend = run.last_edit is not None and run.last_edit is lab.nudge
     before = run.judges[run.applied - 1].stretch.at(run.state.step) if amend else run.state
     size = round_down((np.abs(before.w).max() or 1) / 10)
     value = float(f"{run.state.w[lab.weight] + way * size:.12g}")
     if not (lab.tutor and lab.tutor.done):  # there, enter must go on turning the page
         lab.focus = "weights"
     set_weight(lab, 0.0 if abs(value) < size * 1e-9 else value, amend)
+    lab.nudge = run.last_edit if run.last_edit and run.last_edit.kind == "weights" else None
 
 
 def read_row(lab: Lab, text: str) -> tuple[float, ...]:
@@ -133,7 +134,13 @@ def ask_row(lab: Lab, row: int | None) -> None:
         lab.row = len(data) if row is None else row
 
     names = listing([*data.inputs, *(["f"] if data.classes else data.targets)], 8)
-    now = "" if row is None else as_typed([*data.values[row], *setup.problem.F[row]])
+    now = (
+        ""
+        if row is None
+        else ", ".join(
+            map(values.typed, np.append(data.values[row], setup.problem.F[row]).tolist())
+        )
+    )
     label = "New row:" if row is None else f"Row {row + 1}:"
     ask(lab, Prompt(label, accept, now, [(f"Give {names}.", "dim")]))
 

@@ -78,5 +78,5 @@ def leave(lab: Lab) -> None:
 
 
 def show_other_data(lab: Lab, opened: Opened) -> Work[None]:
-    lab.unsaved, lab.tutor = False, None
+    lab.unsaved, lab.tutor, lab.visit = False, None, lab.visit + 1
     return show(lab, opened)

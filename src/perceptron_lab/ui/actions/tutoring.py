@@ -46,6 +46,7 @@ def begin_course(lab: Lab, k: int) -> None:
 
 def begin(lab: Lab, lesson: Lesson, number: int | None = None) -> None:
     lab.tutor, lab.speed = Tutor(lesson, number), Lab.speed
+    lab.visit += 1
     turn_to(lab, 0)
 
 

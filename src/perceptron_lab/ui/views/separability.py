@@ -7,8 +7,9 @@ import numpy as np
 from perceptron_lab.analysis.separability import Separability
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.rules import rule
+from perceptron_lab.run.reasons import proof
 from perceptron_lab.run.setup import Setup
-from perceptron_lab.text import listing, number
+from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.views.plot import draw_scene, has_places
@@ -20,9 +21,8 @@ def verdict(lab: Lab, found: Separability) -> Line:
     if found.separable is None:
         return [("Undecided: these data are too large, or too close to call.", "changed")]
     if not found.separable:
-        rows = listing([str(row + 1) for row in found.witness], 8)
         why = "A bias that is free to move would do it." if found.bias_is_obstacle else ""
-        return [("Not separable. ", "wrong"), (f"Rows {rows} alone prove it. {why}", "text")]
+        return [("Not separable. ", "wrong"), (f"{proof(found, 8).capitalize()}. {why}", "text")]
     if not found.margin or not found.mistake_bound:
         return [("Separable.", "right")]
     sizes = f"Margin γ = {number(found.margin, 3)}, radius R = {number(found.radius, 3)}. "
