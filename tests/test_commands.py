@@ -340,3 +340,8 @@ def test_a_header_that_looks_like_a_comment(tmp_path, header, features):
     (path := tmp_path / "rows.csv").write_text(f"{header}\n1,30,-\n2,41,+\n3,25,-\n")
     found = strict(printed(f"inspect {quoted(path)} --format json"))
     assert (found["features"], found["positive"]) == (features, "+")
+
+
+def test_a_class_that_differs_only_by_a_full_stop_gets_a_note(tmp_path):
+    (path := tmp_path / "rows.csv").write_text("x,kind\n1,cat\n2,cat.\n9,dog\n")
+    assert "another class" in command(f"inspect {quoted(path)} --positive cat").err

@@ -54,8 +54,18 @@ def interpret_target(
         found = find_classes(data, given.get("positive"))
         data = replace(data, classes=found)
         chosen["positive"] = found.names[1]
+        notes += near_misses(data.labels or (), found.names[1])
         chosen["labels"] = given.get("labels", "pm1" if pair == (-1, 1) else "01")
     return data, unit, chosen
+
+
+def near_misses(labels: tuple[str, ...], positive: str) -> list[str]:
+    """A stray full stop would otherwise move rows to the other class without a word."""
+    return [
+        f"“{label}” is taken as another class than “{positive}”. If they are one, correct the file."
+        for label in labels
+        if label != positive and label.rstrip(".").casefold() == positive.rstrip(".").casefold()
+    ]
 
 
 def implied_rule(asked: Asked, two_classes: bool, several: bool) -> str:
