@@ -182,3 +182,8 @@ def test_the_picker_keeps_a_learner_that_suits():
 def test_help_lists_every_key():
     screen = Screen(size=(120, 50)).press("?")
     assert not [key.help for key in screen.lab.keys if key.help not in screen]
+
+
+def test_no_line_of_help_is_clipped_at_80_columns():
+    screen = Screen(size=(80, 60)).press("?")
+    assert not [key.help for key in screen.lab.keys if key.help not in screen]

@@ -1,5 +1,7 @@
 """The plot never lies, and the other views say what is so."""
 
+import re
+
 import numpy as np
 import pytest
 from screens import Screen
@@ -63,7 +65,11 @@ def test_axes_hold_still_during_a_run():
 
 @pytest.mark.parametrize(
     ("weights", "said"),
-    [("0,0,0", "the weights are all 0"), ("1,0,0", "only the bias"), ("99,1,1", "off the page")],
+    [
+        ("0,0,0", "the weights are all 0"),
+        ("1,0,0", "h is the same everywhere"),
+        ("99,1,1", "off the page"),
+    ],
 )
 def test_it_says_when_there_is_no_line(weights, said):
     assert said in Screen(weights=weights).pane("plot")
@@ -164,3 +170,26 @@ def test_a_stroke_from_far_outside_is_cut_to_the_page():
         (3, 4), np.array([[-1e9, 1.5], [9.0, 9.0]]), np.array([[1e9, 1.5], [9.0, 20.0]])
     )
     assert found.tolist() == [[False] * 4, [True] * 4, [False] * 4]
+
+
+@pytest.mark.parametrize("data", ["iris", "sonar", "majority", "penguins", "banknote"])
+def test_no_point_breaks_up_the_remark(data):
+    assert re.search("no boundary(: the weights are all 0)? ", Screen(data).pane("plot"))
+
+
+def test_the_plot_of_many_features_says_what_it_is():
+    assert "each point's distance to the boundary" in Screen("iris")
+
+
+@pytest.mark.parametrize("learner", "2345")
+def test_the_best_margin_is_drawn_whatever_the_learner(learner):
+    """For AND the best w is (−3, 2, 2)."""
+    screen = Screen(size=(120, 36)).press(learner)
+    screen.lab.view = "separability"
+    xs, ys = drawn_in(*page_of(screen.press("space")), "line")
+    assert len(xs) > 5
+    assert np.abs(xs + ys - 1.5).max() < 0.2
+
+
+def test_a_blank_set_opens_on_its_plot():
+    assert "place some points" in Screen().press("v d b b enter")

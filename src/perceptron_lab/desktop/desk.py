@@ -49,7 +49,7 @@ class Desk:
 
     def keys(self) -> list[Key]:
         return [
-            Key(("O",), "Files", "Open a table, experiment or lesson", self.ask_open),
+            Key(("O",), "Files", "Open data, saved work, a lesson", self.ask_open),
             Key(("S",), "Files", "Save the experiment", self.ask_save),
             Key(("E",), "Files", "Export the trace or a picture", self.ask_export),
         ]

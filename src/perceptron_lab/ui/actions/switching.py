@@ -26,7 +26,7 @@ def show(lab: Lab, opened: Opened) -> Work[None]:
         lab.features_shown = None
     if len(new.settings.weights) != len(old.settings.weights):
         lab.weights_shown = None
-    lab.view = lab.view if VIEWS[lab.view].suits(new) else "plot"
+    lab.view = lab.view if VIEWS[lab.view].suits(new) and len(new.data) else "plot"
     lab.focus = lab.carried = lab.question = lab.chore = None
     lab.row = lab.column = lab.weight = 0
     lab.message = [(" ".join(opened.experiment.notes), "changed")] * bool(opened.experiment.notes)

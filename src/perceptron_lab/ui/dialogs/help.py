@@ -11,10 +11,15 @@ from perceptron_lab.ui.views.marks import legend
 COLUMN = 37
 NAMES = {"escape": "esc", "pagedown": "PgDn", "pageup": "PgUp"}
 NAMES |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+MANY_FEATURES = (
+    " With over two features, across is each point's distance to the boundary, and up is the "
+    "direction in which the data spread most."
+)
 SYMBOLS = (
     "x is an example, with x₀ for the bias; f is its target. z = w·x, and h is what the learner "
     "makes of z. α is the learning rate. A step presents one example; an update is a step that "
-    "changes a weight; an epoch is one pass over the data."
+    "changes a weight; an epoch is one pass over the data. In a network, a₁ is the first hidden "
+    "unit, a₁.w₀ is its bias, and δ is a unit's share of the error."
 )
 
 
@@ -51,6 +56,7 @@ def text(lab: Lab, area: Canvas) -> list[Line]:
     ]
     marks += [("arrow is the direction of w, square to the boundary if the axes share a ", "dim")]
     marks += [("scale. ≈ marks an estimate from a sample.", "dim")]
+    marks += [(MANY_FEATURES, "dim")]
     lines += [[("On the plot", "strong")], *area.wrap(marks), []]
     return [*lines, [("Symbols", "strong")], *area.wrap([(SYMBOLS, "dim")])]
 

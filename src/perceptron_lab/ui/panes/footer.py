@@ -43,6 +43,10 @@ def narration(lab: Lab) -> Line:
         return [(narrate(step), "text")]
     if run.state.step or lab.tutor:
         return []
+    data = run.setup.data
+    if lab.view == "plot" and data.classes and len(data.inputs) > 2 and not lab.features_shown:
+        said = f"With {len(data.inputs)} features, the plot shows each point's distance to the boundary."
+        return [(said, "dim")]
     return [(f"The weights start at {vector(run.state.w, 4, 6)}.", "dim")]
 
 

@@ -112,7 +112,7 @@ def draw_lines(page: Canvas, axes: Axes, scene: Scene, pair: Pair) -> tuple[dict
 def missing(setup: Setup, w: Floats) -> str:
     if setup.problem.layers or w[1:].any():
         return "boundary off the page"
-    return f"no boundary: {'only the bias is not 0' if w[0] else 'the weights are all 0'}"
+    return f"no boundary: {'h is the same everywhere' if w[0] else 'the weights are all 0'}"
 
 
 def direction(setup: Setup, w: Floats, pair: Pair) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from math import asinh, floor, log10
 
 import numpy as np
 
-from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.stretch import step_cost
@@ -44,9 +44,9 @@ def main_direction(setup: Setup) -> tuple[Floats, Floats, float]:
     return centre, way, max(reach, 1e-100)
 
 
-def note_sample(page: Canvas, setup: Setup) -> None:
+def note_sample(page: Canvas, setup: Setup, points: Flags | None = None) -> None:
     if len(rows := shown(setup)[0]) < setup.problem.m:
-        scenes.remark(page, f"{len(rows):,} of {setup.problem.m:,} rows", "dim")
+        scenes.remark(page, f"{len(rows):,} of {setup.problem.m:,} rows", "dim", points)
 
 
 def draw_distances(box: Box, area: Canvas, scene: Scene) -> None:
@@ -83,11 +83,13 @@ def draw_distances(box: Box, area: Canvas, scene: Scene) -> None:
     page.grounds[:] = scenes.grounds(setup, columns * (size or 1))
     stamp(page, np.s_[:, middle], "residual", "line")
     page.write(middle + 1, 0, [("──→w", "vector")] * bool(single and size))
-    if not size:
-        scenes.remark(page, missing(setup, w))
-    note_sample(page, setup)
     xs, moved = across(leans, w), scene.before is not None and scene.row is not None
     dense, wrong = scenes.is_dense(axes, len(f)), scenes.is_wrong(setup, leans, f)
+    points = occupied(axes, xs, up)
+    if size:
+        note_sample(page, setup, points)
+    else:
+        scenes.remark(page, missing(setup, w), avoiding=points)
     scenes.draw_classes(page, scenes.by_class(axes, xs, up, f == 1), dense)
     page.inks[occupied(axes, xs[wrong], up[wrong])] = INK["wrong"]
     if scene.before is not None and scene.row is not None:

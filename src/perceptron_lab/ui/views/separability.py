@@ -9,9 +9,11 @@ from perceptron_lab.explain.symbols import Line
 from perceptron_lab.rules import rule
 from perceptron_lab.run.reasons import proof
 from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.stretch import Stretch
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box
 from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.memo import remembered
 from perceptron_lab.ui.views.plot import draw_scene, has_places
 from perceptron_lab.ui.views.scene import Scene
 
@@ -46,8 +48,8 @@ def draw(box: Box, lab: Lab) -> None:
     inner.write_lines(1, 0, lines)
     first, pair = run.experiment.setup.data, lab.features_shown
     scene = Scene(run.setup, first, None, witness=found.witness, pair=pair)
-    if found.weights is not None and not run.setup.problem.layers:
-        setup = run.setup if run.setup.unit == rule.THRESHOLD else as_threshold(lab)
+    if found.weights is not None:
+        setup = as_perceptron(run.stretch)
         margin = found.margin * float(np.linalg.norm(found.weights)) if found.margin else 0.0
         scene = replace(scene, setup=setup, w=found.weights, margin=margin, called="best")
     elif not has_places(run.setup):
@@ -55,8 +57,10 @@ def draw(box: Box, lab: Lab) -> None:
     return draw_scene(box, inner.part(0, len(lines)), scene)
 
 
-def as_threshold(lab: Lab) -> Setup:
-    """The same examples, for a unit whose boundary lies at z = 0."""
-    setup = replace(lab.run.setup, unit=rule.THRESHOLD)
-    vars(setup)["problem"] = replace(lab.run.setup.problem, unit=rule.THRESHOLD)
-    return setup
+@remembered
+def as_perceptron(stretch: Stretch) -> Setup:
+    """The same examples, for the unit that the best weights belong to."""
+    setup = stretch.setup
+    if setup.unit == rule.THRESHOLD:
+        return setup
+    return replace(setup, unit=rule.THRESHOLD, settings=replace(setup.settings, rule="perceptron"))

@@ -102,7 +102,7 @@ def draw(box: Box, lab: Lab) -> None:
         stamp(page, trail(axes, history.path(pinned)[:, pair], 1), "pinned")
     if not draw_zigzag(page, axes, path, run.state.updates):
         solid(page, trail(axes, path, 2))
-    notes = ["others as now"] * (len(others) > 2) + ["from a sample"] * (not whole)
+    notes = ["other weights as now"] * (len(others) > 2) + ["from a sample"] * (not whole)
     if not axes.cells(*path[-1])[2][0]:
         remark(page, "the weights have left the page")
     elif notes:
