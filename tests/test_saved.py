@@ -44,7 +44,7 @@ def reopened(text):
 
 
 def trace_of(run, form):
-    return "".join(traces.trace(run, (_ for _ in ()), form, run.state.step))
+    return "".join(traces.trace(run, form))
 
 
 @pytest.fixture

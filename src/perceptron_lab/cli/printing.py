@@ -40,7 +40,7 @@ def trace(request: Request) -> None:
 
     moves = replay()
     try:
-        show(request, traces.trace(run, moves, request.format))
+        show(request, traces.trace(run, request.format, moves))
     except BrokenPipeError:
         if path:  # the reader has seen enough, but the file is still wanted
             complete(moves)

@@ -97,6 +97,29 @@ def rule_formula(setup: Setup) -> str:
     return f"w_j ← w_j + α·{total}x_j·{delta}"
 
 
+def hypothesis_text(setup: Setup) -> str:
+    return f"z = Σ w_j·x_j. {output_text(setup)}"
+
+
+def output_text(setup: Setup) -> str:
+    s, low = setup.settings, number(setup.low)
+    if s.rule == "perceptron":
+        return {
+            "positive": f"h = 1 if z ≥ 0, else {low}.",
+            "negative": f"h = 1 if z > 0, else {low}.",
+            "mistake": f"h = 1 if z > 0, and {low} if z < 0; at z = 0 take the h that is wrong.",
+        }[s.tie]
+    h = "h = z" if setup.unit == rule.LINEAR else "h = σ(z) = 1/(1 + exp(−z))"
+    delta = "(f − h)·h·(1 − h)" if setup.unit == rule.SIGMOID and s.loss == "squared" else "f − h"
+    if setup.problem.layers:
+        g = FUNCTIONS[setup.problem.layers.hidden]
+        return (
+            f"An output has {h} and δ = {delta}. A hidden unit gives {g}(z), and has "
+            f"δ = {g}′(z)·Σ w·δ over the layer above."
+        )
+    return f"{h}, and δ = {delta}." if "δ" in rule_formula(setup) else f"{h}."
+
+
 def conventions(setup: Setup) -> list[str]:
     """The choices in which textbooks differ."""
     s = setup.settings

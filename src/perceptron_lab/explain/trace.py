@@ -1,7 +1,8 @@
 """Every step of a run, written out as it goes and in flat memory."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -23,7 +24,6 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.stretch import Stretch
 from perceptron_lab.text import exact, vector
-from perceptron_lab.work import Work
 
 WIDTH = 100  # of a line of text
 LISTED = 40  # start weights: as many as anyone would work by hand
@@ -83,14 +83,11 @@ def table_cells(stretch: Stretch, first: int, tape: Floats) -> Floats:
     return np.column_stack([found[name] for name in order]) + 0.0
 
 
-def passages(
-    run: Run, going: Work[object], until: int | None
-) -> Iterator[tuple[Stretch, int, int, list[str]]]:
+def passages(run: Run, going: Iterable[None] = ()) -> Iterator[tuple[Stretch, int, int, list[str]]]:
     """As `going` moves on, each new part: its stretch, first and last steps, and edits before."""
-    told, k, ended = 0, 0, False
-    while not ended:
-        ended = next(going, ...) is ...
-        last = run.state.step if until is None else until
+    told = k = 0
+    for _ in chain(going, [None]):  # and once more, when it has stopped
+        last = run.state.step
         while told < last:
             edits = []
             while k < len(run.edits) and run.edits[k].step <= told:
@@ -101,9 +98,9 @@ def passages(
             told = end
 
 
-def trace(run: Run, going: Work[object], form: str, until: int | None = None) -> Iterator[str]:
-    """From step 1 to wherever `going` takes the run, or to a step that it has reached before."""
-    setup, parts = run.experiment.setup, passages(run, going, until)
+def trace(run: Run, form: str, going: Iterable[None] = ()) -> Iterator[str]:
+    """From step 1 to where the run stands, or on to wherever `going` takes it."""
+    setup, parts = run.experiment.setup, passages(run, going)
     if form == "json":
         for stretch, first, last, edits in parts:
             yield from json_lines(stretch, first, last, edits)

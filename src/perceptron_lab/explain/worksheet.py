@@ -9,21 +9,19 @@ from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.formats import Text
 from perceptron_lab.explain.symbols import (
-    FUNCTIONS,
     has_plain_delta,
+    hypothesis_text,
     in_ascii,
     rate,
-    rule_formula,
     weight_name,
 )
 from perceptron_lab.explain.trace import column_names, passages, preamble, table_cells
-from perceptron_lab.rules import rule
 from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.revising import final_setup
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step
-from perceptron_lab.text import count, number
+from perceptron_lab.text import count
 from perceptron_lab.work import complete
 
 ROWS = 5  # of generated data
@@ -72,25 +70,6 @@ def length(run: Run) -> int:
     return max(steps // m * m or steps, batch if batch <= 40 else 0)
 
 
-def hypothesis_text(setup: Setup) -> str:
-    s, low = setup.settings, number(setup.low)
-    if s.rule == "perceptron":
-        return {
-            "positive": f"h = 1 if z ≥ 0, else {low}.",
-            "negative": f"h = 1 if z > 0, else {low}.",
-            "mistake": f"h = 1 if z > 0, and {low} if z < 0; at z = 0 take the h that is wrong.",
-        }[s.tie]
-    h = "h = z" if setup.unit == rule.LINEAR else "h = σ(z) = 1/(1 + exp(−z))"
-    delta = "(f − h)·h·(1 − h)" if setup.unit == rule.SIGMOID and s.loss == "squared" else "f − h"
-    if setup.problem.layers:
-        g = FUNCTIONS[setup.problem.layers.hidden]
-        return (
-            f"An output has {h} and δ = {delta}. A hidden unit gives {g}(z), and has "
-            f"δ = {g}′(z)·Σ w·δ over the layer above."
-        )
-    return f"{h}, and δ = {delta}." if "δ" in rule_formula(setup) else f"{h}."
-
-
 def exercise(
     run: Run, symbols: bool = False
 ) -> tuple[list[str], list[str], list[list[float]], int]:
@@ -101,9 +80,9 @@ def exercise(
     question = [f"{verb} {setup.settings.learner} by hand, for {steps}, with {rate(setup)}."]
     if setup.settings.decay:
         question[0] += " Here t is the number of updates so far."
-    question += [f"z = Σ w_j·x_j. {hypothesis_text(setup)}", *preamble(setup, in_full=True)]
+    question += [hypothesis_text(setup), *preamble(setup, in_full=True)]
     rows: list[list[float]] = []
-    for stretch, first, last, edits in passages(run, (_ for _ in ()), run.state.step):
+    for stretch, first, last, edits in passages(run):
         question += [f"Before step {first}: {edit}." for edit in edits]
         rows += np.vstack(
             [table_cells(stretch, *tape) for tape in stretch.tapes(first, last)]

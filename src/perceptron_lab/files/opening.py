@@ -11,11 +11,12 @@ from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.lessons.lesson import Lesson, read_lesson
+from perceptron_lab.run.authorship import as_begun, typed_at_start
 from perceptron_lab.run.documents import parse
 from perceptron_lab.run.experiment import prepare
 from perceptron_lab.run.loading import Opened, load
 from perceptron_lab.run.options import Asked
-from perceptron_lab.run.revising import amended, as_begun, typed_at_start
+from perceptron_lab.run.revising import amended
 from perceptron_lab.text import clean, listing
 
 

@@ -62,14 +62,6 @@ class Question:
         return None if off < np.inf else f"Check {', '.join(wrong)}. {self.otherwise}"
 
 
-def last_unit(step: Step) -> tuple[slice, Floats]:
-    """Where the last output unit's weights lie, and its inputs."""
-    sizes = step.setup.problem.sizes
-    n = sizes[-2] + 1
-    inputs = step.a[-sizes[-1] - 1 - n :][:n] if step.setup.problem.layers else step.x
-    return slice(len(step.before.w) - n, None), inputs
-
-
 def output(step: Step, z: float) -> float:
     task, unit = step.setup.problem.task, step.setup.unit
     if unit == rule.THRESHOLD:
@@ -78,7 +70,7 @@ def output(step: Step, z: float) -> float:
 
 
 def h_slips(step: Step) -> Iterator[tuple[float, str]]:
-    (weights, x), low, unit = last_unit(step), step.setup.low, step.setup.unit
+    (weights, x), low, unit = step.last_unit, step.setup.low, step.setup.unit
     if step.is_tie:
         by = "a mistake" if step.setup.settings.tie == "mistake" else f"h = {number(step.h)}"
         yield 1 + low - step.h, f"You took the tie the other way: here z = 0 counts as {by}."
@@ -102,7 +94,7 @@ def ask_h(step: Step) -> Question:
 
 def ask_weights(step: Step) -> Question:
     """The last unit's new weights or, inside a batch, its sums."""
-    setup, task, (weights, x) = step.setup, step.setup.problem.task, last_unit(step)
+    setup, task, (weights, x) = step.setup, step.setup.problem.task, step.last_unit
     batched, summing = setup.problem.batched, setup.problem.batched and not step.closes_batch
     so_far = step.before.total[weights] * (batched and step.term[0] > 1)
     old = so_far if summing else step.before.w[weights]

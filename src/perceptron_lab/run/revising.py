@@ -2,15 +2,12 @@
 
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
-from perceptron_lab.analysis.curvature import curvature
 from perceptron_lab.arrays import Ints
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.defaults import stable_alpha
 from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.options import GENERATING, OPTIONS, Asked
@@ -19,35 +16,6 @@ from perceptron_lab.run.setup import Setup
 
 def final_setup(experiment: Experiment) -> Setup:
     return reduce(edited_setup, experiment.edits, experiment.setup)
-
-
-def safe_alpha(setup: Setup) -> float:
-    return stable_alpha(setup.problem, curvature(setup.problem))
-
-
-def alpha_is_chosen(experiment: Experiment, applied: int) -> bool:
-    """Whether, after so many edits, α is the program's choice, which must follow the data."""
-    made = experiment.edits[:applied]
-    if not (changes := [k for k, edit in enumerate(made) if edit.kind == "alpha"]):
-        return "alpha" not in experiment.asked
-    k = changes[-1]
-    if not (k > 0 and made[k - 1].touches_data and made[k - 1].step == made[k].step):
-        return False
-    return made[k].values == (safe_alpha(final_setup(replace(experiment, edits=made[:k]))),)
-
-
-def typed_at_start(experiment: Experiment) -> Asked:
-    """Any α and weights that the user typed before the first step. They count as settings."""
-    first = [edit for edit in experiment.edits if edit.step == 0]
-    last = {edit.kind: edit.values for edit in first}
-    typed: dict[str, Any] = {"weights": last["weights"]} if "weights" in last else {}
-    if "alpha" in last and not alpha_is_chosen(experiment, len(first)):
-        typed["alpha"] = last["alpha"][0]
-    return typed
-
-
-def as_begun(experiment: Experiment) -> Experiment:
-    return replace(experiment, asked={**experiment.asked, **typed_at_start(experiment)})
 
 
 def amended(experiment: Experiment, changes: Asked) -> Experiment:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import loop, rule
 from perceptron_lab.rules.problem import State
@@ -51,6 +53,23 @@ class Step:
     @property
     def delta(self) -> float:
         return float(self.deltas[-1])
+
+    def outputs(self, layer: int) -> Floats:
+        """Of each unit in a layer. Layer 0 is the features."""
+        problem = self.setup.problem
+        if problem.layers is None:
+            return self.a[-1:] if layer else self.x[1:]
+        return self.a[self.first_signal(layer) + 1 : self.first_signal(layer + 1)]
+
+    def first_signal(self, layer: int) -> int:
+        """Where a network's layer begins in a, zs and deltas: at its bias input."""
+        return sum(self.setup.problem.sizes[:layer]) + layer
+
+    @property
+    def last_unit(self) -> tuple[slice, Floats]:
+        """Where the last output unit's weights lie, and its inputs."""
+        inputs = np.append(self.x[0], self.outputs(len(self.setup.problem.sizes) - 2))
+        return slice(len(self.before.w) - len(inputs), None), inputs
 
     @property
     def is_tie(self) -> bool:

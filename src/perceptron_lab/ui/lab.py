@@ -14,9 +14,10 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Dialog
+from perceptron_lab.ui.job import Job, advance
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.look import Look
-from perceptron_lab.work import SLICE, Later, Work
+from perceptron_lab.work import Later, Work
 
 T = TypeVar("T")
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, None)  # steps a second
@@ -29,22 +30,6 @@ class Key:
     group: str
     help: str
     action: Callable[["Lab"], None]
-
-
-@dataclass
-class Job:
-    work: Work[object]
-    queue: deque[Work[object]]  # its parts that have not begun
-    doing: str  # what the header calls it
-    brief: bool = False  # a later step waits for it, rather than stops it
-    rest_until: float = 0.0
-    began: float = field(default_factory=perf_counter)
-
-    @property
-    def clock(self) -> str:
-        """A sign of life, once it has taken a while."""
-        seconds = perf_counter() - self.began
-        return f" {seconds:.1f} s" * (seconds > 0.5)
 
 
 @dataclass
@@ -164,8 +149,7 @@ class Lab:
             self.job.queue.append(work)
             return
         self.stop()
-        queue = deque([work])
-        self.job = Job(in_turn(queue), queue, doing, brief)
+        self.job = Job(deque([work]), doing, brief)
         self.tick()
 
     def stop(self) -> None:
@@ -202,14 +186,3 @@ class Lab:
         self.carried = None if (self.carried or 0) >= rows else self.carried
         for watcher in self.watchers:
             watcher(self)
-
-
-def in_turn(queue: deque[Work[object]]) -> Work[None]:
-    while queue:
-        yield from queue.popleft()
-
-
-def advance(work: Work[object], resting: Callable[[], bool]) -> bool:
-    """Whether it finished."""
-    deadline = perf_counter() + 2 * SLICE
-    return not any(perf_counter() > deadline or resting() for _ in work)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from perceptron_lab.run.authorship import as_begun
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import GENERATING, Asked
-from perceptron_lab.run.revising import amended, as_begun, revise
+from perceptron_lab.run.revising import amended, revise
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.settings import ALL
 from perceptron_lab.ui.actions.switching import QUICK, choosing_class, show

@@ -9,11 +9,11 @@ import numpy as np
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.run import values
+from perceptron_lab.run.authorship import alpha_is_chosen, safe_alpha
 from perceptron_lab.run.defaults import round_down
 from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.experiment import weights_needed
-from perceptron_lab.run.revising import alpha_is_chosen, safe_alpha
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import count, listing, number
 from perceptron_lab.ui.dialogs.dialog import Prompt, confirmation

@@ -69,12 +69,12 @@ def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None]) -> None:
 
 
 def leave(lab: Lab) -> None:
+    close = partial(setattr, lab, "closed", True)
     if lab.job and lab.job.doing == "writing":
         text = "A file is still being written, and would be left as it was."
-        quit_ = partial(setattr, lab, "closed", True)
-        lab.dialogs.append(confirmation("Quit now?", text, "Quit", quit_, "Wait"))
-        return
-    unless_unsaved(lab, "Quit", lambda: setattr(lab, "closed", True))
+        lab.dialogs.append(confirmation("Quit now?", text, "Quit", close, "Wait"))
+    else:
+        unless_unsaved(lab, "Quit", close)
 
 
 def show_other_data(lab: Lab, opened: Opened) -> Work[None]:

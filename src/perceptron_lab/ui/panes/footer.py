@@ -45,8 +45,8 @@ def narration(lab: Lab) -> Line:
         return []
     data = run.setup.data
     if lab.view == "plot" and data.classes and len(data.inputs) > 2 and not lab.features_shown:
-        said = f"With {len(data.inputs)} features, the plot shows each point's distance to the boundary."
-        return [(said, "dim")]
+        said = "the plot shows each point's distance to the boundary"
+        return [(f"With {len(data.inputs)} features, {said}.", "dim")]
     return [(f"The weights start at {vector(run.state.w, 4, 6)}.", "dim")]
 
 

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from perceptron_lab.explain.narration import describe_edit
-from perceptron_lab.explain.symbols import Line, plain, rule_formula, unit_name
+from perceptron_lab.explain.symbols import Line, hypothesis_text, plain, rule_formula, unit_name
 from perceptron_lab.explain.working import headline, working
-from perceptron_lab.explain.worksheet import hypothesis_text
-from perceptron_lab.lessons.slips import last_unit
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number, vector
 from perceptron_lab.ui.canvas import Box, Canvas
@@ -52,7 +50,7 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
     """A step and the edits after it. It runs one line past the area, if it is that long."""
     run, width = lab.run, area.width - 2 - 3 * area.ascii
     if number == 0:
-        lines = area.wrap([(f"z = Σ w_j·x_j. {hypothesis_text(run.setup)}", "dim")], 1)
+        lines = area.wrap([(hypothesis_text(run.setup), "dim")], 1)
     elif lab.has(number) and (step := run.step(number)):
         lines = step_lines(step, width, first, area.height)
     else:
@@ -64,7 +62,7 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
 
 def question(step: Step, area: Canvas) -> list[Line]:
     """All that is needed to work the step out, and nothing that it finds."""
-    (weights, x), sizes = last_unit(step), step.setup.problem.sizes
+    (weights, x), sizes = step.last_unit, step.setup.problem.sizes
     name = unit_name(sizes, len(sizes) - 2, 1)[0]
     lines: list[Line] = [
         [(f"{step.number}  ", "strong"), (f"row {step.row + 1}  f = {number(step.f)}  ", "text")],

@@ -5,7 +5,6 @@ import numpy as np
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.symbols import Line, unit_name, weight_name
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.step import Step
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
@@ -18,14 +17,6 @@ WIRES = {
     (1, False): ("·.", "positive"), (-1, False): ("·.", "negative"),
     (1, True): ("•+", "positive"), (-1, True): ("◦-", "negative"),
 }  # fmt: skip
-
-
-def signals(step: Step | None, sizes: list[int], layer: int) -> Floats | None:
-    if step is None:
-        return None
-    if step.setup.problem.layers is None:
-        return step.a[-1:] if layer else step.x[1:]
-    return step.a[sum(sizes[:layer]) + layer + 1 :][: sizes[layer]]
 
 
 def draw(box: Box, lab: Lab) -> None:
@@ -51,7 +42,7 @@ def draw(box: Box, lab: Lab) -> None:
             if gaps[k + 1] >= 3 and label == LABEL:
                 page.write(xs[k + 1], y + 1, [(f"w₀ {number(bias, 2)}", "dim")])
     for layer, size in enumerate(sizes):
-        values = signals(step, sizes, layer)
+        values = step.outputs(layer) if step else None
         for k, y in enumerate(ys[layer]):
             unit = page.part(xs[layer], y, label, 1)
             unit.clear("row")

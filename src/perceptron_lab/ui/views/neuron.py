@@ -3,7 +3,6 @@
 import numpy as np
 
 from perceptron_lab.explain.symbols import Line, sub, unit_name
-from perceptron_lab.lessons.slips import last_unit
 from perceptron_lab.rules import hypothesis, rule
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number
@@ -43,7 +42,7 @@ def draw(box: Box, lab: Lab) -> None:
 
 def wiring(step: Step, most: int, wide: bool) -> list[Line]:
     """x_j·w_j, gathered into z, and then h."""
-    (weights, x), sizes = last_unit(step), step.setup.problem.sizes
+    (weights, x), sizes = step.last_unit, step.setup.problem.sizes
     w, digits, most = step.before.w[weights], 4 if wide else 3, most - 1
     count = len(x) if len(x) <= most else max(most - 1, 0)
     names = [unit_name(sizes, len(sizes) - 2, j) if j else "x₀" for j in range(count)]
