@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from perceptron_lab.classroom.room import Room
 
 NOTICE = 6.0  # seconds for which one stays
+READING = 3.0  # of those, the seconds in which a stray key leaves it there
+FOLLOWERS_KEYS = ("t", "T", "U", "q", "ctrl+c", "ctrl+d", "1", "2", "3")
 PARTING = 1.0  # seconds for a copy's last words
 
 
@@ -33,7 +36,7 @@ class Student:
         self.copy: Copy | None = None  # while following, one that was kept
         self.on_own = self.held = False
         self.fresh_copies = Allowance(rate=0.5, burst=5)
-        self.notice = ""
+        self.notice, self.reading_until = "", 0.0
         self.fading: asyncio.TimerHandle | None = None
         self.farewell: str | None = None
         self.resized()
@@ -98,6 +101,8 @@ class Student:
         if not isinstance(event, events.Key) or self.on_own or not self.link.listener:
             return
         key, look, question = key_name(event), self.link.look, self.room.open_question
+        if monotonic() < self.reading_until and key not in FOLLOWERS_KEYS:
+            return  # it was meant for their copy, and must not wipe the word of why that has gone
         self.say("")
         if key == "t":
             self.go_own_way()
@@ -177,7 +182,7 @@ class Student:
     def follow(self, notice: str = "") -> None:
         if self.on_own:
             self.tell_copy(ToCopy.REST)
-            self.on_own = False
+            self.on_own, self.reading_until = False, monotonic() + READING * bool(notice)
             self.keyboard.forget()
             self.link.send(terminal.LEAVE + terminal.ENTER)  # whatever the copy was showing
             self.room.broadcast.add(self)
