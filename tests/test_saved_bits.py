@@ -1,0 +1,28 @@
+"""Long runs, saved by earlier releases, replay to the last bit. Never rewrite these files."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from perceptron_lab.files.opening import open_data
+from perceptron_lab.run.run import Run
+from perceptron_lab.work import complete
+
+FOLDER = Path(__file__).parent / "saved" / "long"
+BITS = json.loads((FOLDER / "bits.json").read_text())
+
+
+def in_hex(weights):
+    return " ".join(map(float.hex, weights.tolist()))
+
+
+@pytest.mark.parametrize("name", BITS)
+def test_a_long_run_replays_to_the_last_bit(name):
+    run = Run(open_data(str(FOLDER / f"{name}.toml")).experiment)
+    for step, pinned in BITS[name].items():
+        complete(run.go(int(step), judged=False))
+        assert (run.state.step, run.state.updates) == (int(step), pinned["updates"])
+        assert in_hex(run.state.w) == pinned["weights"]
+        if "best" in pinned:
+            assert in_hex(run.state.best) == pinned["best"]
