@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_lab.arrays import Flags, Floats
+from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.data.table import Column, Table
 
 Term = tuple[int, ...]  # a feature: the product of these inputs
@@ -27,6 +27,7 @@ class Dataset:
     cells: Floats  # a row for each example: its inputs, then its targets
     labels: tuple[str, ...] | None = None  # of a text target
     classes: Classes | None = None
+    lines: Ints | None = None  # each row's line in the file that it came from
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -67,7 +68,7 @@ class Dataset:
             return np.column_stack([values[:, term].prod(axis=1) for term in self.terms])
 
     def with_cells(self, cells: Floats) -> "Dataset":
-        return replace(self, cells=cells)
+        return replace(self, cells=cells, lines=None)
 
     def table(self, name: str) -> Table:
         """These examples and nothing else, as a table to choose from afresh."""
