@@ -13,7 +13,10 @@ from perceptron_lab.text import count, listing
 
 
 def select(
-    table: Table, target: Sequence[str] | None, features: Sequence[str] | None
+    table: Table,
+    target: Sequence[str] | None,
+    features: Sequence[str] | None,
+    exercise: bool = False,
 ) -> tuple[Dataset, list[str]]:
     """The examples, and notes on what was left out."""
     targets = find_targets(table, target)

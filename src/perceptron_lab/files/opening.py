@@ -3,11 +3,12 @@
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
 from perceptron_lab.data.builtin import ABOUT, built_in
+from perceptron_lab.data.reading.cells import Decimal
 from perceptron_lab.data.reading.source import read_bytes
 from perceptron_lab.data.reading.tables import read_table
+from perceptron_lab.data.reading.targets import with_targets
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.lessons.lesson import Lesson, read_lesson
@@ -20,18 +21,30 @@ from perceptron_lab.run.revising import amended
 from perceptron_lab.text import clean, listing
 
 
-def open_data(wanted: str, **layout: Any) -> Source | Opened | Lesson:
-    """`layout` says how to read a table that could be read two ways."""
+def open_data(
+    wanted: str,
+    *,
+    header: bool | None = None,
+    decimal: Decimal | None = None,
+    encoding: str | None = None,
+    targets: str | None = None,
+) -> Source | Opened | Lesson:
+    """The keywords say how to read a table. `targets` is the path of a file with its targets."""
     if wanted.lower() in ABOUT:
+        _refuse_targets(wanted, targets)
         return built_in(wanted.lower())
     if re.fullmatch(r"[\w-]{2,40}", wanted) and not Path(wanted).exists():
         close = get_close_matches(wanted.lower(), ABOUT, 4, 0.7)
         hint = f"Did you mean {listing(close)}?" if close else f"Built in: {', '.join(ABOUT)}."
         raise InputError(f"There is no file or built-in set called {wanted}. {hint}")
-    name = "standard input" if wanted == "-" else clean(Path(wanted).name)
-    data = read_bytes(wanted)
+    name, data = _shown_name(wanted), read_bytes(wanted)
     if not name.lower().endswith(".toml") and not re.search(rb"(?m)^format *= *\d", data[:200]):
-        return Source(read_table(data, name, **layout))
+        table = read_table(data, name, header=header, decimal=decimal, encoding=encoding)
+        if targets is not None:
+            data, name = read_bytes(targets), _shown_name(targets)
+            table = with_targets(table, data, name, decimal=decimal, encoding=encoding)
+        return Source(table)
+    _refuse_targets(name, targets)
     document = parse(data, name)
     try:
         return read_lesson(document) if "pages" in document else load(document)
@@ -47,3 +60,12 @@ def with_options(found: Source | Opened, asked: Asked) -> Opened:
     if all(in_force.get(name) == value for name, value in asked.items()):
         return found
     return Opened(amended(as_begun(old), asked))
+
+
+def _shown_name(path: str) -> str:
+    return "standard input" if path == "-" else clean(Path(path).name)
+
+
+def _refuse_targets(name: str, targets: str | None) -> None:
+    if targets is not None:
+        raise InputError(f"--targets goes with a table of features, but {name} has its own.")

@@ -20,7 +20,9 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
 
-def read_delimited(text: str, name: str, header: bool | None, decimal: Decimal | None) -> Table:
+def read_delimited(
+    text: str, name: str, header: bool | None, decimal: Decimal | None, separator: str | None
+) -> Table:
     line_count = max(text.count("\n"), text.count("\r") if "\r" in text else 0)
     if line_count > 3 * limits.ROWS:  # room for blank lines
         raise InputError(
@@ -30,7 +32,7 @@ def read_delimited(text: str, name: str, header: bool | None, decimal: Decimal |
         text, dialect = text[stated.end() :], Dialect(stated[1])
     else:
         filled = (line for line in lines_of(text) if line.strip(",; \t\n") and not is_comment(line))
-        dialect = Dialect(find_separator(list(islice(filled, SAMPLE))))
+        dialect = Dialect(separator or find_separator(list(islice(filled, SAMPLE))))
     top = sample(rows_of(lines_of(text), dialect))
     layout = find_layout(top, header, spaced=dialect.separator.startswith(" "))
     if layout.names is None and header is None:

@@ -1,6 +1,8 @@
 """From a path to bytes, and from bytes to text."""
 
+import codecs
 import io
+import locale
 import os
 import stat
 import sys
@@ -8,8 +10,11 @@ from typing import BinaryIO
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
+from perceptron_lab.text import clean
 
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
+WESTERN = ["cp1252", "latin_1"]  # for a machine that has no code page of its own
+ADVICE = "Name its encoding with --encoding, such as cp1251, gbk or shift_jis."
 
 
 def read_bytes(path: str) -> bytes:
@@ -44,22 +49,35 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    """The text in the bytes, whatever their encoding."""
+    return decode_with_notes(data, name, None)[0]
+
+
+def decode_with_notes(data: bytes, name: str, encoding: str | None) -> tuple[str, tuple[str, ...]]:
+    """The text in the bytes. If it is not Unicode and no encoding is named, a note says so."""
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff"), ()
+        except UnicodeError:
+            raise InputError(f"{name} is not written in {clean(encoding)}. {ADVICE}") from None
+        except (LookupError, ValueError):
+            raise InputError(f"There is no encoding “{clean(encoding)}”. {ADVICE}") from None
     from charset_normalizer import from_bytes
 
-    # The library's statistics are for prose: on figures they take sound UTF-8 for a code page.
-    # With a sample of one character, it picks the first encoding that decodes every byte.
+    # Statistics cannot tell code pages apart in a table's few words, so the machine's own is taken.
+    # With a sample of one character, the library picks the first encoding that decodes every byte.
+    own = codecs.lookup(locale.getencoding()).name.replace("-", "_")
     match = from_bytes(
         data,
         steps=1,
         chunk_size=1,
         threshold=20,
-        cp_isolation=ENCODINGS,
+        cp_isolation=[*UNICODE, *(WESTERN if own in UNICODE else [own])],
         preemptive_behaviour=False,
     ).best()
     if match is None:
-        raise InputError(f"{name} is a binary file, or text in a rare encoding. Save it as UTF-8.")
-    return str(match)
+        raise InputError(f"{name} is a binary file, or text that is not Unicode or {own}. {ADVICE}")
+    note = f"{name} is not Unicode, so it was read as {match.encoding}. Do words look wrong? "
+    return str(match), () if match.encoding in UNICODE else (note + ADVICE,)
 
 
 def _open_at_once(path: str, flags: int) -> int:
