@@ -1,6 +1,8 @@
 """Tables as people write them give the right values, or a message that names the cause."""
 
+import locale
 import math
+import re
 
 import pytest
 
@@ -24,6 +26,7 @@ def contents(table):
 
 
 PLAIN = "size,mass,kind\n1.5,-2,big cat\n3,4.25,dog\n"
+TABS = PLAIN.replace(",", "\t")
 VALUES = [[1.5, 3], [-2, 4.25], ["big cat", "dog"]]
 NAMED = list(zip(["size", "mass", "kind"], VALUES, strict=True))
 SAME_TABLE = {
@@ -54,6 +57,12 @@ SAME_TABLE = {
     "sep line": "sep=;\n" + PLAIN.replace(",", ";"),
     "code fence": f"```csv\n{PLAIN}```\n",
     "Markdown": "|size|mass|kind|\n|---|---|---|\n| 1.5 | -2 | big cat |\n| 3 | 4.25 | dog |\n",
+    "ARFF with comments and escapes": "@relation p % pets\n@attribute size real % cm\n"
+    "@attribute \"mass\" real\n@attribute kind {'big cat',dog}\n@data % it's data\n"
+    "1.5, -2, 'big\\tcat' % first, of two\n3,4.25,\"dog\"%\n",
+    "Orange": "size\tmass\tkind\nc\tcontinuous\td\n\t\tclass\n" + TABS.partition("\n")[2],
+    "Orange without flags": "size\tmass\tkind\nc\tc\td\n\t\t\n" + TABS.partition("\n")[2],
+    "Orange in short": PLAIN.replace("size,mass,kind", "C#size,mass,cD#kind"),
     "ARFF": "% pets\n@RELATION p\n@attribute size real\n@attribute 'mass' real\n"
     "@attribute kind {'big cat',dog}\n@data\n1.5,-2,'big cat'\n%\n3,4.25,dog\n",
 }
@@ -163,6 +172,10 @@ def test_a_first_row_that_reads_two_ways_needs_the_option():
         (bytes(range(128)) * 4, "binary"),
         (bytes(range(256)) * 4, "binary"),
         (b"\x1f\x8b\x08", "gzip"),
+        (b"MATLAB 5.0 MAT-file, Platform: GLNXA64\x00\x01IM", "MATLAB.*dlmwrite"),
+        ("1 1:2\n0 2=3", "line 2 is not in LIBSVM"),
+        ("1 1:2\n0 2:3 2:4", "line 2 repeats a feature"),
+        ("1 1:2\n0 999999999:1", "limit is 1,000 features"),
         pytest.param("1," * 400_000, "too long", id="one long line"),
         pytest.param("1," * 2_000 + "1", "2,001 columns", id="too wide"),
     ],
@@ -193,3 +206,117 @@ def test_a_long_file_with_gaps_and_trailing_separators():
     table = read("x;y;c\n" + "1,5;;a.b;\nNA;2;;\n" * 12_000)
     columns = [[1.5, None], [None, 2], ["a.b", None]]
     assert [values_of(column) for column in table.columns] == [pair * 12_000 for pair in columns]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1/2", "-3/4", "1 1/2", "2"], [0.5, -0.75, 1.5, 2]),
+        (["46%", "7 %", "-0.5%", "0"], [0.46, 0.07, -0.005, 0]),
+        (["$12.50", "-$3", "$1,200", "$ 7"], [12.5, -3, 1200, 7]),
+        (["12,50 €", "1.200,00 €", "3 €"], [12.5, 1200, 3]),
+    ],
+)
+def test_fractions_percentages_and_prices(cells, expected):
+    column = read("x\ty\n" + "".join(f"{cell}\t1\n" for cell in cells)).columns[0]
+    assert values_of(column) == expected
+    assert column.reading == f"{cells[0]} as {expected[0]}"
+
+
+@pytest.mark.parametrize(
+    "cells", [["120/80", "135/90"], ["03/2024", "11/2024"], ["1/2/24", "3/4/24"]]
+)
+def test_dates_and_blood_pressures_are_not_fractions(cells):
+    assert values_of(read(f"x,y\n{cells[0]},1\n{cells[1]},2").columns[0]) == cells
+
+
+@pytest.mark.parametrize("cells", [("$1", "€2"), ("46%", "51")])
+def test_two_units_in_a_column_are_a_fault(cells):
+    fault = read("x,y\n{},1\n{},2".format(*cells)).columns[0].fault
+    assert f"line 3, column 1 (x): “{cells[1]}” has another unit" in fault
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_a_space_groups_thousands(space, separator):
+    table = read(f"1{space}200{separator}3\n2{space}850{separator}4\n")
+    assert contents(table) == [("", [1200, 2850]), ("", [3, 4])]
+
+
+@pytest.mark.parametrize("header", [None, True])
+@pytest.mark.parametrize("names", [["# of rooms", "price"], ["# rooms", "# baths"]])
+def test_a_name_may_begin_with_a_number_sign(names, header):
+    table = read(",".join(names) + "\n3,4\n5,6", header=header)
+    assert contents(table) == [(names[0], [3, 5]), (names[1], [4, 6])]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Weights of cats",
+        "My pet table",
+        "Iris flower data",
+        "Cat survey results\n",
+        "Homework 2 points\n",
+    ],
+)
+@pytest.mark.parametrize("header", ["", "a b c\n"])
+def test_a_title_with_as_many_words_as_columns(title, header):
+    table = read(f"{title}\n{header}1 2 0\n3 4 1\n")
+    names = header.split() or [""] * 3
+    assert contents(table) == list(zip(names, [[1, 3], [2, 4], [0, 1]], strict=True))
+
+
+@pytest.mark.parametrize("header", ["from to cost", "a and or", "Height weight class"])
+def test_names_between_spaces_are_no_title(header):
+    assert [column.name for column in read(f"{header}\n1 2 0\n3 4 1").columns] == header.split()
+
+
+def test_libsvm_has_zeros_where_features_are_absent():
+    table = read("# made up\n-1\n+1 1:0.5 3:1 # first\n-1 qid:2 2:-2e-1\n")
+    expected = [[0, 0.5, 0], [0, 0, -0.2], [0, 1, 0], [-1, 1, -1]]
+    assert [values_of(column) for column in table.columns] == expected
+    assert table.lines.tolist() == [2, 3, 4]
+
+
+def test_arff_quotes_hide_percent_signs_and_other_quotes():
+    rows = "1,'5% \\'off\\''\n2,\"a, \\\"b\\\"\"\n3,it's % so it's said\n"
+    table = read("@relation r\n@attribute '% fat' real\n@attribute c string\n@data\n" + rows)
+    assert contents(table) == [("% fat", [1, 2, 3]), ("c", ["5% 'off'", 'a, "b"', "it's"])]
+
+
+def test_numbers_that_are_declared_to_be_classes():
+    table = read("@relation r\n@attribute x real\n@attribute c {1,2,3}\n@data\n5,3\n6,1\n7,2\n8,?")
+    assert values_of(table.columns[1]) == ["3", "1", "2", None]
+
+
+def test_a_table_of_letters_is_not_oranges():
+    assert len(read("e,x,y\nc,d,s\nc,w,m\nc,x,y\ne,d,m", header=True)) == 4
+
+
+def test_quoted_cells_of_several_lines_in_a_long_file():
+    table = read("x,c\n" + '1,"a\nb,\nc"\n2,d\n' * 20_000)
+    assert values_of(table.columns[1]) == ["a b, c", "d"] * 20_000
+    assert table.lines[-1] == 80_001
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("长度", "gbk"), ("рост", "cp1251"), ("気温", "shift_jis")]
+)
+def test_a_code_page_is_named_or_the_machines_own(monkeypatch, name, encoding):
+    data = f"{name},y\n1,2\n".encode(encoding)
+    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
+    named = read(data, encoding=encoding)
+    assert (named.columns[0].name, named.notes) == (name, ())
+    assert re.search("read as .*--encoding", read(data).notes[0])
+    monkeypatch.setattr(locale, "getencoding", lambda: encoding)
+    assert read(data).columns[0].name == name
+    assert read(f"{name},y\n1,2\n").columns[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"), [("utf-8", "not written in"), ("hex", "no encoding")]
+)
+def test_a_wrong_encoding(encoding, message):
+    with pytest.raises(InputError, match=message):
+        read(b"\xe9,y\n1,2", encoding=encoding)

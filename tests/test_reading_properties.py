@@ -11,7 +11,7 @@ from test_reading import SAME_TABLE, contents, read, values_of
 from test_reading_workbook import ROWS, workbook
 
 from perceptron_lab import limits
-from perceptron_lab.data.reading import body, delimited
+from perceptron_lab.data.reading import delimited
 from perceptron_lab.errors import InputError
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -90,7 +90,7 @@ def test_what_is_written_is_read(rows, separator):
 def test_the_quick_way_agrees_with_the_careful_one(rows, separator, number):
     top = [("x", "y", "c"), ("NA", "", "a")][: 1 + (separator.strip(" ") != "")]
     text = "\n".join(map(separator.join, [*top, *[(number, "2", "a")] * 9, *rows]))
-    with patch.object(body, "BATCH", 1), patch.object(body, "FEWEST_ROWS", 2):
+    with patch.object(delimited, "BLOCK", 12), patch.object(delimited, "BLOCK_PER_COLUMN", 1):
         quick = outcome(text)
-        with patch.object(delimited, "split_in_bulk", return_value=None):
+        with patch.object(delimited, "load_block", return_value=None):
             assert outcome(text) == quick

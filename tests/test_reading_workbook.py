@@ -66,3 +66,27 @@ def test_other_archives_and_damaged_workbooks():
         read(file.getvalue())
     with pytest.raises(InputError, match="damaged"):
         read(workbook(ROWS)[:-100])
+
+
+def test_a_libreoffice_sheet():
+    def cell(value):
+        if isinstance(value, str):
+            text = f"<text:p>{value}</text:p>"
+            return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Pets">{rows}</table:table>')
+    assert contents(read(file.getvalue())) == NAMED
+
+
+def test_a_number_too_large_for_its_time_format_names_its_row():
+    book = openpyxl.load_workbook(io.BytesIO(workbook([*ROWS, [1_700_000_000, 1, "dog"]])))
+    book.worksheets[-1]["A4"].number_format = "[h]:mm:ss"
+    book.save(file := io.BytesIO())
+    with pytest.raises(InputError, match=r"row 4 .* Format its column as a number"):
+        read(file.getvalue())

@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from perceptron_lab.data.dataset import Term
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean, listing
 
 HIGHEST_POWER = 20
+
+
+class Input(NamedTuple):
+    """A column; or, with a `label`, 1 where a text column has that label and 0 elsewhere."""
+
+    column: int
+    label: int | None = None
+
+
+Product = tuple[Input, ...]
 
 
 class Names:
@@ -33,6 +43,16 @@ class Names:
             self.index[name.casefold()] = j
             self.names.append(name)
 
+    def __getitem__(self, j: int) -> str:
+        return self.names[j]
+
+    def listing(self, columns: Sequence[int], most: int = 12) -> str:
+        return listing([self.names[j] for j in columns], most)
+
+    def of_input(self, chosen: Input) -> str:
+        name, labels = self.names[chosen.column], self.table.columns[chosen.column].labels
+        return name if chosen.label is None or not labels else f"{name}={labels[chosen.label]}"
+
     def column(self, wanted: str) -> int | None:
         key = clean(wanted).casefold()
         if key in self.index:
@@ -41,19 +61,36 @@ class Names:
             return int(key) - 1
         return None
 
-    def term(self, wanted: str) -> Term | None:
-        """A column, a power such as x1^2, or a product such as x1*x2."""
+    def input(self, wanted: str) -> Input | None:
+        """A column, or one value of a text column, such as outlook=sunny."""
         if (j := self.column(wanted)) is not None:
-            return (j,)
+            return Input(j)
+        for sign in re.finditer("=", wanted):
+            j, value = self.column(wanted[: sign.start()]), clean(wanted[sign.end() :]).casefold()
+            if j is not None:
+                labels = [label.casefold() for label in self.table.columns[j].labels or ()]
+                if value in labels:
+                    return Input(j, labels.index(value))
+        return None
+
+    def product(self, wanted: str) -> Product | None:
+        """An input, a power such as x1^2, or a product such as x1*x2."""
+        if single := self.input(wanted):
+            return (single,)
         base, _, power = wanted.replace("²", "^2").replace("³", "^3").rpartition("^")
-        j = self.column(base)
-        if j is not None and re.fullmatch(r"\s*[1-9][0-9]?\s*", power):
-            return (j,) * int(power) if int(power) <= HIGHEST_POWER else None
+        single = self.input(base)
+        if single and re.fullmatch(r"\s*[1-9][0-9]?\s*", power):
+            return (single,) * int(power) if int(power) <= HIGHEST_POWER else None
         left, times, right = wanted.replace("·", "*").replace("×", "*").partition("*")
         if times and wanted.count("*") < HIGHEST_POWER:
-            first, rest = self.term(left), self.term(right)
+            first, rest = self.product(left), self.product(right)
             return first + rest if first and rest else None
         return None
+
+    def family(self, wanted: str) -> list[Product]:
+        """The columns that a text feature became when it was saved: outlook=rainy, and so on."""
+        start = f"{clean(wanted).casefold()}="
+        return [(Input(j),) for name, j in self.index.items() if name.startswith(start)]
 
     def missing(self, option: str, wanted: str) -> InputError:
         return InputError(
@@ -67,15 +104,17 @@ def is_row_index(table: Table, j: int) -> bool:
 
 
 def find_targets(table: Table, wanted: Sequence[str] | None) -> list[int]:
-    last = [len(table.columns) - 1]
+    """The columns that are named, or else those that the file declares, or else the last."""
+    declared = [j for j, column in enumerate(table.columns) if column.role == "target"]
+    usual = declared or [len(table.columns) - 1]
     if not wanted:
-        return last
-    names, found = Names(table, last), []
+        return usual
+    names, found = Names(table, usual), []
     for name in wanted:
         j = names.column(name)
         if j is None:
             raise names.missing("--target", name)
         if j in found:
-            raise InputError(f"--target names “{names.names[j]}” twice.")
+            raise InputError(f"--target names “{names[j]}” twice.")
         found.append(j)
     return found

@@ -1,15 +1,21 @@
 """From a table to examples: the target, the features, and the rows that have them all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from perceptron_lab import limits
-from perceptron_lab.data.columns import Names, find_targets, is_row_index
-from perceptron_lab.data.dataset import Dataset, Term
+from perceptron_lab.arrays import Flags, Floats
+from perceptron_lab.data.columns import Input, Names, Product, find_targets
+from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.data.guessing import constant_target, guess_features, guess_targets
 from perceptron_lab.data.table import Column, Table
 from perceptron_lab.errors import InputError
-from perceptron_lab.text import count, listing
+from perceptron_lab.text import count, listing, number
+
+MOST_VALUES = 100  # of a text column that --features names
 
 
 def select(
@@ -18,105 +24,39 @@ def select(
     features: Sequence[str] | None,
     exercise: bool = False,
 ) -> tuple[Dataset, list[str]]:
-    """The examples, and notes on what was left out."""
-    targets = find_targets(table, target)
-    names, notes = Names(table, targets), list(table.notes)
-    if features:
-        terms = [find_feature(names, wanted, targets) for wanted in features]
+    """The examples, and notes on how they were chosen.
+
+    An `exercise` may have a target that never varies, or whose classes never repeat.
+    """
+    notes = list(table.notes)
+    if target:
+        targets = find_targets(table, target)
     else:
-        others = [j for j in range(len(table.columns)) if j not in targets]
-        others = [j for j in others if not is_row_index(table, j)]
-        text = [j for j in others if table.columns[j].labels is not None]
-        empty = [j for j in others if is_empty(table, j)]
-        terms = [(j,) for j in others if j not in text + empty]
-        for kind, left_out in ("text", text), ("empty", empty):
-            if left_out:
-                notes.append(f"Left out as {kind}: {listing([names.names[j] for j in left_out])}.")
-        notes += filter(None, (doubt(table.columns[j], names.names[j]) for (j,) in terms[:2]))
-        if text and not terms:
-            example = listing((table.columns[text[0]].labels or ())[:1])
-            raise InputError(
-                f"{table.name} has no column of numbers to learn from: {names.names[text[0]]} is "
-                f"text, such as “{example}”. "
-                "Write each row as plain numbers, like 0,1,1."
-            )
-    check_size(table, len(terms), names.names[targets[0]])
+        targets, target_notes = guess_targets(table, _columns_named(table, features), exercise)
+        notes += target_notes
+    names = Names(table, targets)
+    if features:
+        products = [each for wanted in features for each in _find_features(names, wanted, targets)]
+    else:
+        columns, feature_notes = guess_features(names, targets)
+        products = [(Input(j),) for j in columns]
+        notes += feature_notes
+    _check_columns(names, products, targets)
 
-    inputs = list(dict.fromkeys(j for term in terms for j in term))
-    used = [table.columns[j] for j in inputs + targets]
-    for column in used:
-        if column.fault:
-            raise InputError(column.fault)
-    if len(targets) > 1 and (text := [j for j in targets if table.columns[j].labels]):
-        raise InputError(
-            f"--target: with several, each must be numbers; {names.names[text[0]]} is text."
-        )
-    cells = np.column_stack([column.values for column in used])
-    gaps = np.isnan(cells)
-    if gaps.any():
-        where = [names.names[j] for k, j in enumerate(inputs + targets) if gaps[:, k].any()]
-        cells = cells[~gaps.any(axis=1)]
-        if not len(cells):
-            raise InputError(
-                f"{table.name}: every row lacks a value in {listing(where)}. "
-                "Choose other columns with --features or --target."
-            )
-        skipped = count(len(table) - len(cells), "row")
-        notes.append(f"Skipped {skipped} with a missing value in {listing(where)}.")
-    data = Dataset(
-        inputs=tuple(names.names[j] for j in inputs),
-        terms=tuple(tuple(sorted(map(inputs.index, term))) for term in terms),
-        targets=tuple(names.names[j] for j in targets),
-        cells=cells,
-        labels=used[-1].labels,
-    )
+    used = list(dict.fromkeys([each.column for term in products for each in term] + targets))
+    notes += _notes_on_units(names, used)
+    table, skipping_notes = _complete_rows(names, used)
+    products, text_notes = _with_indicators(names, table, products)
+    _check_size(table, len(products))
+    data = _dataset(names, table, products, targets)
     check_products(data)
-    return data, notes
 
-
-def doubt(column: Column, name: str) -> str | None:
-    """A leading column that is learnt from, but was perhaps not meant to be."""
-    cure = "It is used as a feature: leave it out with --features."
-    if len(column.values) > 2 and (column.values == 1).all():
-        return f"{name} is always 1, and the bias input x₀ is added for you. {cure}"
-    if name.casefold() in ("id", "no", "#", "row", "index") and (np.diff(column.values) > 0).all():
-        return f"{name} looks like a row number. {cure}"
-    return None
-
-
-def is_empty(table: Table, j: int) -> bool:
-    column = table.columns[j]
-    return len(table) > 0 and not column.fault and bool(np.isnan(column.values).all())
-
-
-def find_feature(names: Names, wanted: str, targets: list[int]) -> Term:
-    term = names.term(wanted)
-    if term is None:
-        raise names.missing("--features", wanted)
-    for j in term:
-        if j in targets:
-            raise InputError(
-                f"--features: {names.names[j]} is the target. Leave it out, or set --target."
-            )
-        if labels := names.table.columns[j].labels:
-            raise InputError(
-                f"--features: {names.names[j]} is text ({listing(labels, 3)}), "
-                "and a feature must be a number."
-            )
-    return term
-
-
-def check_size(table: Table, features: int, target: str) -> None:
-    if not features:
-        raise InputError(
-            f"{table.name} has no column of numbers to learn from, beside the target ({target})."
-        )
-    if features > limits.FEATURES or features * len(table) > limits.CELLS:
-        raise InputError(
-            f"{table.name}: {count(len(table), 'row')} of {count(features, 'feature')} is past the "
-            f"limit of {limits.FEATURES:,} features and {limits.CELLS:,} cells. "
-            "Choose fewer with --features."
-        )
+    f = data.cells[:, len(data.inputs) :]
+    is_guessed = not target and table.lines is not None and not table.columns[targets[0]].role
+    if is_guessed and not exercise and len(f) > 1 and (f == f[0]).all():
+        value = listing(data.labels) if data.labels else number(f[0, 0])
+        raise constant_target(names.table, targets[0], value)
+    return data, notes + text_notes + skipping_notes
 
 
 def check_products(data: Dataset) -> None:
@@ -125,3 +65,132 @@ def check_products(data: Dataset) -> None:
         for name, size in zip(data.features, largest, strict=True):
             if not size <= limits.MAGNITUDE:
                 raise InputError(f"--features: {name} passes the limit of {limits.MAGNITUDE:g}.")
+
+
+def _columns_named(table: Table, features: Sequence[str] | None) -> set[int]:
+    names = Names(table, find_targets(table, None))
+    return {each.column for wanted in features or () for each in names.product(wanted) or ()}
+
+
+def _find_features(names: Names, wanted: str, targets: list[int]) -> list[Product]:
+    single = names.product(wanted)
+    found = [single] if single else names.family(wanted)
+    if not found:
+        raise names.missing("--features", wanted)
+    for j, label in (each for term in found for each in term):
+        column = names.table.columns[j]
+        if j in targets:
+            raise InputError(
+                f"--features: {names[j]} is the target. Leave it out, or set --target."
+            )
+        if label is None and column.labels and _is_too_varied(column):
+            raise InputError(
+                f"--features: {names[j]} is text with too many different values to be a feature "
+                f"({listing(column.labels, 3)}). Leave it out, or name one value: "
+                f"{listing([names.of_input(Input(j, 0))])}."
+            )
+    return found
+
+
+def _is_too_varied(column: Column) -> bool:
+    different = len(column.labels or ())
+    return different > MOST_VALUES or (column.is_names and different > 4)
+
+
+def _check_columns(names: Names, products: list[Product], targets: list[int]) -> None:
+    table = names.table
+    if not products:
+        message = f"{table.name} has no column to learn from, beside the target"
+        for j, column in enumerate(table.columns):
+            if column.labels and j not in targets:
+                raise InputError(
+                    f"{message}: {names[j]} is text, such as “{listing(column.labels[:1])}”. "
+                    "Write each row as plain numbers, like 0,1,1."
+                )
+        raise InputError(f"{message} ({names[targets[0]]}).")
+    for j in [each.column for term in products for each in term] + targets:
+        if fault := table.columns[j].fault:
+            raise InputError(fault)
+    if len(targets) > 1 and (text := [j for j in targets if table.columns[j].labels]):
+        raise InputError(f"--target: with several, each must be numbers; {names[text[0]]} is text.")
+
+
+def _check_size(table: Table, features: int) -> None:
+    if features > limits.FEATURES or features * len(table) > limits.CELLS:
+        raise InputError(
+            f"{table.name}: {count(len(table), 'row')} of {count(features, 'feature')} is past the "
+            f"limit of {limits.FEATURES:,} features and {limits.CELLS:,} cells. "
+            "Choose fewer with --features."
+        )
+
+
+def _notes_on_units(names: Names, used: list[int]) -> list[str]:
+    readings = [(j, names.table.columns[j].reading) for j in used]
+    said = [f"{reading} in {names.listing([j])}" for j, reading in readings if reading]
+    return [f"Read {', '.join(said[:6])}{', and so on' if said[6:] else ''}."] if said else []
+
+
+def _complete_rows(names: Names, used: list[int]) -> tuple[Table, list[str]]:
+    """The table without the rows that lack a value in a used column, and a note if any do."""
+    table = names.table
+    with_gaps = [j for j in used if table.columns[j].row_count < len(table)]
+    if not with_gaps:
+        return table, []
+    kept: Flags = np.ones(len(table), np.bool_)
+    for j in with_gaps:
+        kept &= ~np.isnan(table.columns[j].values)
+    if not kept.any():
+        raise InputError(
+            f"{table.name}: every row lacks a value in {names.listing(with_gaps)}. "
+            "Choose other columns with --features or --target."
+        )
+    skipped = count(len(table) - int(kept.sum()), "row")
+    columns = tuple(replace(column, values=column.values[kept]) for column in table.columns)
+    lines = None if table.lines is None else table.lines[kept]
+    note = f"Skipped {skipped} with a missing value in {names.listing(with_gaps)}."
+    return replace(table, columns=columns, lines=lines), [note]
+
+
+def _with_indicators(
+    names: Names, table: Table, products: list[Product]
+) -> tuple[list[Product], list[str]]:
+    """Text of two values becomes one feature of 0 and 1, and text of more values one for each."""
+    indicators: dict[Input, list[Input]] = {}
+    for each in dict.fromkeys(each for term in products for each in term):
+        column = table.columns[each.column]
+        if column.labels and each.label is None:
+            found = [Input(each.column, int(label)) for label in column.distinct]
+            found.sort(key=lambda indicator: names.of_input(indicator).casefold())
+            indicators[each] = found[1:] if len(found) == 2 else found
+    if not indicators:
+        return products, []
+    expanded: list[Product] = []
+    for term in products:
+        for choice in product(*(indicators.get(each, [each]) for each in term)):
+            expanded.append(choice)
+            _check_size(table, len(expanded))
+    made = [names.of_input(each) for found in indicators.values() for each in found]
+    return expanded, [f"Text became features that are 1 where true, or else 0: {listing(made, 6)}."]
+
+
+def _dataset(names: Names, table: Table, products: list[Product], targets: list[int]) -> Dataset:
+    inputs = list(dict.fromkeys(each for term in products for each in term))
+    place = {each: k for k, each in enumerate(inputs)}
+    columns = [table.columns[j] for j in targets]
+    if len(table) < len(names.table):
+        # A class that only skipped rows had must not be saved, or sent to a student.
+        columns[-1] = columns[-1].without_unused_labels()
+    values = [_values_of(table, each) for each in inputs] + [column.values for column in columns]
+    return Dataset(
+        inputs=tuple(map(names.of_input, inputs)),
+        terms=tuple(tuple(sorted(place[each] for each in term)) for term in products),
+        targets=tuple(names[j] for j in targets),
+        cells=np.column_stack(values),
+        labels=columns[-1].labels,
+        lines=table.lines,
+    )
+
+
+def _values_of(table: Table, chosen: Input) -> Floats:
+    values = table.columns[chosen.column].values
+    return values if chosen.label is None else np.where(values == chosen.label, 1.0, 0.0)

@@ -1,7 +1,8 @@
 """A table as it was read, before anything is chosen from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from perceptron_lab.arrays import Floats, Ints
 
 Role = Literal["target", "ignored"]
+FEW_VALUES = 10  # so many whole numbers may be classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,49 @@ class Column:
     fault: str | None = None  # why it cannot be used, such as a mistyped number, with its line
     reading: str | None = None  # how its units were read, such as "46% as 0.46"
     role: Role | None = None  # if the file itself says what the column is for
+
+    @cached_property
+    def row_count(self) -> int:
+        """How many rows have a value."""
+        return int(np.count_nonzero(self.values == self.values))
+
+    @cached_property
+    def distinct(self) -> Floats:
+        """The different values, in order."""
+        return np.unique_counts(self.values[self.values == self.values]).values
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self.values) > 0 and not self.fault and not self.row_count
+
+    @property
+    def is_names(self) -> bool:
+        """Whether it is text that seldom or never repeats, as the names of people or cars do."""
+        different = len(self.labels or ())
+        return different == self.row_count > 2 or different > max(FEW_VALUES, self.row_count / 2)
+
+    def with_labels(self, labels: tuple[str, ...]) -> "Column":
+        """As text, with one label for each of the distinct values."""
+        codes = np.searchsorted(self.distinct, self.values)
+        return replace(self, values=np.where(np.isnan(self.values), np.nan, codes), labels=labels)
+
+    def without_unused_labels(self) -> "Column":
+        if not self.labels:
+            return self
+        used = tuple(self.labels[int(code)] for code in self.distinct)
+        return self.with_labels(used) if used else replace(self, labels=None)
+
+    @cached_property
+    def class_count(self) -> int:
+        """How many classes the column may hold, or 0 if it looks like names or measurements."""
+        if self.labels:
+            return 0 if self.is_names or len(self.labels) < 2 else len(self.labels)
+        top = self.values[:1000]  # this spares most long columns the sorting
+        if (top > np.floor(top)).any() or len(set(top[top == top].tolist())) > FEW_VALUES:
+            return 0
+        different = len(self.distinct)
+        repeats = 3 * different <= 2 * self.row_count
+        return different if repeats and 1 < different <= FEW_VALUES else 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,12 @@
 """A table before it is used: its first rows, and the choice of target, features and class."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from perceptron_lab.data.classes import WhichClass
+from perceptron_lab.data.guessing import WhichTarget
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Column
 from perceptron_lab.errors import InputError
@@ -22,11 +24,16 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import Later, Work
 
 ROWS = 5
+COLUMNS = 6
+NOTE_LINES = 4  # with more than this, the notes take the place of rows
+OPEN, TARGET, FEATURES, POSITIVE = range(4)  # places in the menu
 
 
 def cell(column: Column, row: int) -> str:
     value = float(column.values[row])
-    return "?" if value != value else column.labels[int(value)] if column.labels else number(value)
+    if math.isnan(value):
+        return "?"
+    return column.labels[int(value)] if column.labels else number(value)
 
 
 class Preview:
@@ -47,11 +54,13 @@ class Preview:
         except WhichClass as which:
             self.classes = which.classes[:1000]
             self.fault = f"The target has {len(which.classes):,} classes. Choose the positive one."
-            self.menu.at = 3
+            self.menu.at = POSITIVE
+        except WhichTarget as error:
+            self.fault, self.menu.at = str(error), TARGET
         except InputError as error:
             self.fault = str(error)
         else:
-            self.menu.at = 0
+            self.menu.at = OPEN
 
     def change(self, name: str, value: Any) -> None:
         self.classes = [] if name == "target" else self.classes
@@ -83,20 +92,32 @@ class Preview:
 
     def table(self, area: Canvas) -> list[Line]:
         table, found = self.source.table, self.experiment
-        names, used = column_names(table, None), found.used if found else None
-        lines: list[Line] = [[] for _ in range(min(len(table), ROWS) + 1)]
-        shown = [*range(min(len(names) - 1, 5)), len(names) - 1]
-        room = area.width // len(shown) - 2
+        # Unnamed columns are called x1, x2, … and f, according to which is the target.
+        names = column_names(table, self.asked.get("target") if found else None)
+        targets = [j for j, name in enumerate(names) if found and name in found.used.targets]
+        shown = sorted(
+            list(dict.fromkeys([*targets, len(names) - 1, *range(len(names))]))[:COLUMNS]
+        )
+
+        size = f"{count(len(table), 'row')}, {count(len(names), 'column')}"
+        size += f" ({len(shown)} shown). " if len(shown) < len(names) else ". "
+        said = (" ".join(found.notes), "changed") if found else (self.fault, "wrong")
+        notes = area.wrap([(size, "dim"), said])[: NOTE_LINES + ROWS - 2]
+        rows = range(min(len(table), ROWS, ROWS + NOTE_LINES - len(notes)))
+
+        lines: list[Line] = [[] for _ in range(len(rows) + 1)]
         for j in shown:
-            texts = [names[j], *(cell(table.columns[j], row) for row in range(len(lines) - 1))]
-            texts = [area.cut(text, room) for text in texts]
+            texts = [names[j], *(cell(table.columns[j], row) for row in rows)]
+            texts = [area.cut(text, area.width // len(shown) - 2) for text in texts]
             width = max(map(area.length, texts)) + 2
-            ink = "text" if not used or names[j] in used.inputs else "faint"
-            ink = "changed" if used and names[j] in used.targets else ink
+            ink = "changed" if j in targets else "faint" if self.leaves_out(names[j]) else "text"
             for k, text in enumerate(texts):
                 padded = text + " " * (width - area.length(text))
                 lines[k].append((padded, "heading" if not k and ink == "text" else ink))
-        size = f"{count(len(table), 'row')}, {count(len(names), 'column')}"
-        size += f" ({len(shown)} shown). " if len(shown) < len(names) else ". "
-        notes = (" ".join(found.notes), "changed") if found else (self.fault, "wrong")
-        return [*lines, [], *area.wrap([(size, "dim"), notes])[:4]]
+        return [*lines, [], *notes]
+
+    def leaves_out(self, name: str) -> bool:
+        """Whether the column is no input, by itself or as text that became `name=value`."""
+        return self.experiment is not None and not any(
+            each == name or each.startswith(f"{name}=") for each in self.experiment.used.inputs
+        )

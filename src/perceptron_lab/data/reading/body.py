@@ -1,12 +1,13 @@
-"""The rows below the header, checked and gathered into a table."""
+"""The rows below the header, checked and collected into a table."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.reading.cells import Notation, is_number, is_word
-from perceptron_lab.data.reading.columns import Gatherer
+from perceptron_lab.data.reading.columns import ColumnBuilder
 from perceptron_lab.data.reading.layout import Layout
 from perceptron_lab.data.reading.rows import Row
 from perceptron_lab.data.reading.size import check_size
@@ -14,18 +15,16 @@ from perceptron_lab.data.table import Column, Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import count
 
-BATCH = 30_000  # cells held as strings at a time
-FEWEST_ROWS = 200  # in a batch, however wide: each column of it has a fixed cost
 TOTALS = ("total", "totals", "grand total", "sum", "mean")
 
 
-class Body:
+class TableBuilder:
     def __init__(self, layout: Layout, notation: Notation) -> None:
-        self.layout = layout
-        self.columns = [Gatherer(notation) for _ in range(layout.width)]
+        self.layout, self.notation = layout, notation
+        self.columns = [ColumnBuilder(notation) for _ in range(layout.width)]
         self.lines: list[Ints] = []
+        self.row_count = 0
         self.footer: Row | None = None  # a line of words, which is a fault if rows follow it
-        self.batch_rows = max(FEWEST_ROWS, BATCH // layout.width)
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         width = self.layout.width
@@ -36,7 +35,7 @@ class Body:
                 kept.append(row)
             elif not row.filled:
                 continue
-            elif len(cells) >= width and not "".join(cells[width:]).strip():
+            elif row.fits(width):
                 kept.append(Row(row.line, cells[:width]))
             elif cells[0].startswith(("#", "%")) and is_word(cells[0]):
                 continue
@@ -51,33 +50,33 @@ class Body:
     def add_columns(self, lines: Ints, columns: Sequence[Floats | Sequence[str]]) -> None:
         if self.footer and lines[-1] > self.footer.line:
             raise self._uneven(self.footer)
-        check_size(self.columns[0].length + len(lines), self.layout.width)
+        self.row_count += len(lines)
+        check_size(self.row_count, self.layout.width)
         self.lines.append(lines)
-        for gatherer, cells in zip(self.columns, columns, strict=True):
-            if isinstance(cells, np.ndarray):
-                gatherer.add_numbers(cells)
-            else:
-                gatherer.add_cells(cells)
+        for column, cells in zip(self.columns, columns, strict=True):
+            column.add(cells)
 
-    def table(self, file: str) -> Table:
+    def finish(self, file: str) -> Table:
         if not self.lines:
             raise InputError("it has no rows of data. Put one example on each line.")
-        lines = np.concatenate(self.lines)
-        names = self.layout.names or [""] * self.layout.width
-        columns = [
-            gatherer.column(name, file, f"column {j}" + f" ({name[:40]})" * bool(name), lines)
-            for j, (name, gatherer) in enumerate(zip(names, self.columns, strict=True), 1)
-        ]
+        layout, lines, columns = self.layout, np.concatenate(self.lines), []
+        for j, builder in enumerate(self.columns):
+            name = layout.names[j] if layout.names else ""
+            place = f"column {j + 1} ({name[:40]})" if name else f"column {j + 1}"
+            column = builder.finish(name, file, place, lines)
+            column = _numbers_as_classes(column) if j == layout.class_column else column
+            columns.append(replace(column, role=layout.roles[j]) if layout.roles else column)
         # A table may begin in a sheet's second column, or after a Markdown bar.
-        while len(columns) > 1 and _is_margin(columns[0]):
+        while len(columns) > 1 and not columns[0].name and columns[0].is_empty:
             del columns[0]
-        notes = self.layout.notes
+        notes = layout.notes
         if self.footer:
             notes += (f"Skipped below the data: the text from line {self.footer.line} on.",)
         if _ends_in_total(columns[0]):
             notes += (f"Skipped line {lines[-1]}, which sums up the others.",)
-            columns = [_without_last(column) for column in columns]
-        return Table(file, tuple(columns), self.layout.names is not None, notes)
+            columns = [replace(c, values=c.values[:-1]).without_unused_labels() for c in columns]
+            lines = lines[:-1]
+        return Table(file, tuple(columns), layout.names is not None, notes, lines)
 
     def _uneven(self, row: Row) -> InputError:
         advice = (
@@ -91,8 +90,11 @@ class Body:
         )
 
 
-def _is_margin(column: Column) -> bool:
-    return not column.name and not column.fault and bool(np.isnan(column.values).all())
+def _numbers_as_classes(column: Column) -> Column:
+    """For a target that is declared to be classes. Two numbers are taken so anyway."""
+    if column.labels or column.fault or len(column.distinct) < 3:
+        return column
+    return column.with_labels(tuple(f"{value:.15g}" for value in column.distinct))
 
 
 def _ends_in_total(column: Column) -> bool:
@@ -101,11 +103,3 @@ def _ends_in_total(column: Column) -> bool:
         return False
     rows = np.flatnonzero(column.values == len(column.labels) - 1)
     return bool(rows[0] == len(column.values) - 1 > 1)
-
-
-def _without_last(column: Column) -> Column:
-    values = column.values[:-1]
-    labels = column.labels
-    if labels and len(labels) - 1 not in values:
-        labels = labels[:-1]
-    return Column(column.name, values, labels or None, column.fault)

@@ -1,42 +1,41 @@
 """A table in text, with a separator between its cells."""
 
+import io
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
-from operator import length_hint
+from itertools import islice
 
 import numpy as np
 
 from perceptron_lab import limits
-from perceptron_lab.data.reading.body import Body
-from perceptron_lab.data.reading.bulk import split_in_bulk
+from perceptron_lab.data.reading.blocks import load_block
+from perceptron_lab.data.reading.body import TableBuilder
 from perceptron_lab.data.reading.cells import Decimal, is_ambiguous, is_word, notation_of
-from perceptron_lab.data.reading.layout import SAMPLE, Layout, find_layout, sample
-from perceptron_lab.data.reading.rows import Dialect, Row, is_comment, lines_of, rows_of
+from perceptron_lab.data.reading.layout import SAMPLE, Layout, find_layout, is_sentence, sample
+from perceptron_lab.data.reading.orange import orange_layout
+from perceptron_lab.data.reading.rows import COMMENT, Dialect, Row, blocks_of, lines_of, rows_of
 from perceptron_lab.data.reading.separators import find_separator
 from perceptron_lab.data.reading.size import check_size, most_rows
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
+BLOCK = 1 << 16  # characters read at a time
+BLOCK_PER_COLUMN = 2_000  # more in a wide table, where each column of a block has a fixed cost
+
 
 def read_delimited(
     text: str, name: str, header: bool | None, decimal: Decimal | None, separator: str | None
 ) -> Table:
-    line_count = max(text.count("\n"), text.count("\r") if "\r" in text else 0)
+    line_count = text.count("\n")
     if line_count > 3 * limits.ROWS:  # room for blank lines
         raise InputError(
             f"it has {line_count:,} lines, and the limit is {limits.ROWS:,} rows. Use a sample."
         )
-    if stated := re.match(r'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
-        text, dialect = text[stated.end() :], Dialect(stated[1])
-    else:
-        filled = (line for line in lines_of(text) if line.strip(",; \t\n") and not is_comment(line))
-        dialect = Dialect(separator or find_separator(list(islice(filled, SAMPLE))))
-    top = sample(rows_of(lines_of(text), dialect))
-    layout = find_layout(top, header, spaced=dialect.separator.startswith(" "))
-    if layout.names is None and header is None:
-        layout = layout._replace(names=_commented_names(text, dialect, layout))
+    if stated := re.match(r'"?sep=([,;|\t ])"?[,;\t]*(?=\n)', text, re.IGNORECASE):
+        text, separator = text[stated.end() :], stated[1]
+    filled = (line for line in lines_of(text) if line.strip(",; \t\n") and not COMMENT.match(line))
+    dialect = Dialect(separator or find_separator(list(islice(filled, SAMPLE))))
+    layout = _layout(text, dialect, header)
     if line_count > most_rows(layout.width) + SAMPLE:
         _refuse_early(text, dialect, layout)
     return read_body(text, name, dialect, layout, decimal)
@@ -46,60 +45,67 @@ def read_body(
     text: str, name: str, dialect: Dialect, layout: Layout, decimal: Decimal | None
 ) -> Table:
     """The table whose layout is known."""
-    top = sample(rows_of(islice(lines_of(text), layout.start - 1, None), dialect, layout.start))
-    marked = [cell for row in top for cell in row.cells if "." in cell or "," in cell]
+    start, line = sum(map(len, islice(lines_of(text), layout.start - 1))), layout.start
+    top = sample(rows_of(lines_of(text, start), dialect, line))
+    decimals = [cell for row in top for cell in row.cells if "." in cell or "," in cell]
     # Where semicolons separate cells, a point often groups thousands.
-    if dialect.separator == ";" and not decimal and marked and all(map(is_ambiguous, marked)):
-        note = f"Read the point in {clean(marked[0])} as decimal. If not so, use --decimal comma."
-        layout = layout._replace(notes=layout.notes + (note,) * ("." in marked[0]))
-    body = Body(layout, notation_of(marked, decimal))
-    lines, first = islice(lines_of(text), layout.start - 1, None), layout.start
-    while batch := list(islice(lines, body.batch_rows)):
-        if columns := split_in_bulk(batch, dialect, body.columns):
-            body.add_columns(np.arange(first, first + len(batch)), columns)
+    is_doubtful = dialect.separator == ";" and not decimal and all(map(is_ambiguous, decimals))
+    if is_doubtful and decimals and "." in decimals[0]:
+        note = f"Read the point in {clean(decimals[0])} as decimal. If not so, use --decimal comma."
+        layout = layout._replace(notes=(*layout.notes, note))
+    notation = notation_of(decimals, decimal)._replace(spaced_thousands=dialect.separator != ",")
+    table = TableBuilder(layout, notation)
+    for block in blocks_of(text, max(BLOCK, BLOCK_PER_COLUMN * layout.width), start):
+        if columns := load_block(block, dialect, table):
+            table.add_columns(np.arange(line, line + len(columns[0])), columns)
+            line += len(columns[0])
         else:
-            body.add_rows(_whole_rows(batch, lines, dialect, first))
-        first += len(batch)
-    return body.table(name)
+            table.add_rows(rows_of(io.StringIO(block), dialect, line))
+            line += block.count("\n")
+    return table.finish(name)
 
 
-def _whole_rows(
-    batch: list[str], rest: Iterator[str], dialect: Dialect, first: int
-) -> Iterator[Row]:
-    """The batch's rows. If the last runs on in a quoted cell, its lines are added to the batch."""
-    unread = iter(batch[:])
-
-    def more() -> Iterator[str]:
-        for line in rest:
-            batch.append(line)
-            yield line
-
-    for row in rows_of(chain(unread, more()), dialect, first):
-        yield row
-        if not length_hint(unread):
-            break
+def _layout(text: str, dialect: Dialect, header: bool | None) -> Layout:
+    top = sample(rows_of(lines_of(text), dialect))
+    if header is not False and not dialect.is_spaced and (declared := orange_layout(top)):
+        return declared
+    if header and top and (names := _commented_names(text, dialect, top[0].line)):
+        bare = find_layout(top, False, spaced=dialect.is_spaced)
+        if len(names) == bare.width and not all(map(is_word, top[0].filled)):
+            return bare._replace(names=names)
+    layout = find_layout(top, header, spaced=dialect.is_spaced)
+    if layout.names is None and header is None:
+        names = _commented_names(text, dialect, layout.start)
+        return layout._replace(names=names) if len(names) == layout.width else layout
+    return layout
 
 
-def _commented_names(text: str, dialect: Dialect, layout: Layout) -> list[str] | None:
+def _commented_names(text: str, dialect: Dialect, below: int) -> list[str]:
     """numpy writes its header as a comment, `# x1,x2,y`; and `% fat,age` only looks like one."""
-    above = next(islice(lines_of(text), max(0, layout.start - 2), None))
-    if not above.startswith("# " if dialect.separator.startswith(" ") else ("# ", "% ")):
-        return None
-    cells = next(rows_of([above[2:].lstrip(" ")], dialect), Row(0, [])).cells
-    fits = len(cells) == layout.width and all(map(is_word, cells[1:]))
-    fits = fits and (is_word(cells[0]) or not cells[0].strip())
-    if fits and above[0] == "%":
-        cells[0] = f"% {cells[0]}"
-    return [clean(cell) for cell in cells] if fits else None
+    line = next(islice(lines_of(text), max(0, below - 2), None))
+    if not line.startswith("# " if dialect.is_spaced else ("# ", "% ")):
+        return []
+    cells = next(rows_of([line[2:].lstrip(" ")], dialect), Row(0, [])).cells
+    if (
+        not cells
+        or (cells[0].strip() and not is_word(cells[0]))
+        or not all(map(is_word, cells[1:]))
+    ):
+        return []
+    if dialect.is_spaced and is_sentence(cells):
+        return []
+    if line[0] == "%" or any(cell.startswith("# ") for cell in cells):
+        cells[0] = f"{line[0]} {cells[0]}"
+    return [clean(cell) for cell in cells]
 
 
 def _refuse_early(text: str, dialect: Dialect, layout: Layout) -> None:
     """Counting the lines that are surely rows is much quicker than reading them."""
-    most, marks = most_rows(layout.width) + SAMPLE, layout.width - 1
+    most = most_rows(layout.width) + SAMPLE
     rows = (
         line
         for line in lines_of(text)
-        if line.count(dialect.separator) >= marks and line.strip(",; \t\n")
+        if line.count(dialect.separator) >= layout.width - 1 and line.strip(",; \t\n")
     )
     if next(islice(rows, most, None), None):
         check_size(most, layout.width)

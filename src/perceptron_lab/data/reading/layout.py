@@ -9,10 +9,15 @@ from typing import NamedTuple
 from perceptron_lab.data.reading.cells import is_number, is_word, looks_mistyped
 from perceptron_lab.data.reading.rows import Row
 from perceptron_lab.data.reading.size import check_size
+from perceptron_lab.data.table import Role
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean, count, listing
 
 SAMPLE = 100  # rows that decide the layout
+# As in “Weights of cats”, “My pet table” and “Iris flower data”, but not “from to cost”.
+_SENTENCE = (
+    r".+ (of|for|from|with|by|about|the) .+|(The|My|Our|This) .+|[A-Z].+ data ?(set)?|.+ .+:"
+)
 
 
 class Layout(NamedTuple):
@@ -20,6 +25,8 @@ class Layout(NamedTuple):
     start: int  # the line of the first example
     names: list[str] | None = None
     notes: tuple[str, ...] = ()
+    roles: list[Role | None] | None = None  # of the columns, in a format that declares them
+    class_column: int | None = None  # a target that is declared to be classes, even if numbers
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -35,7 +42,11 @@ def find_layout(rows: list[Row], header: bool | None, *, spaced: bool = False) -
         raise InputError("it is empty. Put one example on each line.")
     width = _width(rows)
     check_size(0, width)
-    even = [row for row in rows if _fits(row, width)]
+    even = [row for row in rows if row.fits(width)]
+    if header is None and len(even) > 2 and _is_heading(*even[:3], spaced):
+        titles, rows, even = rows[: rows.index(even[1])], rows[rows.index(even[1]) :], even[1:]
+    else:
+        titles = []
     numeric = _numeric_columns(even, width)
     top = _header(even, numeric, header)
     body = [row for row in rows if not top or row.line > top.line]
@@ -62,10 +73,15 @@ def find_layout(rows: list[Row], header: bool | None, *, spaced: bool = False) -
         names = body.pop(0).cells[:width]
         if not body or len(names) < width:
             raise InputError("no header with rows below it was found. Leave out --header yes.")
-    if above:
-        lines = listing([str(row.line) for row in above])
-        notes.append(f"Skipped above the data: line{'s' * (len(above) > 1)} {lines}.")
+    if skipped := [str(row.line) for row in titles + above]:
+        noun = "lines" if len(skipped) > 1 else "line"
+        notes.append(f"Skipped above the data: {noun} {listing(skipped)}.")
     return Layout(width, body[0].line, names and [_name(cell) for cell in names], tuple(notes))
+
+
+def is_sentence(words: list[str]) -> bool:
+    """Whether words between spaces read as a title or a remark, and not as names."""
+    return re.fullmatch(_SENTENCE, " ".join(words[:30])) is not None
 
 
 def sample(rows: Iterable[Row]) -> list[Row]:
@@ -91,8 +107,20 @@ def _width(rows: list[Row]) -> int:
     return max(ends)
 
 
-def _fits(row: Row, width: int) -> bool:
-    return len(row.cells) >= width and not "".join(row.cells[width:]).strip()
+def _is_heading(row: Row, second: Row, third: Row, spaced: bool) -> bool:
+    """Whether a first row is a title that happens to have as many words as there are columns."""
+    if (
+        not spaced
+        or not is_word(row.cells[0])
+        or 2 * sum(map(is_number, row.cells)) >= len(row.cells)
+    ):
+        return False
+    stands_apart = second.line - row.line > third.line - second.line
+    has_number = any(map(is_number, row.cells))
+    if has_number and is_word(second.cells[0]) and any(map(is_number, second.cells)):
+        return False  # it may be an example, with a name in front
+    is_capitalised = row.cells[0].istitle() and "".join(row.cells[1:]).islower()
+    return is_sentence(row.cells) or (stands_apart and (is_capitalised or has_number))
 
 
 def _numeric_columns(rows: list[Row], width: int) -> list[int]:
@@ -176,7 +204,7 @@ def _is_title(row: Row, width: int, spaced: bool) -> bool:
     if not rest:
         return width > 1
     numbers = sum(map(is_number, rest))
-    if _fits(row, width):
+    if row.fits(width):
         return first.endswith(":")
     dated = " " in first.strip() and len(rest) == 1  # Field trial, 2024
     return not numbers or dated or first.endswith(":") or (spaced and 2 * numbers < len(rest))

@@ -1,4 +1,4 @@
-"""Text split into lines, and lines into cells."""
+"""Text split into blocks of lines, and lines into cells. Every line ends in a newline."""
 
 import csv
 import io
@@ -11,11 +11,10 @@ from perceptron_lab.errors import InputError
 
 SPACES = " "  # as a separator: any run of spaces and tabs
 WIDE_SPACES = "  "  # two or more, so that a name may hold one
-
-_PIECE = 1 << 18  # characters split into lines at a time, and so the longest line
-_LINE_END = re.compile(r"[\r\n]")
-# A remark, a code fence or a rule. Without its space, #id or %fat may be a name.
-_COMMENT = re.compile(r" *+(?:[#%]++(?: |$)|//|```|[+|: ]*+[-=]{3}[-=+|: ]*+$)")
+LONGEST_LINE = 1 << 18
+FIRST_BLOCK = 1 << 13  # short, because it only has to show which columns hold numbers
+# A remark, a code fence or a rule. But #id, %fat and “# of rooms” are names.
+COMMENT = re.compile(r"(?m)^ *+(?:[#%]++(?: (?![Oo]f )|$)|//|```|[+|: ]*+[-=]{3}[-=+|: ]*+$)")
 
 
 class Row(NamedTuple):
@@ -26,18 +25,24 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell.strip()]
 
+    def fits(self, width: int) -> bool:
+        """Whether it has this many cells, apart from empty ones at its end."""
+        return len(self.cells) >= width and not "".join(self.cells[width:]).strip()
+
 
 class Dialect(NamedTuple):
     separator: str
-    quote: str = '"'
 
     @property
     def delimiter(self) -> str:
-        """The single character between the cells of a line that `regular` has passed."""
+        """The single character between the cells of a line that is without padding."""
         return "\t" if self.separator == WIDE_SPACES else self.separator
 
-    def regular(self, line: str) -> str:
-        """The line without its alignment."""
+    @property
+    def is_spaced(self) -> bool:
+        return self.separator in (SPACES, WIDE_SPACES)
+
+    def without_padding(self, line: str) -> str:
         if self.separator == SPACES:
             return line.strip().replace("\t", " ").replace("\xa0", " ") + "\n"
         if self.separator == WIDE_SPACES:
@@ -45,13 +50,22 @@ class Dialect(NamedTuple):
         return line
 
 
-def lines_of(text: str) -> Iterator[str]:
-    """The lines, whatever ends them, without a second copy of the whole text."""
-    return chain.from_iterable(io.StringIO(piece, newline=None) for piece in _pieces(text))
+def blocks_of(text: str, size: int, start: int = 0) -> Iterator[str]:
+    """Whole lines, about `size` characters at a time, and not cut inside a quoted cell."""
+    wanted = min(size, FIRST_BLOCK)
+    while start < len(text):
+        stop = _line_end(text, start + wanted)
+        is_quoted = '"' in text[start:stop] and text.count('"', start, stop) % 2 == 1
+        while is_quoted and (quote := text.find('"', stop, start + wanted + LONGEST_LINE)) >= 0:
+            stop = _line_end(text, quote)
+            is_quoted = text.count('"', quote, stop) % 2 == 0
+        yield text[start:stop]
+        start, wanted = stop, size
 
 
-def is_comment(line: str) -> bool:
-    return _COMMENT.match(line) is not None
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    """The lines, without a second copy of the whole text."""
+    return chain.from_iterable(map(io.StringIO, blocks_of(text, 1 << 16, start)))
 
 
 def rows_of(lines: Iterable[str], dialect: Dialect, first: int = 1) -> Iterator[Row]:
@@ -60,14 +74,17 @@ def rows_of(lines: Iterable[str], dialect: Dialect, first: int = 1) -> Iterator[
 
     def feed() -> Iterator[str]:
         for line in lines:
-            taken.append("\n" if not taken and is_comment(line) else dialect.regular(line))
+            is_comment = not taken and COMMENT.match(line)
+            taken.append("\n" if is_comment else dialect.without_padding(line))
             yield taken[-1]
 
+    def reader(lines: Iterable[str], strict: bool) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=dialect.delimiter, skipinitialspace=True, strict=strict)
+
     try:
-        for cells in _reader(feed(), dialect, strict=False):
+        for cells in reader(feed(), strict=False):
             if len(taken) > 1:
-                # A stray quote would swallow the rows below it unnoticed.
-                list(_reader(taken, dialect, strict=True))
+                list(reader(taken, strict=True))  # or a stray quote would swallow the rows below
             yield Row(first, cells)
             first += len(taken)
             taken.clear()
@@ -77,20 +94,8 @@ def rows_of(lines: Iterable[str], dialect: Dialect, first: int = 1) -> Iterator[
         ) from None
 
 
-def _reader(lines: Iterable[str], dialect: Dialect, strict: bool) -> Iterator[list[str]]:
-    delimiter, quote = dialect.delimiter, dialect.quote
-    return csv.reader(
-        lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=strict
-    )
-
-
-def _pieces(text: str) -> Iterator[str]:
-    start = 0
-    while len(text) - start > 2 * _PIECE:
-        end = _LINE_END.search(text, start + _PIECE, start + 2 * _PIECE)
-        if end is None:
-            raise InputError("a line is too long to be a row. Put each example on its own line.")
-        stop = end.end() + text.startswith("\r\n", end.end() - 1)
-        yield text[start:stop]
-        start = stop
-    yield text[start:]
+def _line_end(text: str, at: int) -> int:
+    end = text.find("\n", min(at, len(text) - 1)) + 1
+    if end - at > LONGEST_LINE:
+        raise InputError("a line is too long to be a row. Put each example on its own line.")
+    return end

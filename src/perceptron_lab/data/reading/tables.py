@@ -22,8 +22,12 @@ _OTHER_FORMATS = {
     rb"\{\\rtf": "rich text. Save it as plain text",
 }
 _MARKUP = ("<!doctype", "<html", "<?xml", '{"', "[{", "[[", "{\n", "[\n")
-_ARFF = r"(?im)(^|\r)[ \t]*@(relation|attribute)\s"
-_LIBSVM = r"(?m)^[ \t]*[-+]?\d[-+.\de]*+([ \t]+(\d+|qid):[-+.\deE]++)+[ \t]*(#.*)?\r?$"
+_ARFF = r"(?im)^[ \t]*@(relation|attribute)\s"
+# Comments, and rows whose features are all zero, may come before the first index:value.
+_LIBSVM = (
+    r"([ \t]*+(#.*+|[-+.\deE]*+)[ \t]*+\n)*+"
+    r" *+[-+.\deE]++([ \t]++(\d++|qid):[-+.\deE]++)++[ \t]*+(#.*+)?\n"
+)
 
 
 def read_table(
@@ -55,6 +59,10 @@ def read_table(
 def _read_text(
     text: str, name: str, header: bool | None, decimal: Decimal | None, separator: str | None
 ) -> Table:
+    text = text.removesuffix("\x1a")  # DOS ended a file with Ctrl-Z
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text += "" if text.endswith("\n") else "\n"
     top = text[:4000]
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", top)) > max(2, len(top) // 20):
         raise InputError(
@@ -67,5 +75,8 @@ def _read_text(
         from perceptron_lab.data.reading.arff import read_arff
 
         return read_arff(text, name)
-    # DOS ended a file with Ctrl-Z.
-    return read_delimited(text.removesuffix("\x1a"), name, header, decimal, separator)
+    if ":" in top and re.match(_LIBSVM, text):
+        from perceptron_lab.data.reading.libsvm import read_libsvm
+
+        return read_libsvm(text, name)
+    return read_delimited(text, name, header, decimal, separator)

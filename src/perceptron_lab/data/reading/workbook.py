@@ -1,24 +1,26 @@
-"""A table in an Excel workbook."""
+"""A table in a workbook of Excel or LibreOffice."""
 
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from perceptron_lab import limits
-from perceptron_lab.data.reading.body import Body
+from perceptron_lab.data.reading.body import TableBuilder
 from perceptron_lab.data.reading.cells import Decimal, Notation, notation_of
-from perceptron_lab.data.reading.layout import find_layout, sample
+from perceptron_lab.data.reading.layout import SAMPLE, find_layout, sample
 from perceptron_lab.data.reading.rows import Row
 from perceptron_lab.data.reading.size import check_size
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
+BLOCK = 100_000  # cells held as text at a time
+_MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}  # of .xlsx, .xlsb and .ods
 # A cell with contents; one that is only styled closes its own tag.
 _CELL = re.compile(rb"""\sr=["']([A-Za-z]+)(\d{1,20})["'][^<>]*+(?<!/)>""")
 
@@ -26,22 +28,23 @@ _CELL = re.compile(rb"""\sr=["']([A-Za-z]+)(\d{1,20})["'][^<>]*+(?<!/)>""")
 def read_workbook(data: bytes, name: str, header: bool | None, decimal: Decimal | None) -> Table:
     sheet, notes = _open(data)
     check_size(0, sheet.width)
-    typed = (cell for cells in islice(sheet.iter_rows(), 100) for cell in cells)
+    typed = (cell for _, cells in islice(_typed_rows(sheet), SAMPLE) for cell in cells)
     notation = notation_of((cell for cell in typed if isinstance(cell, str)), decimal)
     rows = _rows(sheet, notation)
     top = sample(rows)
     layout = find_layout(top, header)
-    body = Body(layout._replace(notes=notes + layout.notes), notation)
+    table = TableBuilder(layout._replace(notes=notes + layout.notes), notation)
     rows = chain((row for row in top if row.line >= layout.start), rows)
-    while batch := list(islice(rows, body.batch_rows)):
-        body.add_rows(batch)
-    return body.table(name)
+    while block := list(islice(rows, BLOCK // layout.width)):
+        table.add_rows(block)
+    return table.finish(name)
 
 
 def _open(data: bytes) -> tuple[CalamineSheet, tuple[str, ...]]:
     """The first visible sheet with a table in it, and a note if there are others."""
     try:
-        _check_unpacked(data)
+        if data.startswith(b"PK"):
+            _check_unpacked(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [
             sheet.name
@@ -50,22 +53,27 @@ def _open(data: bytes) -> tuple[CalamineSheet, tuple[str, ...]]:
         ]
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             sheet = next((s for s in map(book.get_sheet_by_name, names) if s.width > 1), None)
+            # A file of targets has only one column.
+            sheet = sheet or next((s for s in map(book.get_sheet_by_name, names) if s.width), None)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a panic in calamine is not an Exception
-        raise InputError("it is a damaged workbook. Save it again as .xlsx or CSV.") from None
+        raise InputError(
+            "it is a damaged or password-protected workbook, or another kind of Office file. "
+            "Save the table as .xlsx or CSV."
+        ) from None
     if sheet is None:
         raise InputError("no sheet has a table. Give each feature and the target a column.")
     note = f"Read the sheet “{clean(sheet.name)}”. To read another, move it to the front."
-    return sheet, (note,) * (len(names) > 1)
+    return sheet, (note,) if len(names) > 1 else ()
 
 
 def _check_unpacked(data: bytes) -> None:
     """Refuse what calamine would need too much memory for: it cannot be stopped midway."""
     too_large = InputError("the workbook is too large once unpacked. Save the table as CSV.")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("it is an archive, not an .xlsx workbook. Unpack it, or save as CSV.")
+        if _MAIN_PARTS.isdisjoint(archive.namelist()):
+            raise InputError("it is an archive, not a workbook. Unpack it, or save as CSV.")
         if sum(part.file_size for part in archive.infolist()) > limits.FILE_BYTES:
             raise too_large
         longest = uses = 0
@@ -100,14 +108,26 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters[:9].upper())))
 
 
+def _typed_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
+    line = 0
+    try:
+        for line, cells in enumerate(sheet.iter_rows(), 1):
+            yield line, cells
+    except (OverflowError, ValueError):
+        raise InputError(
+            f"row {line + 1} has a number that is formatted as a date or a time, and is too large "
+            "for one. Format its column as a number."
+        ) from None
+
+
 def _rows(sheet: CalamineSheet, notation: Notation) -> Iterator[Row]:
     """Every cell as it would be typed in the notation of the sheet's text cells."""
-    mark = "," if notation.mark == "comma" else "."
-    for line, cells in enumerate(sheet.iter_rows(), 1):
+    point = "," if notation.decimal == "comma" else "."
+    for line, cells in _typed_rows(sheet):
         yield Row(
             line,
             [
-                repr(cell).removesuffix(".0").replace(".", mark)
+                repr(cell).removesuffix(".0").replace(".", point)
                 if isinstance(cell, float)
                 else str(cell)
                 for cell in cells
