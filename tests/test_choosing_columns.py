@@ -37,6 +37,8 @@ WEATHER = "sky,wind,play sun,no,no sun,yes,no cloud,no,yes rain,no,yes rain,yes,
         ("class,hours,passed 1,2.5,no 2,9,yes 1,7,yes 3,1,no", "passed", "class hours"),
         ("class,age,survived 1,22,0 2,38,1 1,26,1", "survived", "class age"),
         ("label,a,b p,1,2.5 q,2,3.5 r,4,1.5", "b", "a"),
+        ("Survived,Age,Sex 0,22,0 1,38,1 1,26,0", "Survived", "Age Sex"),
+        ("Day,sky,wind,play 1,sun,no,no 2,rain,no,yes 3,sun,yes,no", "play", "sky=sun wind=yes"),
         ("e,f,g 1,0,2.5 2,1,3.5 4,1,1.5", "g", "e f"),
         ("a,b,id 1.5,0,11 2.5,1,12 0.5,1,13", "b", "a"),
     ],
@@ -64,6 +66,11 @@ def test_a_guessed_target_must_vary():
     assert len(chosen("3,0,9,0")[0]) == 1
 
 
+def test_an_empty_target_is_not_replaced_by_another_column():
+    with pytest.raises(InputError, match="every row lacks a value in label"):
+        chosen("a,b,label 1,2, 3,5,")
+
+
 def test_names_are_not_classes():
     with pytest.raises(InputError, match=r"model, looks like names.*--target speed"):
         chosen("speed,mass,model 12,3.1,aa 15,2.7,bb 11,3.6,cc 18,2.2,dd")
@@ -75,6 +82,7 @@ def test_names_are_not_classes():
         ("ill,hours,pay no,2.5,310 yes,9.1,120 no,1.5,450 yes,8.2,275", "--target ill"),
         ("1,14.2,1065 1,13.2,1050 2,12.3,520 2,12.4,680 3,12.8,630 3,12.9,530", "--target 1"),
         ("842302,M,17.9,0.11 842517,B,20.5,0.08 843009,M,19.6,0.09", "--target 2"),
+        (" ".join(f"{i % 3}{',0' * 63},{9 * (i == 0)}" for i in range(12)), "--target 1"),
         ("admit,gre,rank 0,380,3 1,660,3 1,800,1 0,520,4", "--target admit"),
     ],
 )

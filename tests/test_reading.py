@@ -320,3 +320,15 @@ def test_a_code_page_is_named_or_the_machines_own(monkeypatch, name, encoding):
 def test_a_wrong_encoding(encoding, message):
     with pytest.raises(InputError, match=message):
         read(b"\xe9,y\n1,2", encoding=encoding)
+
+
+def test_a_total_below_a_column_of_numbers():
+    table = read("id,x,c\n1,5,a\n2,6,b\n3,7,a\nTotal,18,all\n")
+    assert contents(table) == [("id", [1, 2, 3]), ("x", [5, 6, 7]), ("c", ["a", "b", "a"])]
+    assert (table.columns[2].labels, table.lines.tolist()) == (("a", "b"), [2, 3, 4])
+
+
+@pytest.mark.parametrize("above", ["Walks,,\n", "Weather,,Result\n", "Walks\n\n"])
+def test_a_title_above_a_table_of_text(above):
+    table = read(above + "rain,wind,walk\nno,no,yes\nno,yes,no\n")
+    assert ([column.name for column in table.columns], len(table)) == (["rain", "wind", "walk"], 2)

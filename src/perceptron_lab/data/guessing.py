@@ -5,7 +5,13 @@ import re
 import numpy as np
 
 from perceptron_lab.data.columns import Names, find_targets, is_row_index
-from perceptron_lab.data.identifiers import ENOUGH_ROWS, is_identifier, may_be_identifier, words_of
+from perceptron_lab.data.identifiers import (
+    ENOUGH_ROWS,
+    is_identifier,
+    may_be_identifier,
+    numbers_the_examples,
+    words_of,
+)
 from perceptron_lab.data.table import Column, Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import listing
@@ -19,6 +25,7 @@ _TARGET_NAMES = (
 # These only keep a last column in its place. Elsewhere, f is the sixth of a, b, c, ….
 _LAST_TARGET_NAMES = r"f|kind|category"
 IDENTIFIER = "an identifier or a row number"
+FEWEST_PIXELS = 60
 MOST_CATEGORIES = 20  # text with more values than this is no feature, unless it is asked for
 
 
@@ -31,6 +38,8 @@ def guess_targets(table: Table, taken: set[int], exercise: bool) -> tuple[list[i
     usual = find_targets(table, None)
     if table.lines is None or table.columns[usual[0]].role == "target":
         return usual, []
+    if table.columns[-1].is_empty and _has_target_name(table.columns[-1]):
+        return usual, []  # which is refused: these are questions without their answers
     names = Names(table, usual)
     free = [j for j in range(len(table.columns)) if j not in taken and _may_be_learnt(table, j)]
     if len(free) < (1 if taken else 2):
@@ -73,6 +82,8 @@ def guess_features(names: Names, targets: list[int]) -> tuple[list[int], list[st
         if j not in targets and not is_row_index(table, j):
             groups.setdefault(_kind_of(table, j), []).append(j)
     categories = [j for j in groups.get("text", []) if _is_category(table.columns[j])]
+    if groups.get("numbers") == [0] and len(categories) > 1 and numbers_the_examples(table):
+        groups.setdefault(IDENTIFIER, []).extend(groups.pop("numbers"))
     used = groups.pop("numbers", None) or categories
     # With nothing else to learn from, even a doubtful column is better than a refusal.
     used = used or groups.pop("mostly empty", None) or groups.pop(IDENTIFIER, [])
@@ -139,6 +150,8 @@ def _named_target(table: Table, columns: list[int]) -> int | None:
 def _keeps_its_place(table: Table, last: int, named: int) -> bool:
     """Whether the last column looks like the target, though another has a target's name."""
     column, before = table.columns[last], table.columns[last - 1]
+    if words_of(column.name) in ("sex", "gender"):
+        return False
     classes, rival_classes = column.class_count, table.columns[named].class_count
     if not classes or _is_one_of_a_series(column, before, compare_values=last - 1 != named):
         return False
@@ -162,17 +175,19 @@ def _class_in_front(table: Table, others: list[int], last: Column) -> int | None
     columns = [j for j in others if not table.columns[j].is_names]
     if len(columns) > 1 and may_be_identifier(table, columns[0]):
         del columns[0]
-    if not columns or len(others) < 2 or last.class_count == 2:
+    if not columns or not (first := table.columns[columns[0]]).class_count:
         return None
-    first = table.columns[columns[0]]
-    if last.labels:
+    if len(others) >= FEWEST_PIXELS and np.mean(last.values == 0) > 0.9:
+        likely = True  # the last pixel of a picture is nearly always blank
+    elif last.class_count == 2:
+        likely = False
+    elif last.labels:
         likely = first.class_count == 2 and bool(first.labels)
-    elif first.labels or table.has_header:
-        likely = first.class_count == 2 or bool(first.labels and first.class_count)
     else:
         # Among many columns of a few values, such as marks from 1 to 5, none stands out.
         alike = sum(table.columns[j].class_count > 0 for j in columns[1:])
-        likely = first.class_count > 0 and 2 * alike < len(columns)
+        stands_out = len(columns) > 1 and 2 * alike < len(columns)
+        likely = stands_out or bool(first.labels) or (len(columns) > 1 and first.class_count == 2)
     return columns[0] if likely else None
 
 

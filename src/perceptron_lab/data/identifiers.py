@@ -19,7 +19,9 @@ _IDENTIFIER = (
     r".*(编号|編號|序号|序號|学号|學號)|rownames"
 )
 # These also name measurements, so the column must rise from row to row.
-_ROW_NUMBER = rf"{_THING}|no|nr|num|#|index|idx|observation|instance|номер|番号|번호|stt"
+_ROW_NUMBER = (
+    rf"{_THING}|no|nr|num|#|index|idx|observation|instance|instant|example|номер|番号|번호|stt"
+)
 # These are measurements, even if they run 1, 2, 3, ….
 _QUANTITY = (
     r"[a-z]( ?\d+)?|(.+ )?(year|month|week|day|hour|minute|second|time|age|level|size|dose)s?( .+)?"
@@ -66,6 +68,12 @@ def may_be_identifier(table: Table, j: int) -> bool:
         and np.mean(values >= LONG_NUMBER) > 0.5
         and len(column.distinct) > 0.8 * len(values)
     )
+
+
+def numbers_the_examples(table: Table) -> bool:
+    """For a table that is otherwise text, where even a `Day` of 1, 2, 3, … only names the rows."""
+    column = table.columns[0]
+    return len(table) > 2 and len(column.name) != 1 and _counts(column.values)
 
 
 def _is_whole(values: Floats) -> bool:

@@ -60,6 +60,15 @@ class TableBuilder:
         if not self.lines:
             raise InputError("it has no rows of data. Put one example on each line.")
         layout, lines, columns = self.layout, np.concatenate(self.lines), []
+        notes = layout.notes
+        if self.footer:
+            notes += (f"Skipped below the data: the text from line {self.footer.line} on.",)
+        first = next((builder for builder in self.columns if not builder.is_empty), self.columns[0])
+        if len(lines) > 2 and (first.unique_last_cell() or "").strip(" :").casefold() in TOTALS:
+            notes += (f"Skipped line {lines[-1]}, which sums up the others.",)
+            lines = lines[:-1]
+            for builder in self.columns:
+                builder.drop_last()
         for j, builder in enumerate(self.columns):
             name = layout.names[j] if layout.names else ""
             place = f"column {j + 1} ({name[:40]})" if name else f"column {j + 1}"
@@ -69,13 +78,6 @@ class TableBuilder:
         # A table may begin in a sheet's second column, or after a Markdown bar.
         while len(columns) > 1 and not columns[0].name and columns[0].is_empty:
             del columns[0]
-        notes = layout.notes
-        if self.footer:
-            notes += (f"Skipped below the data: the text from line {self.footer.line} on.",)
-        if _ends_in_total(columns[0]):
-            notes += (f"Skipped line {lines[-1]}, which sums up the others.",)
-            columns = [replace(c, values=c.values[:-1]).without_unused_labels() for c in columns]
-            lines = lines[:-1]
         return Table(file, tuple(columns), layout.names is not None, notes, lines)
 
     def _uneven(self, row: Row) -> InputError:
@@ -95,11 +97,3 @@ def _numbers_as_classes(column: Column) -> Column:
     if column.labels or column.fault or len(column.distinct) < 3:
         return column
     return column.with_labels(tuple(f"{value:.15g}" for value in column.distinct))
-
-
-def _ends_in_total(column: Column) -> bool:
-    """Whether the last row has a label such as Total, and no other row has."""
-    if not column.labels or column.labels[-1].casefold().rstrip(":") not in TOTALS:
-        return False
-    rows = np.flatnonzero(column.values == len(column.labels) - 1)
-    return bool(rows[0] == len(column.values) - 1 > 1)

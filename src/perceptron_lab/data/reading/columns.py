@@ -51,6 +51,23 @@ class ColumnBuilder:
                 self.spellings.setdefault(cell, len(self.spellings))
             self.blocks.append(np.fromiter(map(self.spellings.__getitem__, cells), np.int64))
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.spellings and all(np.isnan(block).all() for block in self.blocks)
+
+    def unique_last_cell(self) -> str | None:
+        """The last cell, if it is kept as text and no other is spelt like it."""
+        code = len(self.spellings) - 1
+        if self.expects_numbers or self.blocks[-1][-1] != code:
+            return None
+        uses = sum(int((block == code).sum()) for block in self.blocks if block.dtype == np.int64)
+        return next(reversed(self.spellings)) if uses == 1 else None
+
+    def drop_last(self) -> None:
+        if self.unique_last_cell() is not None:
+            self.spellings.popitem()
+        self.blocks[-1] = self.blocks[-1][:-1]
+
     def finish(self, name: str, file: str, place: str, lines: Ints) -> Column:
         """The column. `place` names it in a message, and `lines` has each row's line."""
         blocks, self.blocks = self.blocks, []

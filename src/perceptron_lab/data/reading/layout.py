@@ -139,8 +139,11 @@ def _header(rows: list[Row], numeric: list[int], header: bool | None) -> Row | N
     if not rows or header is False:
         return None
     if not numeric:
-        unique = not any(map(is_number, rows[0].cells)) and not _label_recurs(rows[0], rows, [])
-        return rows[0] if unique else None
+        # Titles and the names of groups leave cells empty.
+        fullest = max(len(row.filled) for row in rows)
+        first = next(row for row in rows if len(row.filled) + (not row.cells[0]) >= fullest)
+        unique = not any(map(is_number, first.cells)) and not _label_recurs(first, rows, [])
+        return first if unique else None
     leading = list(takewhile(lambda row: not _is_example(row, numeric), rows))
     named = [row for row in leading if _is_names(row, rows, numeric)]
     if named:
