@@ -42,6 +42,8 @@ def main(arguments):
     command = (
         [PYTHON, *task, *arguments[1:]] if task else [PYTHON, "-m", "perceptron_lab", *arguments]
     )
+    if sys.flags.utf8_mode and os.getenv("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8"):
+        del os.environ["LC_CTYPE"]  # Python has set this, and it would hide a LANG of C
     if task:
         os.chdir(ROOT)
     if os.name == "nt":  # where exec would hand the console back to the shell

@@ -33,9 +33,22 @@ app), or a [saved experiment](saved-experiments.md). The app also opens a
 ## Options
 
 {options}
-`serve` also takes:
+`serve` and the app print nothing, so they have no `--out`. `serve` also takes:
 
 {serving}
+## Writing to a file
+
+Use `--out FILE` rather than the shell's `>`, which in Windows PowerShell writes UTF-16. The file is
+UTF-8, and a name that ends in `.csv`, `.json`, `.jsonl`, `.md` or `.tex` chooses the format. A CSV file
+that is not plain ASCII begins with a byte order mark, so that Excel shows its names rightly.
+
+`--out` and `--save` check the name before the run starts, and write the file whole or not at all.
+They ask before they replace a file, unless you give `--force`. They never replace a table or a lesson
+that the command reads. `--save` may update the saved experiment that it was opened on.
+
+On a terminal, `trace` with no `--steps` or `--epochs` stops after five screens. In a file or a pipe
+it goes on to the end of the run.
+
 ## Built-in data
 
 {data}
@@ -54,7 +67,8 @@ app), or a [saved experiment](saved-experiments.md). The app also opens a
 ## Exit status
 
 0 when the run was carried out, whatever its `status`; 2 for bad input, with the cause on standard
-error. Notes, such as skipped rows, also go to standard error. `| head` ends a trace quietly.
+error. Notes, such as skipped rows, also go to standard error. `| head` ends a trace quietly,
+and `--save` is still written.
 
 ## Shell completion
 

@@ -17,7 +17,8 @@ class Screen:
         settings |= {"size": rows} if rows else {}
         source = built_in(data) if isinstance(data, str) else data
         self.lab = controls.new_lab(prepare(source, read_settings(settings)), look or Look())
-        self.lab.keys += Desk().keys()
+        self.desk = Desk()
+        self.lab.keys += self.desk.keys()
         controls.resize(self.lab, *size)
         self.settle()
 

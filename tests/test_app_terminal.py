@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -57,11 +58,13 @@ def test_invalid_bytes_do_not_end_it(noise):
         terminal.send("g3\r").expect(r"step 3\b")
 
 
-def test_an_arrow_that_arrives_in_pieces_does_not_quit_or_reset():
+def test_a_reply_that_arrives_in_pieces_is_not_taken_for_keys():
     with opened() as terminal:
-        terminal.send("   \x1b").expect("nothing to close")
-        terminal.send("[C").expect("C does nothing")
-        assert re.search(r"step 3\b", terminal.text)
+        for piece in "   \x1b", "[0", "n", " ":
+            terminal.send(piece)
+            time.sleep(0.002)
+        terminal.expect(r"step 4\b")
+        assert b"New row" not in terminal.output
 
 
 @pytest.mark.parametrize("controlling", [True, False])
@@ -77,12 +80,9 @@ def test_edited_points_outlive_a_dropped_link(end):
         terminal.send("n7,8,1\r").expect("Row 1 added")
         end(terminal)
         assert terminal.exit_status() == 0
-    with opened(size=(200, 30)) as terminal:
-        terminal.expect("Your points are in")
-        path = re.search(r"are in\s+(\S+)", terminal.text)[1]
-    with opened(path) as terminal:
-        terminal.expect(r"1 +7 +8 +1")
-        assert "cut off" not in terminal.text
+    with opened() as terminal:
+        terminal.expect("You left unsaved work on blank")
+        terminal.send("L\r").expect(r"1 +7 +8 +1")
 
 
 def test_it_needs_a_terminal():

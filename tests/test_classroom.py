@@ -2,6 +2,7 @@
 
 import base64
 import re
+import time
 import tomllib
 from subprocess import check_output
 
@@ -124,7 +125,9 @@ def test_calling_back_keeps_an_edited_copy_until_its_student_says(room):
     student.shows("called everyone back", "α = 1").at(1)
     student.type("t").shows("Your copy was kept").type("\r").loses("kept").shows("α = 0.25").at(0)
     student.type("t").shows("Your copy is kept")
-    student.type("t").shows("Your copy was kept").type("n").shows("α = 1").at(1)
+    student.type("t").shows("Your copy was kept").type("nl\r").shows("Lose your copy?")
+    student.type("n").loses("Lose your").shows("α = 0.25").type("t").shows("Your copy is kept")
+    student.type("t").shows("Your copy was kept").type("l\ry").shows("α = 1").at(1)
 
 
 def test_a_lesson_is_followed_and_goes_on_in_a_copy(room):
@@ -190,6 +193,61 @@ def test_leaving_puts_the_terminal_back_with_any_changes_on_it(room):
     student = room.join_and_copy().type("a0.25\r").shows("α = 0.25")
     status, left = student.type("q").ends()
     assert status == 0 and experiment_in(re.split("# -+\n", left)[1]).experiment.edits
+
+
+@pytest.mark.parametrize("name", ["banknote", "sonar"])
+def test_the_teacher_is_asked_and_large_changes_go_home_whole(name, tmp_path):
+    with Class(tmp_path, name) as room:
+        student = room.join_and_copy().type("\tx").shows("Row 1 deleted")
+        room.teacher.type("q").shows("ends the class for 1 student").type("\r").loses("ends the")
+        student.type(" ").at(1)
+        room.teacher.type("qy")
+        status, left = student.ends()
+    experiment = experiment_in(re.split("# -+\n", left)[1]).experiment
+    assert (status, experiment.edits[0].kind) == (0, "delete")
+    assert len(experiment.used) == {"banknote": 1372, "sonar": 208}[name]
+
+
+def test_changes_outlive_a_dropped_link_and_a_copy_that_dies(room):
+    student = room.join_and_copy().type("a0.25\r").shows("If cut off")
+    ticket = re.search(r"CODE(\+\d+)@", student.text)[1]
+    student.process.kill()
+    eventually(lambda: not room.copies())
+    room.join(code=f"{room.code}+1").shows("Nothing is kept")
+    assert "kept" not in room.join()
+    student = room.join(code=room.code + ticket).shows("Your copy is kept")
+    student.type("t").shows("Your changes are back", "α = 0.25")
+    room.copies()[0].kill()
+    student.shows("Something went wrong").type("t").shows("Your own copy", "α = 0.25")
+
+
+@pytest.mark.parametrize("gap", [0.002, 0.2])
+def test_a_terminals_answers_may_come_in_pieces(room, gap):
+    student = room.join()
+    answers = []
+
+    def answer(text):
+        for character in text:
+            student.type(character)
+            time.sleep(gap)
+        answers.append(text)
+
+    student.screen.write_process_input = answer
+    student.type("t").shows("Your own copy")
+    step = 0
+    while len(student.output) < 60_000:  # past the backlog: an unheard answer would stall it
+        student.type("v ").at(step := step + 1)
+    assert answers and b"New row" not in student.output
+    assert "between the lines" not in student.type("q").ends()[1]
+
+
+def test_a_bare_shift_is_no_key_for_a_follower_or_in_a_copy(room):
+    student = room.join().type("\x1b[57441;2u")
+    room.teacher.type(" ")
+    assert "has the controls" not in student.at(1)
+    student.type("t").shows("Your own copy").type("?").shows("Help")
+    student.type("\x1b[57441;2u\x1b[B" + "q ").at(2)
+    assert "Help" not in student
 
 
 def test_the_mouse_works_in_a_copy(room):

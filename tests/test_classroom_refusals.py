@@ -180,7 +180,7 @@ def test_however_the_teacher_goes_no_process_stays(tmp_path, way):
     with Class(tmp_path) as room:
         follower, student = room.join(), room.join_and_copy().type("a0.25\r").shows("α = 0.25")
         family = room.server.children(recursive=True)
-        room.teacher.type(way) if way == "q" else room.server.send_signal(getattr(signal, way))
+        room.teacher.type("qy") if way == "q" else room.server.send_signal(getattr(signal, way))
         endings = [each.ends() for each in (follower, student, room.teacher)]
         if way != "SIGKILL":
             assert [status for status, _ in endings] == [0, 0, 0]

@@ -8,6 +8,7 @@ import asyncssh
 from textual import events, on
 
 from perceptron_lab.classroom.copies import prepare_to_fork
+from perceptron_lab.classroom.door import LONGEST_LINGER
 from perceptron_lab.classroom.invitation import Invitation
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.room import Room
@@ -18,7 +19,7 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import frame_of
 
 RECOUNT = 0.1  # seconds between changes to the counts and the tally
-LAST_WORDS = 4.0  # seconds that the class gets when the teacher's terminal has gone
+LAST_WORDS = LONGEST_LINGER + 2  # seconds that the class gets when the teacher's terminal has gone
 
 
 class TeacherApp(LabApp):

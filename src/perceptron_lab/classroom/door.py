@@ -10,12 +10,14 @@ from contextlib import suppress
 
 import asyncssh
 
-from perceptron_lab.classroom.join_code import Lock
+from perceptron_lab.classroom.join_code import Lock, code_in
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.link import ONLY_THE_APP, Link, Listener
 from perceptron_lab.classroom.port import BACKLOG
+from perceptron_lab.ui.pacing import SLOW_LINK
 
 LINGER = 2.0  # seconds for a student's ssh to read its last words and hang up
+LONGEST_LINGER = 15.0  # seconds, when the class ends and those words are long
 KEEPALIVES = 3
 
 
@@ -60,7 +62,7 @@ class Door:
     async def emptied(self) -> None:
         connections = [caller.connection for caller in self.callers]
         with suppress(TimeoutError):
-            async with asyncio.timeout(LINGER):
+            async with asyncio.timeout(LONGEST_LINGER):
                 for connection in connections:
                     await connection.wait_closed()
         for connection in connections:
@@ -95,7 +97,7 @@ class Caller(asyncssh.SSHServer):
     async def begin_auth(self, username: str) -> bool:
         """False lets the caller in. No other way in is on offer."""
         door = self.door
-        if not await door.lock.opens_to(username):
+        if not await door.lock.opens_to(code_in(username)):
             self.turn_away("That is not this class's code. The code goes before the @.")
         elif sum(caller.seated for caller in door.callers) >= door.limits.seats:
             self.turn_away(f"The class is full: its limit is {door.limits.seats} seats.")
@@ -115,4 +117,5 @@ class Caller(asyncssh.SSHServer):
 
     def see_out(self) -> None:
         self.timer.cancel()
-        self.timer = asyncio.get_running_loop().call_later(LINGER, self.connection.abort)
+        sending = self.link.last_words / SLOW_LINK if self.link else 0
+        self.timer = asyncio.get_running_loop().call_later(LINGER + sending, self.connection.abort)

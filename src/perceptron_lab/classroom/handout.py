@@ -77,4 +77,8 @@ def as_text(experiment: Experiment) -> str:
 
 
 def reopened(text: str) -> Experiment:
-    return load(tomli.loads(text)).experiment
+    return position_in(text).experiment
+
+
+def position_in(text: str) -> Opened:
+    return load(tomli.loads(text))

@@ -31,6 +31,19 @@ def bare(code: str) -> bytes:
     return code.lower().replace("-", "").encode()
 
 
+def new_ticket() -> str:
+    """A student who was cut off joins as CODE+TICKET, to get their work back."""
+    return f"{secrets.randbelow(10**6):06}"
+
+
+def code_in(username: str) -> str:
+    return username.partition("+")[0]
+
+
+def ticket_in(username: str) -> str:
+    return username.partition("+")[2]
+
+
 class Lock:
     """Wrong codes make everyone wait a little, and lock nobody out.
 

@@ -9,6 +9,7 @@ import asyncssh
 
 from perceptron_lab.classroom import terminal
 from perceptron_lab.classroom.allowance import Allowance
+from perceptron_lab.classroom.join_code import ticket_in
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.ui.pacing import SLOW_LINK
 
@@ -18,6 +19,7 @@ TYPED = 32  # characters at once, past which it was not fingers that sent them
 POLL = 0.04  # seconds between looks at a link that is behind, or flooding
 ASK_AGAIN, LAST_ANSWER = 5.0, 0.5  # seconds of waiting for the terminal's answer
 QUIET, SETTLE = 0.5, 0.05  # seconds after which a flood, or a resize, is taken to be over
+REST_OF_ANSWER = 0.5  # seconds for which the start of an answer waits for its rest
 ONLY_THE_APP = "This is a classroom, with no shell, commands, files or forwarding."
 
 
@@ -48,6 +50,9 @@ class Link(asyncssh.SSHServerSession[str]):
         self.asked: int | None = None  # how much had been sent at the open question
         self.asked_at = 0.0
         self.waiting = False
+        self.held_back = ""  # input that may be the start of an answer
+        self.releasing: asyncio.TimerHandle | None = None
+        self.last_words = 0  # their size in bytes
 
     def connection_made(self, channel: asyncssh.SSHServerChannel[str]) -> None:
         self.channel = channel
@@ -69,6 +74,7 @@ class Link(asyncssh.SSHServerSession[str]):
             self.refuse("The class needs a terminal. Run ssh in one, or add -tt.")
         else:
             self.look = terminal.look_for(term, channel.get_environment())
+            self.ticket = ticket_in(channel.get_extra_info("username"))
             self.listener = self.seat(self)
             self.send(terminal.ENTER)
             self.ask()
@@ -101,10 +107,30 @@ class Link(asyncssh.SSHServerSession[str]):
             self.listener.resized()
 
     def data_received(self, data: str, datatype: asyncssh.DataType) -> None:
-        keys = data.replace(terminal.HERE, "")
-        if keys != data:
-            self.answered()
         self.input.spend(len(data))
+        text, self.held_back = self.held_back + data, ""
+        if self.releasing:
+            self.releasing.cancel()
+        keys = text.replace(terminal.HERE, "")
+        if keys != text:
+            self.answered()
+        before, escape, rest = keys.rpartition("\x1b")
+        if self.expects_answer and escape and terminal.HERE.startswith(escape + rest):
+            keys, self.held_back = before, escape + rest
+            self.releasing = self.loop.call_later(REST_OF_ANSWER, self.release)
+        self.pass_on(keys)
+
+    @property
+    def expects_answer(self) -> bool:
+        """Some terminals never answer, and their escape key must not always wait."""
+        is_recent = monotonic() - self.asked_at < ASK_AGAIN
+        return self.asked is not None and (self.drawn is not None or is_recent)
+
+    def release(self) -> None:
+        keys, self.held_back = self.held_back, ""
+        self.pass_on(keys)
+
+    def pass_on(self, keys: str) -> None:
         if not self.listener:
             return
         deaf = monotonic() < self.deaf_until
@@ -174,10 +200,10 @@ class Link(asyncssh.SSHServerSession[str]):
     def end(self, words: str) -> None:
         """Put the terminal as it was, with these words on it."""
         if self.status is None and not self.channel.is_closing():
-            self.status = 0
+            self.status, self.last_words = 0, len(words.encode())
             self.channel.write(terminal.LEAVE + terminal.printed(f"{words}\n"))
             # An answer still on its way would be typed into the student's shell.
-            self.loop.call_later(LAST_ANSWER * (self.asked is not None), self.channel.exit, 0)
+            self.loop.call_later(0 if self.asked is None else LAST_ANSWER, self.channel.exit, 0)
         self.connection_lost(None)
 
     def eof_received(self) -> bool:

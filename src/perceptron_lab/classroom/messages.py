@@ -11,6 +11,7 @@ HEADER = struct.Struct("!BI")  # the kind, and the length of what follows
 
 class ToCopy(IntEnum):
     SHOW = auto()  # take the screen. With a look and a handout, pickled
+    RESTORE = auto()  # the student's earlier work, as a saved experiment
     KEYS = auto()
     FLOODED = auto()
     SIZE = auto()
@@ -26,7 +27,8 @@ class FromCopy(IntEnum):
     LOOK = auto()  # light, and ASCII: a digit for each
     BACK = auto()  # to the teacher, please
     SPARE = auto()  # at rest, with nothing in it worth keeping
-    LEAVE = auto()  # with the words to leave on the student's terminal
+    WORK = auto()  # the changed experiment as a saved file, or nothing if it has no changes
+    LEAVE = auto()
 
 
 def write(stream: asyncio.StreamWriter, kind: int, body: bytes) -> None:

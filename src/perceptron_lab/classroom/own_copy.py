@@ -5,6 +5,7 @@ import os
 import pickle
 import socket
 from dataclasses import replace
+from functools import partial
 from typing import Any, NoReturn
 
 from textual import events
@@ -12,12 +13,14 @@ from textual.message import Message
 
 from perceptron_lab.classroom import messages, taking_home, terminal
 from perceptron_lab.classroom.confinement import Ration, confine
-from perceptron_lab.classroom.handout import Handout
+from perceptron_lab.classroom.handout import Handout, position_in
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.messages import FromCopy, ToCopy
+from perceptron_lab.errors import InputError
 from perceptron_lab.ui import controls
+from perceptron_lab.ui.actions.switching import show_other_data
 from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.dialogs.dialog import Item, Menu
+from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.events import deliver
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.lettering import with_keys
@@ -26,6 +29,7 @@ from perceptron_lab.ui.wire import Wire
 
 FAULT, NO_MEMORY = 70, 71  # exit statuses
 BANNER = "Your own copy. `t` returns to the teacher; `S` takes it home."
+BACKING_UP = 0.3  # seconds from a change until the server has it
 FLOODED = "That was too much input at once, so it was ignored."
 
 
@@ -40,7 +44,35 @@ class OwnCopy:
         self.pacer, self.wire = Ration(self.lab, self.show, limits), Wire()
         self.keyboard = terminal.Keyboard(self.handle)
         self.resting = self.held = self.printing = False
+        self.backed_up: object = None  # the changed experiment that the server holds
+        self.backing_up: asyncio.TimerHandle | None = None
         self.adopt(first)
+        self.lab.watchers.append(self.watch)
+
+    @property
+    def changed_experiment(self) -> object:
+        lab = self.lab
+        is_changed = lab.unsaved or lab.run.experiment is not lab.as_saved
+        return lab.run.experiment if is_changed else None
+
+    def watch(self, lab: Lab) -> None:
+        if self.changed_experiment is not self.backed_up and not self.backing_up:
+            self.backing_up = asyncio.get_running_loop().call_later(BACKING_UP, self.back_up)
+
+    def back_up(self) -> None:
+        """The server holds the work too, so that it outlives this process and the link."""
+        self.backed_up, self.backing_up = self.changed_experiment, None
+        try:
+            self.tell(FromCopy.WORK, taking_home.text_of(self.lab) if self.backed_up else "")
+        except InputError as error:
+            self.lab.refuse(error)
+
+    def restore(self, text: str) -> None:
+        self.lab.stop()
+        going = show_other_data(self.lab, position_in(text))
+        self.lab.as_saved = None
+        self.lab.start(going, "seeking")
+        self.lab.say("Your changes are back.")
 
     def adopt(self, handout: Handout) -> None:
         handout.open_in(self.lab)
@@ -68,6 +100,8 @@ class OwnCopy:
                 return self.keyboard.feed(body.decode())
             case ToCopy.SHOW:
                 self.resume(*pickle.loads(body))
+            case ToCopy.RESTORE:
+                self.restore(body.decode())
             case ToCopy.FLOODED:
                 self.keyboard.forget()
                 lab.message = [(FLOODED, "wrong")]
@@ -97,13 +131,17 @@ class OwnCopy:
         if handout and self.work_so_far() == self.handed:
             self.adopt(handout)
         elif handout:
+            # No single key loses the copy: any of them may have been meant for the app.
             items = [
-                Item("Go on with the copy that you left", lambda: None, key="o"),
-                Item(
-                    "Lose it, and copy the teacher's afresh", lambda: self.adopt(handout), key="n"
-                ),
+                Item("Go on with the copy that you left", lambda: None),
+                Item("Lose it, and copy the teacher's afresh", lambda: self.ask_to_adopt(handout)),
             ]
             lab.dialogs = [Menu("Your copy was kept", lambda: items, width=50)]
+
+    def ask_to_adopt(self, handout: Handout) -> None:
+        text = "Your changes would be gone for good. To take them home, go back and press S."
+        adopt = partial(self.adopt, handout)
+        self.lab.dialogs.append(confirmation("Lose your copy?", text, "Lose it", adopt, "Go back"))
 
     def rest(self) -> None:
         lab = self.lab
@@ -111,13 +149,13 @@ class OwnCopy:
         lab.stop()
         self.pacer.stop()
         if self.work_so_far() == self.handed:
+            self.back_up()
             self.tell(FromCopy.SPARE)
 
     def leave(self) -> None:
-        """Changes are left on the student's terminal, so that none is lost with the link."""
-        changed = self.lab.run.experiment is not self.handed[0]
         self.resting = True
-        self.tell(FromCopy.LEAVE, taking_home.parting_words(self.lab) if changed else "")
+        self.back_up()
+        self.tell(FromCopy.LEAVE)
 
     def handle(self, event: Message) -> None:
         lab, look = self.lab, self.lab.look

@@ -22,6 +22,7 @@ class Room:
     def __init__(self, lab: Lab, code: str, limits: Limits) -> None:
         self.lab, self.limits = lab, limits
         self.students: set[Student] = set()
+        self.left_behind: dict[str, str] = {}  # the work of those who have gone, by ticket
         self.question: Question | None = None  # it stays for a while after it is revealed
         self.changed: Callable[[], None] = lambda: None  # for the counts and the tally
 
@@ -58,7 +59,17 @@ class Room:
         self.changed()
         return student
 
+    def claim_work(self, ticket: str) -> str:
+        """Its student may still have a seat, since a dead link takes a while to notice."""
+        seated = (student.work for student in self.students if student.ticket == ticket)
+        return self.left_behind.pop(ticket, "") or next(seated, "")
+
     def unseat(self, student: Student) -> None:
+        has_rejoined = any(s.ticket == student.ticket for s in self.students if s is not student)
+        if student.work and not has_rejoined:
+            self.left_behind[student.ticket] = student.work
+            if len(self.left_behind) > self.limits.seats:
+                del self.left_behind[next(iter(self.left_behind))]
         self.students.discard(student)
         self.broadcast.remove(student)
         if self.open_question:

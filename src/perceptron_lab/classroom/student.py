@@ -1,23 +1,24 @@
 """One student: following the teacher, or on a copy of their own."""
 
 import asyncio
+import re
 from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from textual import events
 from textual.message import Message
 
-from perceptron_lab.classroom import terminal
+from perceptron_lab.classroom import taking_home, terminal
 from perceptron_lab.classroom.allowance import Allowance
 from perceptron_lab.classroom.broadcast import Banner
 from perceptron_lab.classroom.copies import Copy
 from perceptron_lab.classroom.handout import Handout, packed
+from perceptron_lab.classroom.join_code import new_ticket
 from perceptron_lab.classroom.link import Link
 from perceptron_lab.classroom.messages import FromCopy, ToCopy
 from perceptron_lab.classroom.own_copy import FLOODED
 from perceptron_lab.errors import InputError
-from perceptron_lab.ui.events import key_name
+from perceptron_lab.ui.events import is_keystroke, key_name
 from perceptron_lab.ui.lettering import with_keys
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 NOTICE = 6.0  # seconds for which one stays
 READING = 3.0  # of those, the seconds in which a stray key leaves it there
 FOLLOWERS_KEYS = ("t", "T", "U", "q", "ctrl+c", "ctrl+d", "1", "2", "3")
-PARTING = 1.0  # seconds for a copy's last words
+PARTING = 1.0  # seconds for a copy to send its latest changes
 
 
 class Student:
@@ -39,14 +40,19 @@ class Student:
         self.notice, self.reading_until = "", 0.0
         self.fading: asyncio.TimerHandle | None = None
         self.farewell: str | None = None
+        self.work = room.claim_work(link.ticket)  # their changed experiment, as a saved file
+        self.ticket = link.ticket if self.work else new_ticket()
         self.resized()
+        if link.ticket and not self.work:
+            self.say("Nothing is kept under the number after the +. Check it, and join again.")
 
     def banner(self) -> Banner:
         if self.notice:
             return tuple(with_keys(self.notice, "changed"))
         if self.room.question:
             return tuple(self.room.question.as_seen_by(self))
-        offer = "Your copy is kept: `t` returns to it." if self.copy else "`t` takes your own copy."
+        is_kept = self.copy or self.work
+        offer = "Your copy is kept: `t` returns to it." if is_kept else "`t` takes your own copy."
         return tuple(with_keys(f"Following the teacher. {offer}"))
 
     def say(self, notice: str) -> None:
@@ -65,11 +71,11 @@ class Student:
     # From the link.
 
     def typed(self, text: str) -> None:
-        for k, character in enumerate(text):  # any of them may be the t that starts a copy
+        for piece in filter(None, re.split("(?<=t)", text)):  # any t may start a copy
             if self.on_own:
-                return self.tell_copy(ToCopy.KEYS, text[k:])
-            self.keyboard.feed(character)
-        return None
+                self.tell_copy(ToCopy.KEYS, piece)
+            else:
+                self.keyboard.feed(piece)
 
     def flooded(self) -> None:
         self.keyboard.forget()
@@ -98,7 +104,7 @@ class Student:
     # While following.
 
     def handle(self, event: Message) -> None:
-        if not isinstance(event, events.Key) or self.on_own or not self.link.listener:
+        if not is_keystroke(event) or self.on_own or not self.link.listener:
             return
         key, look, question = key_name(event), self.link.look, self.room.open_question
         if monotonic() < self.reading_until and key not in FOLLOWERS_KEYS:
@@ -129,7 +135,7 @@ class Student:
                 raise InputError("Not during a question. Answer with `1`, `2` or `3`.")
             if self.fresh_copies.wait:
                 raise InputError("That is many copies in a row. Wait a moment.")
-            handout = self.handout()
+            handout, must_restore = self.handout(), self.work and not self.copy
             self.copy = self.copy or room.copies.start(self.hear, self.copy_failed)
         except InputError as error:
             return self.say(str(error))
@@ -137,6 +143,8 @@ class Student:
         self.on_own, self.held = True, False
         look = self.link.look
         self.copy.tell(ToCopy.SHOW, lambda: packed(look, handout))
+        if must_restore:
+            self.copy.tell(ToCopy.RESTORE, self.work)
         self.resized()
         self.pass_on_news()
         self.say("Opening your copy…")  # the broadcast goes on until the copy's first frame
@@ -154,7 +162,11 @@ class Student:
 
     def pass_on_news(self) -> None:
         asking = "The teacher is asking the class a question. `t` returns, to answer."
-        self.tell_copy(ToCopy.NEWS, asking if self.room.open_question else "")
+        ticket = (
+            f"Your own copy. `t` teacher, `S` take home. If cut off, join as CODE+{self.ticket}@…"
+        )
+        news = asking if self.room.open_question else ticket if self.work else ""
+        self.tell_copy(ToCopy.NEWS, news)
 
     def hear(self, kind: FromCopy, text: str) -> None:
         match kind:
@@ -167,8 +179,12 @@ class Student:
             case FromCopy.SPARE if not self.on_own and not self.farewell:
                 self.drop_copy()
                 self.room.broadcast.wake()
+            case FromCopy.WORK:
+                had_work, self.work = bool(self.work), text
+                if had_work != bool(text):
+                    self.pass_on_news()
             case FromCopy.LEAVE:
-                self.link.end(text + (self.farewell or "You have left the class."))
+                self.part()
 
     def pass_on(self, output: str) -> None:
         if self in self.room.broadcast.screens:
@@ -182,7 +198,7 @@ class Student:
     def follow(self, notice: str = "") -> None:
         if self.on_own:
             self.tell_copy(ToCopy.REST)
-            self.on_own, self.reading_until = False, monotonic() + READING * bool(notice)
+            self.on_own, self.reading_until = False, monotonic() + (READING if notice else 0)
             self.keyboard.forget()
             self.link.send(terminal.LEAVE + terminal.ENTER)  # whatever the copy was showing
             self.room.broadcast.add(self)
@@ -199,10 +215,14 @@ class Student:
         self.copy = None
 
     def dismiss(self, farewell: str) -> None:
-        """A copy may have changes to leave on the terminal first."""
         self.farewell = farewell
         if self.copy:
             self.copy.tell(ToCopy.PART)
-            asyncio.get_running_loop().call_later(PARTING, self.link.end, farewell)
+            asyncio.get_running_loop().call_later(PARTING, self.part)
         else:
-            self.link.end(farewell)
+            self.part()
+
+    def part(self) -> None:
+        """Their changes, however long, are left on their terminal."""
+        changes = taking_home.to_select(self.work) if self.work else ""
+        self.link.end(changes + (self.farewell or "You have left the class."))

@@ -8,7 +8,6 @@ from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 
 CLIPBOARD = 74_000  # bytes: many terminals drop more without a word
-PARTING = 20_000  # bytes that may be printed unasked
 HOW = "Paste it into a file such as mine.toml, and open that with perceptron-lab."
 RULE = "# " + "-" * 56  # a comment, so it does no harm if it is selected too
 
@@ -18,12 +17,9 @@ def text_of(lab: Lab) -> str:
 
 
 def to_select(text: str) -> str:
-    return f"\nYour experiment is between the lines.\n{RULE}\n{text}{RULE}\n{HOW}\n"
-
-
-def parting_words(lab: Lab) -> str:
-    text = text_of(lab)
-    return to_select(text) if len(text) <= PARTING else ""
+    lines = text.count("\n")
+    size = f"Your experiment is the {lines:,} lines above, between the dashes."
+    return f"\nYour experiment is between the lines.\n{RULE}\n{text}{RULE}\n{size}\n{HOW}\n"
 
 
 def offer(lab: Lab, send: Callable[[str], object], print_out: Callable[[str], None]) -> None:

@@ -28,9 +28,15 @@ class Teacher:
         ]
         self.usual_keys = lab.keys
         lab.watchers.append(self.watch)
+        lab.quit_warning = self.quit_warning
         welcome = "`J` shows how to join, and this machine's fingerprint."
         lab.message = with_keys(f"{invitation.caution or welcome} ") + lab.message
         self.watch(lab)
+
+    def quit_warning(self) -> str:
+        if not (present := len(self.room.students)):
+            return ""
+        return f"That ends the class for {count(present, 'student')}."
 
     def banner(self) -> Line:
         room, dot = self.room, (" · ", "faint")

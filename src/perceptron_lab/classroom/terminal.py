@@ -2,13 +2,12 @@
 
 import asyncio
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
-from textual._xterm_parser import XTermParser
 from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 
-from perceptron_lab.ui.events import parsed
+from perceptron_lab.ui.keyboard import InputParser
 from perceptron_lab.ui.look import Look, colours_of
 
 MOUSE_ON, MOUSE_OFF = "\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
@@ -16,7 +15,6 @@ MOUSE_ON, MOUSE_OFF = "\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?100
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
 LEAVE = f"{MOUSE_OFF}\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l"
 ARE_YOU_THERE, HERE = "\x1b[5n", "\x1b[0n"  # a status report, given once all before it is drawn
-LONGEST_PASTE = 50_000  # characters
 
 
 def look_for(term: str, environment: Mapping[str, str]) -> Look:
@@ -40,28 +38,19 @@ class Keyboard:
     def __init__(self, handle: Callable[[Message], None]) -> None:
         self.handle = handle
         self.timer: asyncio.TimerHandle | None = None
-        self.forget()
+        self.parser = InputParser()
 
     def forget(self) -> None:
-        """For when input was lost, perhaps the end of a paste."""
-        self.parser, self.unspent = XTermParser(), 0
+        self.parser.forget()
 
     def feed(self, text: str) -> None:
-        self.unspent += len(text)
         self.pass_on(self.parser.feed(text))
-        if self.unspent > LONGEST_PASTE:
-            self.forget()
         if self.timer:
             self.timer.cancel()
-        # Only a silence tells the escape key from the start of a sequence.
         self.timer = asyncio.get_running_loop().call_later(
             ESCAPE_DELAY + 0.02, lambda: self.pass_on(self.parser.tick())
         )
 
-    def pass_on(self, parsing: Iterable[Message]) -> None:
-        if (events := parsed(parsing)) is None:
-            return self.forget()
+    def pass_on(self, events: list[Message]) -> None:
         for event in events:
-            self.unspent = 0
             self.handle(event)
-        return None

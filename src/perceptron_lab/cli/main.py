@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import errno
 import os
 import sys
 import threading
@@ -25,7 +26,10 @@ def reader_may_leave() -> Iterator[None]:
     """When `| head` has seen enough, that is no failure."""
     try:
         yield
-    except BrokenPipeError:
+    except OSError as error:
+        closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        if not (isinstance(error, BrokenPipeError) or closed_on_windows):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
         raise click.exceptions.Exit from None
 
@@ -85,7 +89,7 @@ def commands() -> None:
 
 
 @commands.command(hidden=True, epilog=DATA)
-@shared_options(needs_data=False)
+@shared_options(prints=False)
 def app(**given: Any) -> None:
     """Open the app."""
     from perceptron_lab.cli import opening
@@ -94,9 +98,11 @@ def app(**given: Any) -> None:
 
 
 @commands.command(epilog=DATA)
-@shared_options(needs_data=True)
+@shared_options(prints=True)
 def trace(**given: Any) -> None:
     """Print every step, as it goes.
+
+    On a terminal, a trace with no --steps or --epochs stops after a few screens.
 
     \b
     Examples:
@@ -109,7 +115,7 @@ def trace(**given: Any) -> None:
 
 
 @commands.command(epilog=DATA)
-@shared_options(needs_data=True)
+@shared_options(prints=True)
 def fit(**given: Any) -> None:
     """Run to the end, and print the result and why it ended.
 
@@ -124,7 +130,7 @@ def fit(**given: Any) -> None:
 
 
 @commands.command(epilog=DATA)
-@shared_options(needs_data=True)
+@shared_options(prints=True)
 def inspect(**given: Any) -> None:
     """Print how the data were read, and what is known of them.
 
@@ -139,7 +145,7 @@ def inspect(**given: Any) -> None:
 
 
 @commands.command(epilog=DATA)
-@shared_options(needs_data=True)
+@shared_options(prints=True)
 def worksheet(**given: Any) -> None:
     """Print an exercise, then its answer key.
 
@@ -170,7 +176,7 @@ def worksheet(**given: Any) -> None:
     help="0 takes any that is free. Default: 2222.",
 )
 @click.option("--code", metavar="CODE", help="What students type before the @. Default: random.")
-@shared_options(needs_data=False)
+@shared_options(prints=False)
 def serve(host: str, port: int, code: str | None, **given: Any) -> None:
     """Open the app as the teacher of a class that joins by ssh.
 

@@ -1,8 +1,10 @@
 """The options that every command shares, and the experiment that they describe."""
 
 import locale
+import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,11 +28,18 @@ COMMAND_OPTIONS = (
     Option("header", "yes|no", "Whether a table's first row is names, if that is unclear.",
            values.yes_or_no),
     Option("decimal", "point|comma", "A table's decimal mark, if that is unclear."),
-    Option("format", "text|json|csv|markdown|latex", "How to print. Default: text."),
+    Option("encoding", "NAME", "The encoding of a table that is not Unicode, such as gbk."),
+    Option("targets", "FILE", "The targets, one a row, if they are in a file of their own."),
+    Option("format", "text|json|csv|markdown|latex",
+           "How to print. Default: from the ending of --out's name, or else text."),
     Option("save", "FILE", "Write the experiment, and the step reached, to a file."),
 )
+OUT = Option("out", "FILE", "Write the result to a file, in UTF-8, instead of printing it.")
+FORMAT_OF_SUFFIX = {
+    ".json": "json", ".jsonl": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex",
+}
 SWITCHES = {
-    "force": "Let --save replace a file without asking.",
+    "force": "Let --save or --out replace a file without asking.",
     "ascii": "Show only ASCII. Default: from the locale.",
     "light": "Start the app in its light theme, for projectors.",
 }
@@ -52,24 +61,31 @@ def complete_data(_: object, __: object, start: str) -> list[CompletionItem]:
     )
 
 
-def shared_options(needs_data: bool) -> Callable[[Command], Command]:
+def shared_options(prints: bool) -> Callable[[Command], Command]:
+    """A command that prints needs DATA, and takes --out. The others open the app."""
+
     def decorate(command: Command) -> Command:
         for name, text in reversed(SWITCHES.items()):
             command = click.option(f"--{name}", is_flag=True, help=text)(command)
-        for option in reversed([*OPTIONS.values(), *COMMAND_OPTIONS]):
+        for option in reversed([*OPTIONS.values(), *COMMAND_OPTIONS, *([OUT] if prints else [])]):
             kind: dict[str, Any] = {"metavar": option.form, "shell_complete": offering(option)}
             flag = option.flag
             if option.form == FLAG and option.name in OPTIONS:  # a saved file may have it on
                 flag, kind = f"{flag}/--no-{flag[2:]}", {"default": None}
             command = click.option(flag, help=option.help, **kind)(command)
-        return click.argument("data", required=needs_data, shell_complete=complete_data)(command)
+        return click.argument("data", required=prints, shell_complete=complete_data)(command)
 
     return decorate
 
 
 def locale_is_unicode() -> bool:
-    encoding = sys.stdout.encoding if sys.platform == "win32" else locale.getencoding()
-    return "utf" in encoding.lower()
+    if sys.platform == "win32":
+        return "utf" in sys.stdout.encoding.lower()
+    # Python replaces the C locale with one of these, and turns on its UTF-8 mode (PEP 538).
+    was_replaced = sys.flags.utf8_mode and os.getenv("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
+    if was_replaced and not os.getenv("LC_ALL"):
+        return "utf" in (os.getenv("LANG") or "utf").lower()
+    return "utf" in locale.getencoding().lower()
 
 
 @dataclass(frozen=True)
@@ -79,29 +95,47 @@ class Request:
     data: str | None
     asked: dict[str, Any]
     force: bool
-    ascii: bool
+    ascii_asked: bool
     light: bool
     steps: int | None = None
     epochs: int | None = None
     header: bool | None = None
     decimal: str | None = None
+    encoding: str | None = None
+    targets: str | None = None
     format: str = "text"
     save: str | None = None
+    out: str | None = None
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Request":
         def read(options: Any) -> dict[str, Any]:
-            return {o.name: o.read(given[o.name]) for o in options if given[o.name] is not None}
+            return {o.name: o.read(given[o.name]) for o in options if given.get(o.name) is not None}
 
         if given["steps"] is not None and given["epochs"] is not None:
             raise InputError("--steps and --epochs both say how far to run. Give one.")
-        ascii = given["ascii"] or not locale_is_unicode()
-        asked, others = read(OPTIONS.values()), read(COMMAND_OPTIONS)
-        return cls(given["data"], asked, given["force"], ascii, given["light"], **others)
+        asked, others = read(OPTIONS.values()), read([*COMMAND_OPTIONS, OUT])
+        if others.get("out") == "-":
+            del others["out"]
+        suffix = Path(others.get("out", "")).suffix.lower()
+        others.setdefault("format", FORMAT_OF_SUFFIX.get(suffix, "text"))
+        return cls(given["data"], asked, given["force"], given["ascii"], given["light"], **others)
+
+    @property
+    def ascii(self) -> bool:
+        """Whether the terminal is to get only ASCII."""
+        return self.ascii_asked or not locale_is_unicode()
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        """What the user has said about how to read a table."""
+        names = "header", "decimal", "encoding", "targets"
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
 
     @property
     def is_bounded(self) -> bool:
         return self.steps is not None or self.epochs is not None
 
     def note(self, text: str) -> None:
-        click.echo(in_ascii(text) if self.ascii else text, err=True)
+        with suppress(OSError):  # nobody is reading the notes, which is no reason to stop
+            click.echo(in_ascii(text) if self.ascii else text, err=True)

@@ -1,21 +1,17 @@
 """trace, fit, inspect and worksheet."""
 
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
+from perceptron_lab.cli.destinations import out_path, save_path
 from perceptron_lab.cli.options import Request
-from perceptron_lab.cli.running import (
-    find,
-    going,
-    open_experiment,
-    require_rows,
-    save,
-    save_target,
-    show,
-    with_progress,
-)
+from perceptron_lab.cli.output import ScreensFull, first_screens, show
+from perceptron_lab.cli.running import find, going, open_experiment, require_rows, save
+from perceptron_lab.cli.waiting import spinner, with_progress
 from perceptron_lab.data.source import Source
+from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
 from perceptron_lab.explain import worksheet as sheets
 from perceptron_lab.explain.dust import without_dust
@@ -25,53 +21,82 @@ from perceptron_lab.run import values
 from perceptron_lab.run.run import Run
 from perceptron_lab.work import Work, complete
 
+HOW_TO_GO_ON = """
+The run goes on, but this trace stops here, after a few screens. To see more, add one of these:
+  --steps N or --epochs N   print exactly so much
+  --out FILE                write all of it to a file
+  | more                    read all of it, a screen at a time
+For the result alone, use fit in place of trace."""
+
 
 def trace(request: Request) -> None:
     opened = open_experiment(request, found := find(request))
     require_rows(opened)
-    run, path = Run(opened.experiment), save_target(request, found, opened)
-    last_word: list[str] = []
+    out, path = out_path(request, found), save_path(request, found, opened)
+    run, last_word = Run(opened.experiment), ""
 
     def replay() -> Work[None]:
+        nonlocal last_word
         ending = yield from going(run, request)
-        last_word.append(f"{ending.status} at step {ending.step:,}. {ending.reason}")
+        last_word = f"{ending.status} at step {ending.step:,}. {ending.reason}"
         if not request.is_bounded and opened.step > run.state.step:  # it was saved past its end
             yield from run.go(opened.step)
 
-    moves = replay()
-    try:
-        show(request, traces.trace(run, request.format, moves))
-    except BrokenPipeError:
-        if path:  # the reader has seen enough, but the file is still wanted
+    def save_whole_run() -> None:
+        """However much of it is read, the file is still wanted."""
+        if path:
             complete(moves)
             save(path, run)
+
+    def all_pieces() -> Iterator[str]:
+        yield from traces.trace(run, request.format, moves)
+        if request.format == "text":
+            yield f"\n{last_word}\n"
+
+    moves, pieces = replay(), all_pieces()
+    try:
+        if out:
+            with spinner("Writing the trace"):
+                show(request, out, pieces)
+        elif sys.stdout.isatty() and not request.is_bounded:
+            show(request, out, first_screens(pieces, request.format))
+        else:
+            show(request, out, pieces)
+    except ScreensFull:
+        request.note(HOW_TO_GO_ON)
+    except (OSError, InputError):
+        save_whole_run()
         raise
-    save(path, run)
-    if request.format == "text":
-        show(request, [f"\n{last_word[0]}\n"])
-    elif not request.is_bounded or last_word[0].startswith("diverged"):
-        request.note(last_word[0])
+    else:
+        ended_by_itself = not request.is_bounded or last_word.startswith("diverged")
+        if request.format != "text" and ended_by_itself:
+            request.note(last_word)
+    save_whole_run()
 
 
 def fit(request: Request) -> None:
     opened = open_experiment(request, found := find(request))
     require_rows(opened)
-    run, path = Run(opened.experiment), save_target(request, found, opened)
+    out, path = out_path(request, found), save_path(request, found, opened)
+    run = Run(opened.experiment)
     ending = with_progress(run, request, going(run, request))
     save(path, run)
-    show(request, written(fit_report(run, ending), request.format))
+    show(request, out, written(fit_report(run, ending), request.format))
 
 
 def inspect(request: Request) -> None:
     opened = open_experiment(request, found := find(request))
-    if path := save_target(request, found, opened):
-        run = Run(opened.experiment)
-        complete(going(run, request) if request.is_bounded else run.go(opened.step, opened.applied))
-        save(path, run)
-    report = complete(inspect_report(opened.experiment))
+    out, path = out_path(request, found), save_path(request, found, opened)
+    with spinner("Inspecting the data"):
+        if path:
+            run = Run(opened.experiment)
+            saved_place = run.go(opened.step, opened.applied)
+            complete(going(run, request) if request.is_bounded else saved_place)
+            save(path, run)
+        report = complete(inspect_report(opened.experiment))
     for note in report.notes:
         request.note(note)
-    show(request, written(report, request.format))
+    show(request, out, written(report, request.format))
 
 
 def worksheet(request: Request) -> None:
@@ -83,16 +108,17 @@ def worksheet(request: Request) -> None:
     experiment = (
         sheets.worth_doing(opened.experiment) if isinstance(found, Source) else opened.experiment
     )
-    run, path = Run(experiment), save_target(request, found, opened)
+    out, path = out_path(request, found), save_path(request, found, opened)
+    run = Run(experiment)
     sheets.check_length(request.steps or (request.epochs or 0) * run.setup.problem.m)
     complete(going(run, request) if request.is_bounded else run.go(sheets.length(run), to_end=True))
     sheets.check_length(run.state.step)  # edits may have added rows to an epoch
     save(path, run)
     if request.format == "json":
         question, names, rows, _ = sheets.exercise(run)
-        show(request, [as_json({"question": question, "columns": names, "answers": rows})])
+        show(request, out, [as_json({"question": question, "columns": names, "answers": rows})])
     else:
-        show(request, sheets.worksheet(run, FORMATS[request.format]))
+        show(request, out, sheets.worksheet(run, FORMATS[request.format]))
 
 
 def as_json(fields: object) -> str:
@@ -111,6 +137,6 @@ def written(report: Report, form: str) -> Iterator[str]:
     else:
         style, rows = FORMATS[form], []
         for name, value in json.loads(as_json(report.fields)).items():
-            parts = value if isinstance(value, list) else [value] * (value is not None)
+            parts = value if isinstance(value, list) else [] if value is None else [value]
             rows += [(name, values.typed(part)) for part in parts]
         yield style.begin(2) + style.table(["field", "value"], rows) + style.end()

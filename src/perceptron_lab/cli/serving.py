@@ -19,7 +19,7 @@ LIMITS = Limits()
 def serve(request: Request, host: str, port: int, code: str | None) -> None:
     code = new_code() if code is None else read_code(code)
     with open_port(host, port) as listener:
-        lab, on_exit = lab_for(request)
+        lab, desk = lab_for(request)
         key = host_key(data_folder() / "host-key")
         address, port = listener.getsockname()[:2]
         loopback = ip_address(address).is_loopback
@@ -28,4 +28,4 @@ def serve(request: Request, host: str, port: int, code: str | None) -> None:
         )
         for line in invitation.small_print():
             request.note(plain(line))
-        run_app(TeacherApp(lab, listener, key, invitation, LIMITS), on_exit)
+        run_app(TeacherApp(lab, listener, key, invitation, LIMITS), desk)

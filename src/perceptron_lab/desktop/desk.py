@@ -1,13 +1,14 @@
 """The keys that only the machine's own user gets, and the files that they have opened or saved."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from perceptron_lab.data.builtin import ABOUT
 from perceptron_lab.data.source import Source
+from perceptron_lab.desktop.carrying_on import list_drafts
+from perceptron_lab.desktop.drafts import Drafts
 from perceptron_lab.desktop.exporting import ask_export
 from perceptron_lab.desktop.output import stem, write_out
 from perceptron_lab.desktop.paths import ask_destination, ask_path
@@ -20,9 +21,10 @@ from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import Asked
 from perceptron_lab.run.saving import check_size, saved_text
+from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
-from perceptron_lab.ui.dialogs.dialog import Item, Menu
+from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.work import Later, Work
 
@@ -30,25 +32,34 @@ TWO_WAYS: dict[str, dict[str, Any]] = {
     "--header": {"The first row is names": True, "The first row is data": False},
     "--decimal": {"1.5 is one and a half": "point", "1,5 is one and a half": "comma"},
 }
+ENCODING = "For a file that is not Unicode: gbk, shift_jis, cp1251, cp1252, …"
+TARGETS = "A file with the targets, one a row, if the table holds only the features."
+
+
+def as_path(typed: str) -> str:
+    """In the app, - is a file's name: standard input is the keyboard."""
+    return os.path.join(".", typed) if typed == "-" else os.path.expanduser(typed)
 
 
 class Desk:
     def __init__(
-        self, tables: Iterable[Path] = (), saved_as: str = "", on_exit: SaveOnExit | None = None
+        self,
+        inputs: Iterable[Path | int] = (),
+        saved_as: str = "",
+        on_exit: SaveOnExit | None = None,
     ) -> None:
-        self.tables = set(tables)  # the user's data files, which are never written
+        self.inputs = set(inputs)  # the user's tables and lessons, which are never written
         self.saved_as, self.on_exit = {0: saved_as}, on_exit  # a name for each of the lab's visits
+        self.drafts = Drafts()
 
     def keys(self) -> list[Key]:
+        export = partial(ask_export, inputs=self.inputs)
+        carry_on = partial(list_drafts, drafts=self.drafts)
         return [
             Key(("O",), "Files", "Open data, saved work, a lesson", self.ask_open),
             Key(("S",), "Files", "Save the experiment", self.ask_save),
-            Key(
-                ("E",),
-                "Files",
-                "Export the trace or a picture",
-                partial(ask_export, tables=self.tables),
-            ),
+            Key(("E",), "Files", "Export the trace or a picture", export),
+            Key(("L",), "Files", "Carry on with unsaved work", carry_on),
         ]
 
     def ask_open(self, lab: Lab) -> None:
@@ -58,47 +69,80 @@ class Desk:
         )
 
     def open(self, lab: Lab, typed: str, **layout: Any) -> None:
-        wanted = os.path.join(".", typed) if typed == "-" else os.path.expanduser(typed)
+        wanted = as_path(typed)
 
         def work() -> Work[None]:
             try:
                 found = yield from Later(lambda: open_data(wanted, **layout)).wait()
             except InputError as error:
-                return self.ask_which_way(lab, typed, layout, error)
+                return self.ask_how_to_read(lab, typed, layout, error)
+            if isinstance(found, Opened):
+                self.saved_as[lab.visit + 1] = typed
+                return (yield from show_other_data(lab, found))
+            self.inputs |= {Path(name) for name in (wanted, layout.get("targets")) if name}
             if isinstance(found, Lesson):
                 lab.job = None  # the lesson starts work of its own
-                tutoring.begin(lab, found)
-            elif isinstance(found, Opened):
-                self.saved_as[lab.visit + 1] = typed
-                yield from show_other_data(lab, found)
-            else:
-                self.tables |= {Path(wanted)} - set(map(Path, ABOUT))
-                yield from self.preview(lab, found, {})
-            return None
+                return tutoring.begin(lab, found)
+            return (yield from self.preview(lab, found, {}, typed, layout))
 
         lab.start(work(), "reading")
 
-    def ask_which_way(
+    def ask_how_to_read(
         self, lab: Lab, typed: str, layout: dict[str, Any], error: InputError
     ) -> None:
-        flag = next(
-            (flag for flag in TWO_WAYS if flag in str(error) and flag[2:] not in layout), None
-        )
-        if flag is None:
-            raise error
+        """Offers whichever of the command line's options the error names."""
         items = [
             Item(label, partial(self.open, lab, typed, **layout, **{flag[2:]: value}))
-            for label, value in TWO_WAYS[flag].items()
+            for flag, ways in TWO_WAYS.items()
+            if flag in str(error) and flag[2:] not in layout
+            for label, value in ways.items()
         ]
+        items += [
+            item
+            for item in self.reading_items(lab, typed, layout)
+            if f"--{item.label}" in str(error)
+        ]
+        if not items:
+            raise error
         said = [(str(error), "text")]
         lab.dialogs.append(Menu("Which way?", lambda: items, above=lambda area: area.wrap(said)))
 
-    def preview(self, lab: Lab, source: Source, asked: Asked) -> Work[None]:
+    def reading_items(self, lab: Lab, typed: str, layout: dict[str, Any]) -> list[Item]:
+        """Each asks for something more, and then reads the table again."""
+
+        def read_again(name: str, value: str) -> None:
+            lab.dialogs.clear()
+            self.open(lab, typed, **(layout | {name: value or None}))
+
+        def ask_encoding() -> None:
+            accept = partial(read_again, "encoding")
+            lab.dialogs.append(Prompt("Encoding:", accept, about=[(ENCODING, "dim")]))
+
+        def ask_targets() -> None:
+            ask_path(
+                lab, "Targets:", "", TARGETS, lambda name: read_again("targets", as_path(name))
+            )
+
+        def item(name: str, ask: Callable[[], None], about: str, otherwise: str) -> Item:
+            given = layout.get(name)
+            detail = (clean(given), "text") if given else (otherwise, "dim")
+            return Item(name, ask, [detail], about=about, stays=True)
+
+        return [
+            item("encoding", ask_encoding, ENCODING, "not given"),
+            item("targets", ask_targets, TARGETS, "no file of their own"),
+        ]
+
+    def preview(
+        self, lab: Lab, source: Source, asked: Asked, typed: str, layout: dict[str, Any]
+    ) -> Work[None]:
         def use(experiment: Experiment) -> None:
             lab.start(show_other_data(lab, Opened(experiment)))
 
         preview = Preview(lab, source, use)
         yield from preview.try_out(asked)
+        own_items, more = preview.menu.items, self.reading_items(lab, typed, layout)
+        preview.menu.items = lambda: [*own_items(), *more]
         lab.dialogs.append(preview.menu)
 
     def ask_save(self, lab: Lab) -> None:
@@ -108,6 +152,7 @@ class Desk:
         def save(path: Path) -> None:
             def saved() -> None:
                 lab.unsaved, self.saved_as[lab.visit] = False, str(path)
+                lab.as_saved = run.experiment
                 if self.on_exit:
                     self.on_exit.saved(path, lab)
 
@@ -115,5 +160,5 @@ class Desk:
             write_out(lab, path, text, saved)
 
         about = "One file, with the data, settings, edits and this step."
-        offer = self.saved_as.get(lab.visit) or f"{stem(lab)}.toml"
-        ask_destination(lab, "Save as:", offer, about, self.tables, save)
+        offer = self.saved_as.get(lab.visit) or f"{stem(run.experiment)}.toml"
+        ask_destination(lab, "Save as:", offer, about, self.inputs, save)

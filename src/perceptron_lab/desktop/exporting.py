@@ -16,13 +16,13 @@ from perceptron_lab.ui.screen import compose
 TRACES = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex", "JSON": "jsonl", "text": "txt"}
 
 
-def ask_export(lab: Lab, tables: set[Path]) -> None:
+def ask_export(lab: Lab, inputs: set[Path | int]) -> None:
     def ask(suffix: str, pieces: Callable[[], Iterable[str]]) -> None:
         def export(path: Path) -> None:
-            write_out(lab, path, pieces())
+            write_out(lab, path, pieces(), for_spreadsheet=suffix == "csv")
 
-        offer = f"{stem(lab)}{'-trace' * (suffix != 'svg')}.{suffix}"
-        ask_destination(lab, "Export to:", offer, "", tables, export)
+        offer = f"{stem(lab.run.experiment)}{'' if suffix == 'svg' else '-trace'}.{suffix}"
+        ask_destination(lab, "Export to:", offer, "", inputs, export)
 
     def steps(form: str) -> Iterable[str]:
         return trace(copy(lab.run), form)

@@ -6,6 +6,7 @@ from pathlib import Path
 from time import perf_counter
 
 from perceptron_lab.files.writing import write
+from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.text import clean
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import Work
@@ -14,7 +15,12 @@ AT_ONCE = 0.1  # seconds of writing that no key typed ahead can stop
 
 
 def write_out(
-    lab: Lab, path: Path, pieces: Iterable[str], then: Callable[[], None] = lambda: None
+    lab: Lab,
+    path: Path,
+    pieces: Iterable[str],
+    then: Callable[[], None] = lambda: None,
+    *,
+    for_spreadsheet: bool = False,
 ) -> None:
     def counted() -> Iterable[str]:
         size = 0
@@ -24,7 +30,8 @@ def write_out(
             yield piece
 
     def work() -> Work[None]:
-        writing, patience = write(path, counted()), perf_counter() + AT_ONCE
+        writing = write(path, counted(), for_spreadsheet=for_spreadsheet)
+        patience = perf_counter() + AT_ONCE
         try:
             yield from (turn for turn in writing if perf_counter() > patience)
         except GeneratorExit:
@@ -37,5 +44,6 @@ def write_out(
     lab.start(work(), "writing")
 
 
-def stem(lab: Lab) -> str:
-    return re.sub(r"[^\w-]+", "-", Path(lab.run.experiment.name).stem.lower()).strip("-") or "lab"
+def stem(experiment: Experiment) -> str:
+    """Its name, made fit to begin a file's."""
+    return re.sub(r"[^\w-]+", "-", Path(experiment.name).stem.lower()).strip("-") or "lab"

@@ -17,7 +17,9 @@ def matches(typed: str) -> list[str]:
     folder, start = os.path.split(os.path.expanduser(typed))
     try:
         with os.scandir(folder or ".") as entries:
-            found = [e.name + os.sep * e.is_dir() for e in entries if e.name.startswith(start)]
+            found = [
+                e.name + (os.sep if e.is_dir() else "") for e in entries if e.name.startswith(start)
+            ]
     except (OSError, ValueError):
         return []
     return sorted(name for name in found if start or not name.startswith("."))
@@ -43,14 +45,18 @@ def ask_path(lab: Lab, label: str, offer: str, about: str, accept: Callable[[str
 
 
 def ask_destination(
-    lab: Lab, label: str, offer: str, about: str, kept: set[Path], write: Callable[[Path], None]
+    lab: Lab,
+    label: str,
+    offer: str,
+    about: str,
+    inputs: set[Path | int],
+    write: Callable[[Path], None],
 ) -> None:
-    """`kept` are the user's tables, which nothing may replace."""
+    """`inputs` are the user's tables and lessons, which nothing may replace."""
 
     def accept(typed: str) -> None:
-        typed += Path(offer).suffix * (not Path(typed).suffix)
-        for table in [None, *kept]:
-            path = destination(typed, table)
+        typed += "" if Path(typed).suffix else Path(offer).suffix
+        path = destination(typed, inputs)
         if not path.exists():
             return write(path)
         text = f"{clean(path.name)} already exists."

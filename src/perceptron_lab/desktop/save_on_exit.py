@@ -1,10 +1,9 @@
 """The app's --save: the experiment that it was opened on, as the user last left it."""
 
+import os
 from itertools import count
 from pathlib import Path
 
-from perceptron_lab.desktop.rescue import rescue
-from perceptron_lab.errors import InputError
 from perceptron_lab.files.writing import write
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.saving import saved_text
@@ -13,7 +12,7 @@ from perceptron_lab.work import complete
 
 
 def stamp(path: Path) -> int | None:
-    return path.stat().st_mtime_ns if path.exists() else None
+    return path.stat().st_mtime_ns if os.path.exists(path) else None
 
 
 class SaveOnExit:
@@ -25,26 +24,21 @@ class SaveOnExit:
     def watch(self, lab: Lab) -> None:
         if lab.visit == self.visit:
             self.last = Opened(lab.run.experiment, lab.run.state.step, lab.run.applied)
-            lab.unsaved = False  # so nobody is asked to lose what will be kept
 
     def saved(self, path: Path, lab: Lab) -> None:
         """The user has saved by hand."""
         if path == self.path and lab.visit == self.visit:
             self.stamp = stamp(path)
 
-    def finish(self, lab: Lab) -> Path | None:
+    def finish(self) -> Path | None:
         """A file that something else has written meanwhile stays. Returns where this went."""
         if not self.last:
             return None
         path = self.path
         if stamp(path) != self.stamp:
             names = (path.with_stem(f"{self.path.stem}-{k}") for k in count(2))
-            path = next(name for name in names if not name.exists())
+            path = next(name for name in names if not os.path.exists(name))
         text = saved_text(self.last.experiment, self.last.step, self.last.applied or 0)
-        try:
-            complete(write(path, text))
-        except InputError:
-            lab.unsaved, lab.closed = lab.visit == self.visit, False
-            rescue(lab)
-            raise
+        complete(write(path, text))
+        self.last = None
         return path

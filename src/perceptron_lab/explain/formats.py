@@ -27,7 +27,7 @@ class Text:
         return ""
 
     def heading(self, text: str, new_page: bool = False) -> str:
-        return "\f\n" * new_page + f"{text}\n{'=' * cell_len(text)}\n\n"
+        return ("\f\n" if new_page else "") + f"{text}\n{'=' * cell_len(text)}\n\n"
 
     def paragraph(self, text: str) -> str:
         return f"{self.escape(text)}\n\n"
@@ -91,7 +91,7 @@ class Markdown(Text):
         return re.sub(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+]|:(?=//)", r"\\\g<0>", text)
 
     def heading(self, text: str, new_page: bool = False) -> str:
-        return "---\n\n" * new_page + f"# {self.escape(text)}\n\n"
+        return ("---\n\n" if new_page else "") + f"# {self.escape(text)}\n\n"
 
     def table_head(self, names: Sequence[str]) -> str:
         return super().table_head(names) + self.row(["--:"] * len(names))
@@ -104,6 +104,12 @@ def greek(letter: str) -> str:
 
 
 class Latex(Text):
+    """TeX's tables end at 256 columns, and its paper at 575 cm.
+
+    So a wider row than WIDEST runs on over several lines, with a name above each value.
+    """
+
+    WIDEST, FOLDED = 40, 20  # columns of a plain table, and of one whose rows run on
     symbols = True
     slot = "$%.6g$"
     edges = ("", " & ", " \\\\ \\hline\n")
@@ -131,6 +137,8 @@ class Latex(Text):
 
     def begin(self, columns: int, characters: int = 0) -> str:
         width = 4 + 0.44 * columns + 0.18 * characters  # cm
+        if columns > self.WIDEST:
+            width = 4 + 3.44 * self.FOLDED
         paper = "a4paper" if width <= 21 else "a4paper,landscape"
         if width > 29.7:  # TeX can measure no more than 575 cm
             paper = f"paperwidth={min(width + 1, 570):.0f}cm,paperheight=29.7cm"
@@ -145,8 +153,19 @@ class Latex(Text):
     def end(self) -> str:
         return "\\end{document}\n"
 
+    def paragraph(self, text: str) -> str:
+        """In short lines, since TeX cannot read one that lists thousands of weights."""
+        return re.sub(r"(.{1000}\S*) ", "\\1\n", super().paragraph(text))
+
+    def row(self, cells: Sequence[str]) -> str:
+        if len(cells) <= self.WIDEST:
+            return super().row(cells)
+        named = [f"\\named{{{k}}}{{{cell}}}" for k, cell in enumerate(cells)]
+        lines = (named[at : at + self.FOLDED] for at in range(0, len(named), self.FOLDED))
+        return super().row([" \\\\\n".join(map(" & ".join, lines))])
+
     def heading(self, text: str, new_page: bool = False) -> str:
-        return "\\newpage\n" * new_page + f"\\section*{{{self.escape(text)}}}\n"
+        return ("\\newpage\n" if new_page else "") + f"\\section*{{{self.escape(text)}}}\n"
 
     def cell(self, text: str) -> str:
         if NUMBER.fullmatch(text):
@@ -157,8 +176,21 @@ class Latex(Text):
         return re.sub(r"e(?:\+|(-))0*([0-9]+)\$", r"{\\times}10^{\1\2}$", rows)
 
     def table_head(self, names: Sequence[str]) -> str:
+        if len(names) > self.WIDEST:
+            return self.folded_head(names)
         columns = "|r" * len(names) + "|"
         return f"\\begin{{longtable}}{{{columns}}} \\hline\n{super().table_head(names)}\\endhead\n"
+
+    def folded_head(self, names: Sequence[str]) -> str:
+        definitions = "".join(
+            f"\\expandafter\\def\\csname column{k}\\endcsname{{{self.escape(name)}}}\n"
+            for k, name in enumerate(names)
+        )
+        return (
+            f"{definitions}"
+            "\\def\\named#1#2{{\\footnotesize\\itshape\\csname column#1\\endcsname}\\newline#2}\n"
+            f"\\begin{{longtable}}{{*{{{self.FOLDED}}}{{p{{3cm}}}}}} \\hline\n"
+        )
 
     def table_foot(self) -> str:
         return "\\end{longtable}\n\n"

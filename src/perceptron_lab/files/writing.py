@@ -1,7 +1,9 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from perceptron_lab.errors import InputError
@@ -9,8 +11,11 @@ from perceptron_lab.text import clean
 from perceptron_lab.work import Work
 
 
-def destination(wanted: str, data_file: Path | None) -> Path:
-    """Where to write, or an InputError that says why not there."""
+def destination(wanted: str, inputs: Iterable[Path | int] = ()) -> Path:
+    """Where to write, or an InputError that says why not there.
+
+    `inputs` are the files that nothing may replace, as paths or as open file descriptors.
+    """
     shown = clean(wanted)
     try:
         path = Path(wanted).expanduser().resolve()
@@ -18,29 +23,50 @@ def destination(wanted: str, data_file: Path | None) -> Path:
             raise InputError(f"{shown} is a folder or a device. Name a file.")
         if not path.parent.is_dir():
             raise InputError(f"{shown} cannot be written: its folder does not exist.")
-        if data_file and path.exists() and data_file.exists() and path.samefile(data_file):
+        if any(is_same_file(path, each) for each in inputs):
             raise InputError(
                 f"{shown} is your data file, which is never changed. Use another name."
             )
+        trial = temporary_beside(path)  # only trying tells whether a folder can be written
+        trial.touch(exist_ok=False)
+        trial.unlink()
     except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"{shown} cannot be written: {clean(str(error))}.") from None
+        reason = getattr(error, "strerror", None) or clean(str(error))
+        raise InputError(f"{shown} cannot be written: {reason}. Choose another place.") from None
     return path
 
 
-def write(path: Path, pieces: Iterable[str]) -> Work[None]:
-    partial = path.with_name(f".perceptron-lab-{os.urandom(6).hex()}")
+def is_same_file(path: Path, other: Path | int) -> bool:
     try:
-        with partial.open("x", encoding="utf-8", newline="") as file:
+        return os.path.samestat(path.stat(), os.stat(other))
+    except (OSError, ValueError):
+        return False
+
+
+def temporary_beside(path: Path) -> Path:
+    return path.with_name(f".perceptron-lab-{os.urandom(6).hex()}")
+
+
+def write(path: Path, pieces: Iterable[str], *, for_spreadsheet: bool = False) -> Work[None]:
+    """In UTF-8. Excel reads that only after a byte order mark, which plain ASCII can do without."""
+    temporary, may_need_mark = temporary_beside(path), for_spreadsheet
+    try:
+        with temporary.open("x+b") as file:
             if path.exists():
-                partial.chmod(path.stat().st_mode)
+                temporary.chmod(path.stat().st_mode)
             for piece in pieces:
-                file.write(piece)
+                if may_need_mark and not piece.isascii():
+                    file.seek(0)
+                    so_far, may_need_mark = file.read(), False
+                    file.seek(0)
+                    file.write(BOM_UTF8 + so_far)
+                file.write(piece.encode())
                 yield
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        temporary.replace(path)
     except OSError as error:
         raise InputError(f"{clean(path.name)} cannot be written: {error.strerror}.") from None
     finally:
-        if partial.exists():
-            partial.unlink()
+        with suppress(OSError):
+            temporary.unlink()

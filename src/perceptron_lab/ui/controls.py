@@ -22,6 +22,7 @@ def new_lab(opened: Opened | Experiment, look: Look) -> Lab:
     """With the keys that anyone may have. None of them opens a file."""
     opened = opened if isinstance(opened, Opened) else Opened(opened)
     lab = Lab(Run(opened.experiment), list(KEYS), look, watchers=[tutoring.watch])
+    lab.as_saved = opened.experiment
     lab.start(switching.show(lab, opened), "seeking")
     return lab
 
@@ -40,7 +41,7 @@ def press(lab: Lab, key: str) -> None:
     with answering(lab):
         lab.message = lab.message if lab.dialogs else []  # a dialog may have been hiding it
         if key == "ctrl+c" and lab.dialogs:
-            asked = isinstance(top := lab.dialogs[-1], Menu) and top.title.startswith("Quit")
+            asked = isinstance(top := lab.dialogs[-1], Menu) and top.asks_to_quit
             lab.dialogs, lab.question, lab.closed = [], None, asked
             if not asked:
                 switching.leave(lab)

@@ -5,10 +5,9 @@ from codecs import getincrementaldecoder
 from select import select
 from typing import TYPE_CHECKING, cast
 
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-from perceptron_lab.ui.events import parsed
+from perceptron_lab.ui.keyboard import InputParser
 
 if TYPE_CHECKING:
     from perceptron_lab.ui.app import LabApp
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
 class ForgivingDriver(LinuxDriver):
     def run_input_thread(self) -> None:
-        parser, decode = XTermParser(), getincrementaldecoder("utf-8")(errors="replace").decode
+        parser, decode = InputParser(), getincrementaldecoder("utf-8")(errors="replace").decode
         while not self.exit_event.is_set():
             text = ""
             if select([self.fileno], [], [], 0.05)[0]:
@@ -27,7 +26,5 @@ class ForgivingDriver(LinuxDriver):
                 if not data:
                     cast("LabApp", self._app).hang_up()
                 text = decode(data)
-            events = parsed(parser.feed(text) if text else parser.tick())
-            parser = XTermParser() if events is None else parser
-            for event in events or ():
+            for event in parser.feed(text) if text else parser.tick():
                 self.process_message(event)

@@ -1,20 +1,24 @@
 """Textual's input events, passed on to a lab."""
 
-from collections.abc import Iterable
+from typing import TypeGuard
 
 from textual import events
+from textual._keyboard_protocol import MODIFIER_FUNCTIONAL_KEYS
 from textual.message import Message
 
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.lab import Lab
 
+# The kitty keyboard protocol also reports keys that type nothing.
+SILENT_KEYS = {*MODIFIER_FUNCTIONAL_KEYS, "caps_lock", "num_lock", "scroll_lock", "print_screen"}
 
-def parsed(parsing: Iterable[Message]) -> list[Message] | None:
-    """None if Textual's parser has choked on a malformed sequence, and must be replaced."""
-    try:
-        return list(parsing)
-    except (ValueError, ArithmeticError, LookupError):
-        return None
+
+def is_keystroke(event: Message) -> TypeGuard[events.Key]:
+    """Not a bare Shift or Alt, nor a shortcut of the desktop's such as Cmd+C."""
+    if not isinstance(event, events.Key):
+        return False
+    name = event.key.rpartition("+")[2]
+    return name not in SILENT_KEYS and "super+" not in event.key
 
 
 def key_name(event: events.Key) -> str:
@@ -24,7 +28,7 @@ def key_name(event: events.Key) -> str:
 
 
 def deliver(lab: Lab, event: Message) -> None:
-    if isinstance(event, events.Key):
+    if is_keystroke(event):
         controls.press(lab, key_name(event))
     elif isinstance(event, events.Paste):
         controls.paste(lab, event.text)

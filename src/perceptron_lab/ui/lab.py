@@ -10,6 +10,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.lessons.lesson import Lesson, Page
 from perceptron_lab.run.edits import Edit
+from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.ui.canvas import Canvas
@@ -101,6 +102,11 @@ class Lab:
     visit: int = 0  # counts the times that other data or a lesson were opened
     nudge: Edit | None = None  # the last, which the next may amend
     unsaved: bool = False  # edits to the data
+    as_saved: Experiment | None = None  # as it was opened or last saved; None for a draft
+    given_up: Experiment | None = None  # the user has agreed to lose this one's changes
+    visit_saved_on_exit: int | None = None  # by --save
+    drafts_fail: bool = False  # so unsaved work would not outlive the app
+    quit_warning: Callable[[], str] = lambda: ""  # what else quitting would end
     closed: bool = False
     job: Job | None = None
     chore: Work[object] | None = None  # what a pane needs done before it can be drawn in full
@@ -110,6 +116,17 @@ class Lab:
     @property
     def is_playing(self) -> bool:
         return self.job is not None and self.job.doing == "running"
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Points, weights, α or other settings. Picking a learner by its key is not work."""
+        now, saved = self.run.experiment, self.as_saved
+        if self.unsaved or saved is None or now.source is not saved.source:
+            return True
+        names = {*now.asked, *saved.asked} - {"rule", "batch", "order"}
+        return now.edits != saved.edits or any(
+            now.asked.get(n) != saved.asked.get(n) for n in names
+        )
 
     @property
     def last_step(self) -> Step | None:
@@ -175,7 +192,7 @@ class Lab:
         if not all(later.pending for later in self.awaited):
             self.awaited = [later for later in self.awaited if later.pending]
             self.changed()
-        waits = [0.0] * bool(self.chore) + [POLL] * bool(self.awaited)
+        waits = [0.0] if self.chore else [POLL] if self.awaited else []
         if self.job:
             waits.append(max(self.job.rest_until - perf_counter(), 0))
         return min(waits, default=None)
@@ -184,5 +201,7 @@ class Lab:
         self.frame, rows = None, len(self.run.setup.data)
         self.row = max(min(self.row, rows - 1), 0)  # a step over an edit may have removed it
         self.carried = None if (self.carried or 0) >= rows else self.carried
+        if self.tutor:  # a lesson sets up its own experiments
+            self.as_saved = self.run.experiment
         for watcher in self.watchers:
             watcher(self)

@@ -1,4 +1,4 @@
-"""From one experiment to another, and out of the app, without losing the user's points."""
+"""From one experiment to another, and out of the app, without losing the user's work."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,7 +29,8 @@ def show(lab: Lab, opened: Opened) -> Work[None]:
     lab.view = lab.view if VIEWS[lab.view].suits(new) and len(new.data) else "plot"
     lab.focus = lab.carried = lab.question = lab.chore = None
     lab.row = lab.column = lab.weight = 0
-    lab.message = [(" ".join(opened.experiment.notes), "changed")] * bool(opened.experiment.notes)
+    notes = " ".join(opened.experiment.notes)
+    lab.message = [(notes, "changed")] if notes else []
     return lab.run.go(opened.step, opened.applied)
 
 
@@ -58,25 +59,38 @@ def choosing_class(
 
 
 def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None]) -> None:
-    if not lab.unsaved:
+    """Asks about points. Other work stays in a draft, so it asks only if drafts cannot be kept."""
+    at_risk = lab.unsaved or (lab.drafts_fail and lab.has_unsaved_work)
+    will_be_saved = lab.visit == lab.visit_saved_on_exit and not lab.drafts_fail
+    if not at_risk or will_be_saved:
         return go_on()
-    text = "You have edited the data, and not saved it. To save, go back and press S."
+
+    def give_up() -> None:
+        lab.given_up = lab.run.experiment
+        go_on()
+
+    changed = "edited the data" if lab.unsaved else "changed the experiment"
+    text = f"You have {changed}, and not saved it. To save, go back and press S."
     lab.stop()
     question = confirmation(
-        f"{verb} without saving?", text, f"{verb}, and lose the edits", go_on, "Go back"
+        f"{verb} without saving?", text, f"{verb}, and lose the edits", give_up, "Go back"
     )
+    question.asks_to_quit = verb == "Quit"
     return lab.dialogs.append(question)
 
 
 def leave(lab: Lab) -> None:
-    close = partial(setattr, lab, "closed", True)
-    if lab.job and lab.job.doing == "writing":
-        text = "A file is still being written, and would be left as it was."
-        lab.dialogs.append(confirmation("Quit now?", text, "Quit", close, "Wait"))
-    else:
-        unless_unsaved(lab, "Quit", close)
+    is_writing = lab.job and lab.job.doing == "writing"
+    writing = "A file is still being written, and would be left as it was." if is_writing else ""
+    close = partial(unless_unsaved, lab, "Quit", partial(setattr, lab, "closed", True))
+    if not (warning := f"{lab.quit_warning()} {writing}".strip()):
+        return close()
+    question = confirmation("Quit now?", warning, "Quit", close, "Go back")
+    question.asks_to_quit = True
+    return lab.dialogs.append(question)
 
 
 def show_other_data(lab: Lab, opened: Opened) -> Work[None]:
     lab.unsaved, lab.tutor, lab.visit = False, None, lab.visit + 1
+    lab.as_saved = opened.experiment
     return show(lab, opened)

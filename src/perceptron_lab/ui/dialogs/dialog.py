@@ -74,6 +74,7 @@ class Menu:
     hints: str = "`↑↓` move  `enter` choose  `esc` close"
     width: int = 72
     error: str = ""
+    asks_to_quit: bool = False  # ctrl+c then says yes
 
     def press(self, key: str) -> Callable[[], None] | None:
         items = self.items()

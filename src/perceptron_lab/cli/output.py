@@ -1,0 +1,47 @@
+"""Where a command's result goes: standard output, or the file that --out names."""
+
+import errno
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from perceptron_lab.cli.options import Request
+from perceptron_lab.explain.symbols import in_ascii
+from perceptron_lab.files.writing import write
+from perceptron_lab.work import complete
+
+SCREENS = 5  # of a trace that has no length, on a terminal
+
+
+class ScreensFull(Exception):
+    """A terminal has been sent as much as anyone would scroll through."""
+
+
+def show(request: Request, out: Path | None, pieces: Iterable[str]) -> None:
+    """Always in UTF-8, of which ASCII is a part."""
+    if request.format == "text" and (request.ascii_asked if out else request.ascii):
+        pieces = map(in_ascii, pieces)
+    if out:
+        complete(write(out, pieces, for_spreadsheet=request.format == "csv"))
+        return
+    for piece in pieces:
+        try:
+            sys.stdout.buffer.write(piece.encode())
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            if error.errno == errno.EINVAL:  # how Windows says that the reader has gone
+                raise BrokenPipeError from None
+            raise
+
+
+def first_screens(pieces: Iterable[str], form: str) -> Iterator[str]:
+    """Whole steps: in text a step is a piece, and in the other formats it is a line."""
+    width, height = shutil.get_terminal_size()
+    room = SCREENS * height
+    for piece in pieces:
+        for step in [piece] if form == "text" else piece.splitlines(keepends=True):
+            if room <= 0 and step.strip():
+                raise ScreensFull
+            room -= sum(1 + len(line) // width for line in step.splitlines())
+            yield step

@@ -1,0 +1,67 @@
+"""Signs of progress on a terminal, for work that turns out to be long."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from time import perf_counter
+
+from perceptron_lab.cli.options import Request
+from perceptron_lab.run.judge import Ending
+from perceptron_lab.run.run import Run
+from perceptron_lab.work import Work
+
+PATIENCE = 0.7  # seconds before a sign appears
+
+
+@contextmanager
+def spinner(doing: str) -> Iterator[None]:
+    """For work that cannot tell how far it has got. Print nothing inside it."""
+    if not sys.stderr.isatty():
+        yield
+        return
+
+    def start() -> None:
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn
+
+        columns = SpinnerColumn("line"), f"{doing} (ctrl+c stops)"
+        progress = Progress(*columns, console=Console(stderr=True), transient=True)
+        progress.add_task("")
+        shown.enter_context(progress)
+
+    with ExitStack() as shown:
+        (timer := threading.Timer(PATIENCE, start)).start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+
+
+def with_progress(run: Run, request: Request, work: Work[Ending]) -> Ending:
+    """Do the work, with a bar on a terminal if it takes long."""
+    endings, began = list[Ending](), perf_counter()
+
+    def working() -> Work[None]:
+        endings.append((yield from work))
+
+    moves = working()
+    for _ in moves:
+        if perf_counter() - began > PATIENCE and sys.stderr.isatty():
+            show_bar(run, request, moves)
+    return endings[0]
+
+
+def show_bar(run: Run, request: Request, moves: Work[None]) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    total = request.steps or (request.epochs or 0) * run.setup.problem.m or run.judge.budget
+    text = f"step {{task.completed:,.0f}} of {'' if request.is_bounded else 'at most '}{total:,}"
+    bar = "" if request.ascii else BarColumn()
+    console = Console(stderr=True)
+    with Progress(text, bar, TimeElapsedColumn(), console=console, transient=True) as progress:
+        task = progress.add_task("", total=total)
+        for _ in moves:
+            progress.update(task, completed=run.state.step)
