@@ -72,7 +72,7 @@ def test_an_empty_target_is_not_replaced_by_another_column():
 
 
 def test_names_are_not_classes():
-    with pytest.raises(InputError, match=r"model, looks like names.*--target speed"):
+    with pytest.raises(InputError, match=r"\(model\) looks like names.*--target speed"):
         chosen("speed,mass,model 12,3.1,aa 15,2.7,bb 11,3.6,cc 18,2.2,dd")
 
 

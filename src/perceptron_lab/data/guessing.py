@@ -54,14 +54,14 @@ def guess_targets(table: Table, taken: set[int], exercise: bool) -> tuple[list[i
         return usual, []  # which is refused: the user must say which column is the target
     if column.is_names and not exercise:
         raise WhichTarget(
-            f"{table.name}: the last column, {_title(table, last)}, looks like names "
+            f"{table.name}: {_last_title(column)} looks like names "
             f"({listing(column.labels or (), 3)}), not classes. {_advice(table, others)}"
         )
     rival = named if named is not None else _class_in_front(table, others, column)
     if rival is None:
         return [last], []
     return [last], [
-        f"The target is the last column, {_title(table, last)}, but {_title(table, rival)} could "
+        f"The target is {_last_title(column)}, but {_title(table, rival)} could "
         f"be meant. To learn that one, add --target {_argument(table, rival)}."
     ]
 
@@ -186,7 +186,7 @@ def _class_in_front(table: Table, others: list[int], last: Column) -> int | None
     else:
         # Among many columns of a few values, such as marks from 1 to 5, none stands out.
         alike = sum(table.columns[j].class_count > 0 for j in columns[1:])
-        stands_out = len(columns) > 1 and 2 * alike < len(columns)
+        stands_out = len(columns) > (3 if table.has_header else 1) and 2 * alike < len(columns)
         likely = stands_out or bool(first.labels) or (len(columns) > 1 and first.class_count == 2)
     return columns[0] if likely else None
 
@@ -205,6 +205,10 @@ def _advice(table: Table, others: list[int]) -> str:
 
 def _title(table: Table, j: int) -> str:
     return listing([table.columns[j].name or f"column {j + 1}"])
+
+
+def _last_title(column: Column) -> str:
+    return f"the last column ({listing([column.name])})" if column.name else "the last column"
 
 
 def _argument(table: Table, j: int) -> str:

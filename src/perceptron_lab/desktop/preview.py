@@ -25,7 +25,7 @@ from perceptron_lab.work import Later, Work
 
 ROWS = 5
 COLUMNS = 6
-NOTE_LINES = 4  # with more than this, the notes take the place of rows
+NOTE_LINES = 2  # with more than this, the notes take the place of rows
 OPEN, TARGET, FEATURES, POSITIVE = range(4)  # places in the menu
 
 
