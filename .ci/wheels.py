@@ -32,7 +32,8 @@ def releases(platform, python, *options):
 
 
 def fault(platform, python):
-    lacking = releases(platform, python) - releases(platform, python, "--only-binary", ":all:")
+    newest = releases(platform, python)  # which also fetches all that the second look needs
+    lacking = newest - releases(platform, python, "--only-binary", ":all:", "--offline")
     return lacking and f"No wheel for {platform} with Python {python}: {', '.join(sorted(lacking))}"
 
 

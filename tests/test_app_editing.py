@@ -187,3 +187,10 @@ def test_a_nudge_does_not_swallow_typed_weights():
 def test_a_chosen_alpha_is_not_mistaken_for_the_users():
     screen = Screen("line").press("n :100,3 space a :0.00001 s p enter escape")
     assert "To stay stable" in screen.press("n :1000,3")
+
+
+def test_a_paste_that_is_too_long_is_refused_rather_than_cut():
+    screen = Screen().press("a")
+    controls.paste(screen.lab, "0" * 20_000 + "5")
+    assert "too long" in screen
+    assert screen.lab.dialogs[-1].text == "1"

@@ -81,7 +81,7 @@ def test_edited_points_outlive_a_dropped_link(end):
         end(terminal)
         assert terminal.exit_status() == 0
     with opened() as terminal:
-        terminal.expect("You left unsaved work on blank")
+        terminal.expect("You left unsaved work on “blank”")
         terminal.send("L\r").expect(r"1 +7 +8 +1")
 
 

@@ -36,7 +36,7 @@ def session(keys, *data):
 def test_the_next_start_offers_to_carry_on(keys):
     before = session(f"{keys} escape escape q", "or").lab.run
     screen = started()
-    assert "You left unsaved work on or. L carries on" in screen
+    assert "You left unsaved work on “or”. L carries on" in screen
     after = screen.press("L enter").lab.run
     assert (after.state.step, after.state.w.tolist()) == (before.state.step, [*before.state.w])
     assert after.setup.settings == before.setup.settings

@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
-from command_line import command, fit, printed, refusal
+from command_line import command, fit, inspect, printed, refusal
 from screens import Screen
 
 from perceptron_lab.cli.main import carry_out
@@ -167,3 +167,23 @@ class TestOnATerminal:
             os.close(pipe)
             terminal.expect("converged")
             assert "Reading" not in terminal.text
+
+
+@pytest.mark.parametrize("option", ["--save", "--out"])
+def test_targets_come_from_their_own_file_which_is_never_replaced(option):
+    Path("x.txt").write_text("1\n2\n3\n")
+    Path("y.txt").write_text("3\n5\n7\n")
+    assert inspect("x.txt --targets y.txt")["least_squares"] == [1, 2]
+    assert "never changed" in refusal(f"fit x.txt --targets y.txt {option} y.txt --force")
+    screen = Screen().press("O :in.csv end enter :y.txt enter S :y.txt")
+    assert screen.lab.run.setup.problem.F.ravel().tolist() == [3, 5, 7]
+    assert "never changed" in screen
+    assert Path("y.txt").read_text() == "3\n5\n7\n"
+
+
+def test_an_encoding_can_be_named_on_the_command_line_and_in_the_app():
+    Path("old.csv").write_text("рост,вес\n1,2\n2,5\n3,7\n", "cp1251")
+    assert inspect("old.csv --encoding cp1251")["features"] == ["рост"]
+    screen = Screen().press("O :old.csv e enter :nonesuch")
+    assert "There is no encoding" in screen
+    assert screen.press("enter :cp1251 enter").lab.run.setup.data.inputs == ("рост",)

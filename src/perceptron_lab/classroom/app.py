@@ -8,10 +8,10 @@ import asyncssh
 from textual import events, on
 
 from perceptron_lab.classroom.copies import prepare_to_fork
-from perceptron_lab.classroom.door import LONGEST_LINGER
 from perceptron_lab.classroom.invitation import Invitation
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.room import Room
+from perceptron_lab.classroom.ssh_server import LONGEST_LINGER
 from perceptron_lab.classroom.teacher import Teacher
 from perceptron_lab.ui.app import LabApp
 from perceptron_lab.ui.canvas import Canvas

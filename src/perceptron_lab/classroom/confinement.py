@@ -53,7 +53,7 @@ def end_with_server() -> None:
         os._exit(0)
 
 
-class Ration(Pacer):
+class ThrottledPacer(Pacer):
     """Keeps long work to its share of a core, and stops it when nobody seems to be watching."""
 
     def __init__(self, lab: Lab, show: Callable[[Canvas], int], limits: Limits) -> None:

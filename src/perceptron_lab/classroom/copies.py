@@ -109,7 +109,7 @@ class Copy:
 
 def reap(process: Any, patient: bool) -> int | None:
     """One that has hung up is given a moment to say why."""
-    process.join(0.2 * patient)
+    process.join(0.2 if patient else 0)
     if process.is_alive():
         process.kill()
     process.join()

@@ -12,7 +12,7 @@ from textual import events
 from textual.message import Message
 
 from perceptron_lab.classroom import messages, taking_home, terminal
-from perceptron_lab.classroom.confinement import Ration, confine
+from perceptron_lab.classroom.confinement import ThrottledPacer, confine
 from perceptron_lab.classroom.handout import Handout, position_in
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.messages import FromCopy, ToCopy
@@ -41,7 +41,7 @@ class OwnCopy:
             Key(("S",), "Class", "Take the experiment home", self.take_home),
             Key(("U",), "Class", "Unicode or ASCII", switch_letters),
         ]
-        self.pacer, self.wire = Ration(self.lab, self.show, limits), Wire()
+        self.pacer, self.wire = ThrottledPacer(self.lab, self.show, limits), Wire()
         self.keyboard = terminal.Keyboard(self.handle)
         self.resting = self.held = self.printing = False
         self.backed_up: object = None  # the changed experiment that the server holds

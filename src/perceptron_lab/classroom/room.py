@@ -8,10 +8,10 @@ import asyncssh
 
 from perceptron_lab.classroom.broadcast import Broadcast
 from perceptron_lab.classroom.copies import Copies
-from perceptron_lab.classroom.door import Door
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.link import Link
 from perceptron_lab.classroom.question import Question
+from perceptron_lab.classroom.ssh_server import SshServer
 from perceptron_lab.classroom.student import Student
 from perceptron_lab.ui.lab import Lab
 
@@ -26,7 +26,7 @@ class Room:
         self.question: Question | None = None  # it stays for a while after it is revealed
         self.changed: Callable[[], None] = lambda: None  # for the counts and the tally
 
-        self.door = Door(code, limits, self.seat)
+        self.server = SshServer(code, limits, self.seat)
         self.broadcast = Broadcast(lab, self.hints)
         self.copies = Copies(limits)
 
@@ -44,14 +44,14 @@ class Room:
 
     async def open(self, listener: socket.socket, key: asyncssh.SSHKey) -> None:
         self.sending = asyncio.create_task(self.broadcast.run())
-        await self.door.open(listener, key)
+        await self.server.open(listener, key)
 
     async def close(self) -> None:
         self.sending.cancel()
-        self.door.shut()
+        self.server.shut()
         for student in list(self.students):
             student.dismiss(OVER)
-        await self.door.emptied()
+        await self.server.emptied()
         await self.copies.all_ended()
 
     def seat(self, link: Link) -> Student:

@@ -22,7 +22,7 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.work import Work, complete
 
 HOW_TO_GO_ON = """
-The run goes on, but this trace stops here, after a few screens. To see more, add one of these:
+The run goes on, but this trace stops here. To see more, add one of these:
   --steps N or --epochs N   print exactly so much
   --out FILE                write all of it to a file
   | more                    read all of it, a screen at a time

@@ -40,7 +40,7 @@ def offer_drafts(lab: Lab) -> None:
         last_offer = marker.stat().st_mtime
     for path, written in kept_drafts().items():
         if written > last_offer or path.name.endswith(WITH_POINTS):
-            offer = f"You left unsaved work on {name_of(path)}. `L` carries on from there. "
+            offer = f"You left unsaved work on “{name_of(path)}”. `L` carries on from there. "
             lab.message = with_keys(offer, "changed") + lab.message
             with suppress(OSError):
                 marker.touch()
@@ -56,7 +56,7 @@ def list_drafts(lab: Lab, drafts: Drafts) -> None:
         return Item(name_of(path), choose, [(f"{when}, {what}", "dim")], others=others)
 
     def ask_to_delete(path: Path) -> None:
-        text = f"The unsaved work on {name_of(path)} would be gone for good."
+        text = f"The unsaved work on “{name_of(path)}” would be gone for good."
         delete_it = partial(delete, path)
         lab.dialogs.append(confirmation("Delete it?", text, "Delete it", delete_it, "Keep it"))
 

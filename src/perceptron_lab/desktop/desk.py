@@ -68,7 +68,7 @@ class Desk:
             lab, "Open", lambda: ask_path(lab, "Open:", "", about, partial(self.open, lab))
         )
 
-    def open(self, lab: Lab, typed: str, **layout: Any) -> None:
+    def open(self, lab: Lab, typed: str, asked: Asked | None = None, **layout: Any) -> None:
         wanted = as_path(typed)
 
         def work() -> Work[None]:
@@ -83,7 +83,7 @@ class Desk:
             if isinstance(found, Lesson):
                 lab.job = None  # the lesson starts work of its own
                 return tutoring.begin(lab, found)
-            return (yield from self.preview(lab, found, {}, typed, layout))
+            return (yield from self.preview(lab, found, asked or {}, typed, layout))
 
         lab.start(work(), "reading")
 
@@ -107,12 +107,14 @@ class Desk:
         said = [(str(error), "text")]
         lab.dialogs.append(Menu("Which way?", lambda: items, above=lambda area: area.wrap(said)))
 
-    def reading_items(self, lab: Lab, typed: str, layout: dict[str, Any]) -> list[Item]:
+    def reading_items(
+        self, lab: Lab, typed: str, layout: dict[str, Any], asked: Asked | None = None
+    ) -> list[Item]:
         """Each asks for something more, and then reads the table again."""
 
         def read_again(name: str, value: str) -> None:
             lab.dialogs.clear()
-            self.open(lab, typed, **(layout | {name: value or None}))
+            self.open(lab, typed, asked, **(layout | {name: value or None}))
 
         def ask_encoding() -> None:
             accept = partial(read_again, "encoding")
@@ -141,7 +143,7 @@ class Desk:
 
         preview = Preview(lab, source, use)
         yield from preview.try_out(asked)
-        own_items, more = preview.menu.items, self.reading_items(lab, typed, layout)
+        own_items, more = preview.menu.items, self.reading_items(lab, typed, layout, asked)
         preview.menu.items = lambda: [*own_items(), *more]
         lab.dialogs.append(preview.menu)
 

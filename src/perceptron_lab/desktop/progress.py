@@ -5,6 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from perceptron_lab.data.reading.source import decode
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.writing import write
 from perceptron_lab.text import clean
@@ -23,8 +24,8 @@ class KeptProgress(Progress):
         self.read()
 
     def read(self) -> None:
-        with suppress(OSError):
-            lines = self.file.read_text("utf-8-sig", "replace").splitlines()
+        with suppress(OSError, InputError):
+            lines = decode(self.file.read_bytes(), self.file.name).splitlines()
             self.finished |= set(filter(None, map(clean, lines)))
 
     def record(self, title: str) -> None:

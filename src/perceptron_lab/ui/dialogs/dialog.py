@@ -50,8 +50,10 @@ class Prompt:
 
     def insert(self, typed: str) -> None:
         text, at = ("", 0) if self.caret is None else (self.text, self.caret)
-        self.text = (text[:at] + typed + text[at:])[:LONGEST]
-        self.caret = min(at + len(typed), LONGEST)
+        if len(text) + len(typed) > LONGEST:  # a part of it could be a wrong number
+            self.error = f"That is too long: the limit is {LONGEST:,} characters."
+        else:
+            self.text, self.caret = text[:at] + typed + text[at:], at + len(typed)
 
 
 @dataclass(frozen=True)

@@ -21,23 +21,23 @@ LONGEST_LINGER = 15.0  # seconds, when the class ends and those words are long
 KEEPALIVES = 3
 
 
-class Door:
+class SshServer:
     def __init__(self, code: str, limits: Limits, seat: Callable[[Link], Listener]) -> None:
         self.lock, self.limits, self.seat = Lock(code), limits, seat
-        self.callers: set[Caller] = set()
+        self.connections: set[Connection] = set()
 
     async def open(self, listener: socket.socket, key: asyncssh.SSHKey) -> None:
         limits = self.limits
-        self.server = await asyncssh.listen(
+        self.acceptor = await asyncssh.listen(
             sock=listener,
             backlog=BACKLOG,
-            server_factory=lambda: Caller(self),
+            server_factory=lambda: Connection(self),
             server_host_keys=[key],
             # The default turns away all but ten at once, and a class comes from one address.
             max_startups=2 * limits.seats + 100,
             per_source_max_startups=limits.seats + 50,
             max_sessions=1,
-            login_timeout=0,  # a Caller keeps the time, and says why it hangs up
+            login_timeout=0,  # a Connection keeps the time, and says why it hangs up
             keepalive_interval=limits.silence_seconds / (KEEPALIVES + 1),
             keepalive_count_max=KEEPALIVES,
             accept_env=["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"],
@@ -54,53 +54,53 @@ class Door:
 
     def shut(self) -> None:
         """To newcomers."""
-        self.server.close()
-        for caller in list(self.callers):
-            if not caller.link:
-                caller.turn_away("The class is over.")
+        self.acceptor.close()
+        for connection in list(self.connections):
+            if not connection.link:
+                connection.turn_away("The class is over.")
 
     async def emptied(self) -> None:
-        connections = [caller.connection for caller in self.callers]
+        open_ones = [connection.ssh for connection in self.connections]
         with suppress(TimeoutError):
             async with asyncio.timeout(LONGEST_LINGER):
-                for connection in connections:
-                    await connection.wait_closed()
-        for connection in connections:
-            connection.abort()
+                for ssh in open_ones:
+                    await ssh.wait_closed()
+        for ssh in open_ones:
+            ssh.abort()
 
 
-class Caller(asyncssh.SSHServer):
+class Connection(asyncssh.SSHServer):
     """One connection, which has one try at the code and then one link."""
 
-    def __init__(self, door: Door) -> None:
-        self.door, self.seated = door, False
+    def __init__(self, server: SshServer) -> None:
+        self.server, self.seated = server, False
         self.link: Link | None = None
 
     def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
-        self.connection = connection
-        self.door.callers.add(self)
+        self.ssh = connection
+        self.server.connections.add(self)
         self.timer = asyncio.get_running_loop().call_later(
-            self.door.limits.login_seconds, self.time_up
+            self.server.limits.login_seconds, self.time_up
         )
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.timer.cancel()
-        self.door.callers.discard(self)
+        self.server.connections.discard(self)
 
     def time_up(self) -> None:
-        late = f"Joining took over {self.door.limits.login_seconds:g} seconds. Try again."
+        late = f"Joining took over {self.server.limits.login_seconds:g} seconds. Try again."
         self.turn_away(ONLY_THE_APP if self.seated else late)
 
     def turn_away(self, reason: str) -> None:
-        self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+        self.ssh.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     async def begin_auth(self, username: str) -> bool:
-        """False lets the caller in. No other way in is on offer."""
-        door = self.door
-        if not await door.lock.opens_to(code_in(username)):
+        """False lets the student in. No other way in is on offer."""
+        server = self.server
+        if not await server.lock.opens_to(code_in(username)):
             self.turn_away("That is not this class's code. The code goes before the @.")
-        elif sum(caller.seated for caller in door.callers) >= door.limits.seats:
-            self.turn_away(f"The class is full: its limit is {door.limits.seats} seats.")
+        elif sum(connection.seated for connection in server.connections) >= server.limits.seats:
+            self.turn_away(f"The class is full: its limit is {server.limits.seats} seats.")
         else:
             self.seated = True
         return not self.seated
@@ -108,14 +108,14 @@ class Caller(asyncssh.SSHServer):
     def session_requested(self) -> Link | bool:
         if self.link:
             return False
-        self.link = Link(self.door.limits, self.take_seat, self.see_out)
+        self.link = Link(self.server.limits, self.take_seat, self.see_out)
         return self.link
 
     def take_seat(self, link: Link) -> Listener:
         self.timer.cancel()
-        return self.door.seat(link)
+        return self.server.seat(link)
 
     def see_out(self) -> None:
         self.timer.cancel()
         sending = self.link.last_words / SLOW_LINK if self.link else 0
-        self.timer = asyncio.get_running_loop().call_later(LINGER + sending, self.connection.abort)
+        self.timer = asyncio.get_running_loop().call_later(LINGER + sending, self.ssh.abort)
