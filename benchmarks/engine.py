@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from perceptron_lab.rules.network import Layers
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Perceptron, SGDClassifier, SGDRegressor
 from sklearn.neural_network import MLPClassifier
@@ -17,7 +18,6 @@ from threadpoolctl import threadpool_limits
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import loop, rule
 from perceptron_lab.rules.learner import Learner
-from perceptron_lab.rules.network import Layers
 from perceptron_lab.rules.problem import Problem, State
 
 SHAPES = [(100, 2), (10_000, 2), (1_000, 6), (5_000, 17), (400, 70), (100_000, 20)]

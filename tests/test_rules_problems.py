@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from perceptron_lab.rules.network import Layers
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import loop, rule
 from perceptron_lab.rules.learner import Learner
-from perceptron_lab.rules.network import Layers
 from perceptron_lab.rules.problem import Problem, State
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]

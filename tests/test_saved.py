@@ -153,7 +153,7 @@ def test_a_saved_file_needs_no_other(tmp_path, saved):
         ("a*b,a,f", "--features 1^2,2*1"),
         ("2,1,3", "--header yes"),
         ("a,A,a", ""),
-        (",,", "--header yes"),
+        (",,", "--header yes --target 3"),
         ("x,y,f", "--features x,x,y*x"),
         ("x,y,f", "--target x --rule linear"),
     ],

@@ -1,11 +1,12 @@
 """Long runs, saved by earlier releases, replay to the last bit. Never rewrite these files."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from perceptron_lab.files.opening import open_data
+from perceptron_lab.run.loading import load
 from perceptron_lab.run.run import Run
 from perceptron_lab.work import complete
 
@@ -19,7 +20,7 @@ def in_hex(weights):
 
 @pytest.mark.parametrize("name", BITS)
 def test_a_long_run_replays_to_the_last_bit(name):
-    run = Run(open_data(str(FOLDER / f"{name}.toml")).experiment)
+    run = Run(load(tomllib.loads((FOLDER / f"{name}.toml").read_text())).experiment)
     for step, pinned in BITS[name].items():
         complete(run.go(int(step), judged=False))
         assert (run.state.step, run.state.updates) == (int(step), pinned["updates"])

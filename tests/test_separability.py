@@ -2,11 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import linprog, nnls
-
-from perceptron_lab.analysis import margin
-from perceptron_lab.analysis import separability as module
-from perceptron_lab.analysis.separability import separability
 from perceptron_lab.rules.rule import (
     TIE_MISTAKE,
     TIE_NEGATIVE,
@@ -14,6 +9,11 @@ from perceptron_lab.rules.rule import (
     threshold,
     weighted_sum,
 )
+from scipy.optimize import linprog, nnls
+
+from perceptron_lab.analysis import margin
+from perceptron_lab.analysis import separability as module
+from perceptron_lab.analysis.separability import separability
 
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, OR, XOR = np.array([[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]], dtype=bool)

@@ -22,7 +22,7 @@ def complete(work: Work[T]) -> T:
             return result
 
 
-class Later(Generic[T]):
+class Background(Generic[T]):
     """Work that cannot pause, so it runs on a thread of its own, from when it is first wanted."""
 
     def __init__(self, job: Callable[[], T], quick: bool = False) -> None:

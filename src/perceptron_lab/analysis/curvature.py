@@ -17,27 +17,34 @@ class Curvature:
 
 def free_columns(problem: Problem) -> Floats:
     """The inputs whose weights can move."""
-    return problem.X[:, 1:] if problem.task.fixed_bias else problem.X
+    return problem.X[:, 1:] if problem.hyperparameters.fixed_bias else problem.X
 
 
-def curvature(problem: Problem) -> Curvature:
-    X, task, m = free_columns(problem), problem.task, problem.m
-    lengths = np.einsum("ij,ij->i", X, X)
-    if lengths.max(initial=0) < 1e-200:
-        return Curvature(1.0, 1.0, 1.0)
+def extreme_bends(X: Floats) -> tuple[float, float]:
+    """The greatest eigenvalue of XᵀX, and the least that is not 0."""
     gram = X.T @ X
-    top = np.linalg.eigvalsh(gram)[-1]
-
     # The least λ is lost in rounding beside the greatest, so it is found from the inverse.
     used = np.flatnonzero(gram.diagonal() > 1e-200)
     norms = np.sqrt(gram.diagonal()[used])
     bends, directions = np.linalg.eigh(gram[np.ix_(used, used)] / np.outer(norms, norms))
     real = bends > 1e-13 * bends[-1]  # the others change no h
     root = directions[:, real] / np.sqrt(bends[real]) / norms[:, None]
-    least = 1 / np.linalg.eigvalsh(root.T @ root)[-1]
+    return float(np.linalg.eigvalsh(gram)[-1]), float(1 / np.linalg.eigvalsh(root.T @ root)[-1])
 
-    if task.batch >= m:
-        steepest = top / m if task.mean else top
+
+def condition_number(X: Floats) -> float:
+    greatest, least = extreme_bends(X)
+    return greatest / least
+
+
+def curvature(problem: Problem) -> Curvature:
+    X, given, m = free_columns(problem), problem.hyperparameters, problem.m
+    lengths = np.einsum("ij,ij->i", X, X)
+    if lengths.max(initial=0) < 1e-200:
+        return Curvature(1.0, 1.0, 1.0)
+    greatest, least = extreme_bends(X)
+    if given.batch >= m:
+        steepest = greatest / m if given.mean else greatest
     else:
-        steepest = min(top, lengths.max() * (1 if task.mean else task.batch))
-    return Curvature(float(steepest), float(least / m), float(top) / float(least))
+        steepest = min(greatest, lengths.max() * (1 if given.mean else given.batch))
+    return Curvature(float(steepest), least / m, greatest / least)

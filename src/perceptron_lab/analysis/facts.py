@@ -5,10 +5,10 @@ import numpy as np
 from perceptron_lab.analysis.curvature import curvature
 from perceptron_lab.analysis.least_squares import least_squares
 from perceptron_lab.analysis.newton import minimum
-from perceptron_lab.analysis.separability import separability
-from perceptron_lab.rules import rule
+from perceptron_lab.analysis.separability import separability_of
+from perceptron_lab.arrays import Floats
 from perceptron_lab.rules.problem import Problem
-from perceptron_lab.work import Later
+from perceptron_lab.work import Background
 
 
 def is_small(problem: Problem) -> bool:
@@ -17,17 +17,18 @@ def is_small(problem: Problem) -> bool:
 
 
 class Facts:
-    def __init__(self, problem: Problem, bias: float) -> None:
-        """`bias` is w₀, which matters only if it is fixed."""
-        X, f, task, small = problem.X, problem.F[:, 0], problem.task, is_small(problem)
-        held = bias if task.fixed_bias and problem.layers is None else None
-        tie = task.tie if problem.unit == rule.THRESHOLD else rule.TIE_MISTAKE
-        start = np.zeros(X.shape[1])
-        start[0] = held or 0.0
-        self.curvature = Later(lambda: curvature(problem), small)
-        self.least_squares = Later(lambda: least_squares(X, f, held), small)
-        self.minimum = Later(lambda: minimum(problem, start), small)
-        self.separability = Later(lambda: separability(X, f == 1, tie, held))
+    def __init__(self, problem: Problem, w: Floats) -> None:
+        """Of the weights `w`, only the biases matter, and only if they are fixed."""
+        X, f, layout, small = problem.X, problem.F[:, 0], problem.layout, is_small(problem)
+        fixed = problem.hyperparameters.fixed_bias and not layout.is_network
+        held, start = float(w[0]) if fixed else None, np.zeros(len(w))
+        start[layout.biases] = w[layout.biases] if fixed else 0.0
+        self.curvature = Background(lambda: curvature(problem), small)
+        self.least_squares = Background(lambda: least_squares(X, f, held), small)
+        self.minimum = Background(
+            lambda: minimum(problem, start), small and problem.learner.is_plain
+        )
+        self.separability = Background(lambda: separability_of(problem, held))
 
     @property
     def pending(self) -> bool:

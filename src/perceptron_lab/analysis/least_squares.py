@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats
-from perceptron_lab.rules.rule import ROUNDING
+from perceptron_lab.formulas.arithmetic import ROUNDING
 
 EPSILON = float(np.finfo(np.float64).eps)
 BLOCK_CELLS = 50_000  # taken at a time: memory stays flat, and the work stays in the cache

@@ -1,4 +1,8 @@
-"""A sigmoid unit's minimum, by Newton's method: the yardstick that descent is held against."""
+"""The least error of one layer of units, by Newton's method: what descent is held against.
+
+A penalty counts as part of the error. Corners, as in a hinge or an L1 penalty, are rounded off,
+and then less and less so.
+"""
 
 from dataclasses import dataclass
 
@@ -6,51 +10,158 @@ import numpy as np
 
 from perceptron_lab.analysis.curvature import free_columns
 from perceptron_lab.arrays import Floats
-from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.formulas.derivative import derivative
+from perceptron_lab.formulas.parsing import parse
+from perceptron_lab.formulas.tree import Formula, Name, Number, apply, operators_in, replaced, size
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.learner import CORNERS, JUMPS, is_joint
 from perceptron_lab.rules.problem import Problem
 
 MOST_WORK = 5e8  # rows × weights²
+LARGEST_LOSS = 60  # operations: the second derivative of a longer formula is too long
+ROUNDED = {
+    "abs": "sqrt(u^2 + radius^2)",
+    "max": "(u + v + sqrt((u - v)^2 + radius^2))/2",
+    "min": "(u + v - sqrt((u - v)^2 + radius^2))/2",
+}
+RADII = [10.0**-k for k in range(8)]
 
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
     weights: Floats
-    error: float
+    error: float  # with the penalty
     flattest: float  # the least curvature there, as the rule feels it
 
 
-def minimum(problem: Problem, start: Floats) -> Minimum | None:
-    """The true minimum downhill of `start`; None if the error falls for ever, or X is too large."""
-    X, f, w = free_columns(problem), problem.F[:, 0], start.copy()
-    norms = np.linalg.norm(X, axis=0)
-    if X.size * X.shape[1] > MOST_WORK or not norms.any():
+def objective(problem: Problem, w: Floats) -> float:
+    """What descent brings down: the error, or a perceptron's hinge loss, and any penalty."""
+    learner = problem.learner
+    if learner.loss or not (learner.penalties and learner.descended_loss):
+        return hypothesis.error(problem, w) + hypothesis.penalty(problem, w)
+    z = hypothesis.sums(problem, w, problem.X)
+    losses = hypothesis.of_examples(problem, learner.descended_loss, z, problem.F.T)
+    return float(losses.sum() / problem.m) + hypothesis.penalty(problem, w)
+
+
+def can_search(problem: Problem) -> bool:
+    learner, layout = problem.learner, problem.layout
+    if not learner.descended_loss or layout.is_network or learner.is_surface or learner.kernel:
+        return False
+    loss = hypothesis.in_terms_of_z(learner.descended_loss, learner.h)
+    corners = sum(operator in CORNERS for operator in operators_in(loss))
+    simple = size(loss) * 3**corners <= LARGEST_LOSS and not operators_in(loss) & JUMPS
+    return simple and problem.m * layout.weight_count**2 <= MOST_WORK
+
+
+def rounded_off(formula: Formula, radius: float) -> Formula:
+    def build(operator: str, *operands: Formula) -> Formula:
+        if operator not in ROUNDED:
+            return apply(operator, *operands)
+        values: dict[Formula, Formula] = dict(zip(map(Name, "uv"), operands, strict=False))
+        pattern = parse(ROUNDED[operator], ("u", "v", "radius"))
+        return replaced(pattern, {**values, Name("radius"): Number(radius)})
+
+    return replaced(formula, {}, build)
+
+
+class Search:
+    """In coordinates v that make the columns orthonormal: the free weights move by v·Tᵀ."""
+
+    def __init__(self, problem: Problem, start: Floats) -> None:
+        self.problem, learner, X = problem, problem.learner, free_columns(problem)
+        self.W = hypothesis.matrices(problem, start.copy())[0]
+        norms = np.where(X.any(axis=0), np.linalg.norm(X, axis=0), 1)
+        ridge = np.eye(len(norms))[: len(norms) if learner.penalties else 0] / 1000
+        _, sizes, V = np.linalg.svd(np.vstack([X / norms, ridge]), full_matrices=False)
+        real = sizes > 1e-12 * sizes[0]
+        self.T = np.zeros((problem.X.shape[1], real.sum()))
+        self.T[-len(norms) :] = V[real].T / sizes[real] / norms[:, None]
+        self.Q = problem.X @ self.T
+        self.slope = learner.loss_slope or 1
+        self.strength = hypothesis.penalty_share(problem) * problem.m / self.slope
+        # Adding the same to every unit's z changes no softmax, so these directions are flat.
+        free_bias = not problem.hyperparameters.fixed_bias
+        self.idle = (free_bias if learner.penalties else real.sum()) if is_joint(learner.h) else 0
+
+    def round_off(self, radius: float) -> None:
+        learner, self.radius = self.problem.learner, radius
+        assert learner.descended_loss
+        self.loss = rounded_off(hypothesis.in_terms_of_z(learner.descended_loss, learner.h), radius)
+        self.delta = hypothesis.in_terms_of_z(learner.delta, learner.h)
+        if learner.has_ties:
+            self.delta = apply("negative", derivative(self.loss, "z"))
+        self.bend = apply("negative", derivative(self.delta, "z"))
+
+    def at(self, formula: Formula, W: Floats) -> Floats:
+        return hypothesis.of_examples(self.problem, formula, W @ self.problem.X.T, self.problem.F.T)
+
+    def penalty(self, W: Floats) -> tuple[float, Floats, Floats]:
+        """With its slope and its bend for each weight but the biases."""
+        given, w = self.problem.hyperparameters, W[:, 1:]
+        l1, l2, length = (
+            self.strength * given.l1,
+            self.strength * given.l2,
+            np.hypot(w, self.radius),
+        )
+        value = float((l2 / 2 * w * w + l1 * length).sum())
+        return value, l2 * w + l1 * w / length, l2 + l1 * self.radius**2 / length**3
+
+    def total(self, W: Floats) -> float:
+        return float(self.at(self.loss, W).sum()) / self.slope + self.penalty(W)[0]
+
+    def hessian(self, penalty_bends: Floats) -> Floats:
+        Q, T, units = self.Q, self.T[1:], range(len(self.W))
+        if is_joint(h := self.problem.learner.h):
+            p = self.at(h, self.W)
+            bends = [[p[k] * ((k == j) - p[j]) for j in units] for k in units]
+        else:
+            own = self.at(self.bend, self.W)
+            bends = [[own[k] * (k == j) for j in units] for k in units]
+        blocks = [[Q.T @ (Q * bend[:, None]) for bend in row] for row in bends]
+        for k in units:
+            blocks[k][k] += T.T @ (T * penalty_bends[k][:, None])
+        return np.block(blocks)
+
+    def descend(self) -> float | None:
+        """Go to the minimum, and give the least curvature there. None if there is no minimum."""
+        learner = self.problem.learner
+        has_floor = learner.penalties or learner.has_ties  # it is not flat for want of a minimum
+        for _ in range(100):
+            _, slopes, penalty_bends = self.penalty(self.W)
+            push = (self.at(self.delta, self.W) @ self.Q - slopes @ self.T[1:]).ravel()
+            if not np.isfinite(hessian := self.hessian(penalty_bends)).all():
+                return None
+            bends, directions = np.linalg.eigh(hessian)
+            bends, directions = bends[self.idle :], directions[:, self.idle :]
+            if np.abs(bends).min() < 1e-13 and not has_floor:
+                return None
+            sizes = np.maximum(np.abs(bends), 1e-13)  # so it goes downhill at a saddle
+            move = directions @ (directions.T @ push / sizes)
+            change, before = move.reshape(len(self.W), -1) @ self.T.T, self.total(self.W)
+            z, shift = self.W @ self.problem.X.T, np.abs(change @ self.problem.X.T).max()
+            small = 1e-5 * (max(np.abs(z).max(), 1) if learner.is_linear else 1)
+            if push @ move <= 1e-10 * abs(before) if has_floor else shift < small:
+                soft = (directions / np.sqrt(sizes)).reshape(len(self.W), -1, len(sizes))
+                softest = np.linalg.norm((self.T @ soft).reshape(-1, len(sizes)), 2)
+                return float(1 / softest**2 / self.problem.m) if bends[0] > 0 or has_floor else None
+            share = 1.0 if learner.is_linear else min(1, (2 + np.abs(z).max()) / shift)
+            while share > 1e-18 and not self.total(self.W + share * change) <= before:
+                share /= 2
+            self.W = self.W + share * change
         return None
-    norms[norms == 0] = 1
-    Q, sizes, V = np.linalg.svd(X / norms, full_matrices=False)
-    real = sizes > 1e-12 * sizes[0]
-    Q, to_weights = Q[:, real], V[real].T / sizes[real] / norms[:, None]  # X·to_weights = Q
-    z = problem.X @ w
 
-    def error(z: Floats) -> float:
-        return float(hypothesis.losses(problem, z, f).mean())
 
-    for _ in range(100):
-        h = hypothesis.activate(rule.SIGMOID, z)
-        slope = h * (1 - h)
-        delta, bend = f - h, slope
-        if not problem.task.log_loss:
-            delta, bend = delta * slope, slope * (slope - delta * (1 - 2 * h))
-        bends, directions = np.linalg.eigh(Q.T @ (Q * bend[:, None]))
-        if np.abs(bends).min() < 1e-13:
-            return None
-        move = directions @ (directions.T @ (Q.T @ delta) / np.abs(bends))  # downhill at a saddle
-        shift = Q @ move
-        if np.abs(shift).max() < 1e-5:
-            softest = np.linalg.norm(to_weights @ directions / np.sqrt(np.abs(bends)), 2)
-            return Minimum(w, error(z), 1 / softest**2 / len(f)) if bends[0] > 0 else None
-        share, before = min(1, (2 + np.abs(z).max()) / np.abs(shift).max()), error(z)
-        while share > 1e-6 and error(z + share * shift) > before:
-            share /= 2
-        z = z + share * shift
-        w[len(w) - len(norms) :] += share * to_weights @ move
-    return None
+@np.errstate(all="ignore")
+def minimum(problem: Problem, start: Floats) -> Minimum | None:
+    """The true minimum downhill of `start`; None if the error falls for ever, or is not known."""
+    if not can_search(problem) or not free_columns(problem).any():
+        return None
+    search, flattest = Search(problem, start), list[float | None]()
+    for radius in RADII if problem.learner.has_ties or problem.hyperparameters.l1 else [1.0]:
+        search.round_off(radius)
+        flattest.append(search.descend())
+    if flattest[-1] is None:
+        return None
+    w = search.W.ravel()
+    return Minimum(w, objective(problem, w), flattest[0] or flattest[-1])

@@ -2,13 +2,17 @@
 
 Each example is a row a = ±x of A, signed by its class. A *strict* row needs a·w > 0; one that
 the tie rule favours needs only a·w ≥ 0. Either such a w exists, or some rows cancel: u·A = 0 with
-u ≥ 0 and a strict row among them (Motzkin's theorem). Those rows are the witness.
+u ≥ 0 and a strict row among them (Motzkin's theorem). Those rows are the witness. It is
+called a proof only once it has been checked with no rounding.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
+from perceptron_lab.analysis.exact import decide_exactly, is_surely_witness
 from perceptron_lab.analysis.margin import (
     TINY,
     Answer,
@@ -19,11 +23,15 @@ from perceptron_lab.analysis.margin import (
     worst,
 )
 from perceptron_lab.arrays import Flags, Floats, Ints
-from perceptron_lab.rules.rule import ROUNDING, TIE_MISTAKE, TIE_POSITIVE
+from perceptron_lab.formulas.arithmetic import ROUNDING
+from perceptron_lab.formulas.tree import operators_in
+from perceptron_lab.rules.paper import as_fraction
+from perceptron_lab.rules.problem import Problem
 
 EPSILON = float(np.finfo(np.float64).eps)
 WIDE = 100  # features past which a sparse simplex method is too slow on these dense rows
 WORK = 2e9  # simplex iterations × matrix entries, with the passes over the data
+MOST_COMPARED = 2_000_000  # entries in the table that compares each row's class with the others
 ATTEMPTS = 5  # each in a frame more magnified than the last
 
 
@@ -44,12 +52,49 @@ class Separability:
         return None if self.margin is None else (self.radius / self.margin) ** 2
 
 
+ExactRow = Callable[[int], list[Fraction]]
+
+
+def separability_of(problem: Problem, fixed_bias: float | None) -> Separability:
+    learner, X = problem.learner, problem.X
+    exact_row = problem.examples.exact_row or (lambda i: list(map(as_fraction, X[i].tolist())))
+    if problem.layout.outputs > 1:
+        return of_several_classes(problem, exact_row)
+    tie = problem.hyperparameters.tie if "threshold" in operators_in(learner.h) else "mistake"
+    return separability(X, problem.F[:, 0] == 1, tie, fixed_bias, not learner.kernel, exact_row)
+
+
+def of_several_classes(problem: Problem, exact_row: ExactRow) -> Separability:
+    """Kesler's construction: a row for each example and each class that it must beat."""
+    X, own, units = problem.X, problem.F.argmax(axis=1), problem.layout.outputs
+    radius = float(np.sqrt(problem.examples.squared_lengths.max()))
+    if X.size * units**2 > MOST_COMPARED or problem.hyperparameters.fixed_bias:
+        return Separability(None, None, None, radius, (), False)
+    rows, rivals = np.nonzero(np.arange(units) != own[:, None])
+    wins_tie = own[rows] < rivals  # these are the "positive" rows, which need only z ≥ 0
+    signs = np.eye(units, dtype=int)[own[rows]] - np.eye(units, dtype=int)[rivals]
+    signs *= np.where(wins_tie, 1, -1)[:, None]
+    compared = (signs[:, :, None] * X[rows, None, :]).reshape(len(rows), -1)
+
+    def exact(k: int) -> list[Fraction]:
+        x = exact_row(int(rows[k]))
+        return [Fraction(0), *(sign * value for sign in signs[k].tolist() for value in x)]
+
+    table = np.column_stack([np.zeros(len(rows)), compared])
+    found = separability(table, wins_tie, "positive", None, False, exact, may_add_bias=False)
+    witness = tuple(sorted({int(rows[k]) for k in found.witness}))
+    weights = None if found.weights is None else found.weights[1:]
+    return replace(found, weights=weights, radius=radius, witness=witness)
+
+
 def separability(
     X: Floats,
     positive: Flags,
-    tie: int,
+    tie: str,
     fixed_bias: float | None = None,
     with_margin: bool = True,
+    exact_row: ExactRow | None = None,
+    may_add_bias: bool = True,
 ) -> Separability:
     """Decide for the rows of X, whose column 0 is x₀. `fixed_bias` holds w₀."""
     m, x0 = len(X), X[0, 0]
@@ -57,18 +102,24 @@ def separability(
     free = fixed_bias is None and x0 != 0
     sign = np.where(positive, 1.0, -1.0)
     # A free bias can always be nudged off a tie.
-    strict = (positive != (tie == TIE_POSITIVE)) | (free or tie == TIE_MISTAKE)
+    strict = (positive != (tie == "positive")) | (free or tie == "mistake")
 
     A = np.zeros((m + 1, X.shape[1]))
     np.multiply(X, sign[:, None], out=A[:m])
+
+    def exact(i: int) -> list[Fraction]:
+        if i == m or not exact_row:
+            return list(map(as_fraction, A[i].tolist()))
+        return [Fraction(A[i, 0]), *(int(sign[i]) * value for value in exact_row(i)[1:])]
+
     if fixed_bias and x0:
         # Any w whose w₀ has the right sign can be scaled to the held one: one more strict row.
         A[m, 0] = np.sign(fixed_bias)
-        w, witness = _decide(A, np.append(strict, True))
+        w, witness = _decide(A, np.append(strict, True), exact)
         w = None if w is None else w * (fixed_bias / w[0])
     else:
         A[:m, 0] *= free
-        w, witness = _decide(A[:m], strict)
+        w, witness = _decide(A[:m], strict, exact)
 
     if w is not None:
         best = best_margin(A[:m]) if with_margin and fixed_bias is None else None
@@ -80,7 +131,7 @@ def separability(
         return Separability(None, None, None, radius, (), False)
 
     A[:m, 0] = sign
-    obstacle = not free and _decide(A[:m], np.full(m, True))[0] is not None
+    obstacle = may_add_bias and not free and _decide(A[:m], np.full(m, True), exact)[0] is not None
     rows = tuple(sorted(int(i) for i in witness if i < m))
     return Separability(False, None, None, radius, rows, obstacle)
 
@@ -156,8 +207,16 @@ class _LinearProgram:
         return Answer(np.array(w) if t < 0.5 else None, np.array(solution.row_dual))
 
 
-def _decide(A: Floats, strict: Flags) -> tuple[Floats | None, Ints | None]:
+def _decide(A: Floats, strict: Flags, exact_row: ExactRow) -> tuple[Floats | None, Ints | None]:
     """A confirmed w, or a confirmed witness, or neither."""
+    w, witness = _search(A, strict)
+    if w is not None or (witness is not None and is_surely_witness(A[witness], strict[witness])):
+        return w, witness
+    return decide_exactly(A, strict, exact_row, np.arange(0) if witness is None else witness)
+
+
+def _search(A: Floats, strict: Flags) -> tuple[Floats | None, Ints | None]:
+    """In floating point: a confirmed w, or rows that cancel to their last digits, or neither."""
     rows = first_batch(A)
     frame = _Frame.around(A[rows])
     work = 0.0

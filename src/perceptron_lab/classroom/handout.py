@@ -73,7 +73,7 @@ def packed(look: Look, handout: Handout | None) -> bytes:
 
 @remembered
 def as_text(experiment: Experiment) -> str:
-    return "".join(saved_text(experiment, 0, 0))
+    return "".join(saved_text(experiment, 0, 0, only_used=True))
 
 
 def reopened(text: str) -> Experiment:

@@ -10,8 +10,9 @@ import numpy.random  # noqa: F401
 import plotext  # noqa: F401
 
 import perceptron_lab.classroom.own_copy
-import perceptron_lab.rules.compiled  # noqa: F401
+import perceptron_lab.rules.compiling
 
+perceptron_lab.rules.compiling.load_numba()
 if sys.platform != "win32":  # when the teacher's window closes, each copy still has its last word
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
 gc.freeze()  # a collection would touch, and so copy, every page

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.rules import rule
 from perceptron_lab.run.step import Step
 
 BARS = 8  # cells, for a choice that everyone made
@@ -53,11 +52,11 @@ class Question:
 
 def question_on(step: Step) -> Question:
     """Each is settled by a sign, which can be worked out from what the log shows."""
-    unit, problem = step.setup.unit, step.setup.problem
-    if unit == rule.THRESHOLD and not problem.batched:
+    learner, problem = step.setup.learner, step.setup.problem
+    if learner.has_discrete_h and not problem.batched:
         lead, choices = "w", ("moves toward x", "stays", "moves away")
         sign = -step.delta * step.alpha * step.updated
-    elif unit == rule.SIGMOID and step.setup.data.classes:  # where h never passes f
+    elif learner.gives_probability and step.setup.data.classes:  # where h never passes f
         lead, choices, sign = "h is", ("below 0.5", "exactly 0.5", "above 0.5"), step.z
     else:
         lead, choices = "h is", ("below f", "equal to f", "above f")

@@ -50,7 +50,7 @@ class Teacher:
         """A question lasts for as long as its step is the one in view."""
         if question := self.room.question:
             step, run = question.step, lab.run
-            same = run.stretch_of(step.number).setup is step.setup
+            same = run.segment_of(step.number).setup is step.setup
             if not question.revealed and same and run.state.step == step.number - 1:
                 lab.question = step  # a lesson or a dialog may have uncovered it
             elif not question.revealed:

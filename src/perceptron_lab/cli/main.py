@@ -11,14 +11,11 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from perceptron_lab.cli.options import Request, locale_is_unicode, shared_options
-from perceptron_lab.data.builtin import ABOUT
+from perceptron_lab.cli.options import DATA, Request, locale_is_unicode, shared_options
+from perceptron_lab.cli.serve import serve
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import in_ascii
 from perceptron_lab.text import clean
-
-DATA = f"""DATA is a table in a file, - for standard input (not for the app), a saved experiment,
-or one of: {", ".join(ABOUT)}."""
 
 
 @contextmanager
@@ -161,33 +158,7 @@ def worksheet(**given: Any) -> None:
     printing.worksheet(Request.of(given))
 
 
-@commands.command(epilog=DATA)
-@click.option(
-    "--host",
-    default="127.0.0.1",
-    metavar="ADDRESS",
-    help="Where to listen; 0.0.0.0 opens the class to the room. Default: this machine alone.",
-)
-@click.option(
-    "--port",
-    default=2222,
-    type=click.IntRange(0, 65535),
-    metavar="PORT",
-    help="0 takes any that is free. Default: 2222.",
-)
-@click.option("--code", metavar="CODE", help="What students type before the @. Default: random.")
-@shared_options(prints=False)
-def serve(host: str, port: int, code: str | None, **given: Any) -> None:
-    """Open the app as the teacher of a class that joins by ssh.
-
-    \b
-    Examples:
-      perceptron-lab serve --host 0.0.0.0
-      perceptron-lab serve xor --rule network --host 0.0.0.0 --port 2200 --light
-    """
-    from perceptron_lab.cli import serving
-
-    serving.serve(Request.of(given), host, port, code)
+commands.add_command(serve)
 
 
 def main() -> None:

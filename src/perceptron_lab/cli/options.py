@@ -17,9 +17,21 @@ from perceptron_lab.data.builtin import ABOUT
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import in_ascii
 from perceptron_lab.run import values
-from perceptron_lab.run.options import FLAG, OPTIONS, Option
+from perceptron_lab.run.options import FLAG, OPTIONS, SPELLINGS, Option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+DATA = f"""DATA is a table in a file, - for standard input (not for the app), a saved experiment,
+or one of: {", ".join(ABOUT)}."""
+EXTRAS = ("delta", "changes", "loss", "hidden", "memories")
+
+
+def extras(text: str) -> tuple[str, ...]:
+    names = [name.lower() for name in values.items(text)]
+    if unknown := [name for name in names if name not in (*EXTRAS, "all")]:
+        raise InputError(f"{values.quoted(unknown[0])} is not one of: {', '.join(EXTRAS)}, all.")
+    return EXTRAS if "all" in names else tuple(names)
+
 
 # fmt: off
 COMMAND_OPTIONS = (
@@ -32,6 +44,9 @@ COMMAND_OPTIONS = (
     Option("targets", "FILE", "The targets, one a row, if they are in a file of their own."),
     Option("format", "text|json|csv|markdown|latex",
            "How to print. Default: from the ending of --out's name, or else text."),
+    Option("show", "NAME,...", f"More columns for a trace: {', '.join(EXTRAS)}, or all.", extras),
+    Option("classify", "X,X,...", "A new point, for fit to say what the learner makes of it.",
+           values.reals),
     Option("save", "FILE", "Write the experiment, and the step reached, to a file."),
 )
 OUT = Option("out", "FILE", "Write the result to a file, in UTF-8, instead of printing it.")
@@ -72,7 +87,11 @@ def shared_options(prints: bool) -> Callable[[Command], Command]:
             flag = option.flag
             if option.form == FLAG and option.name in OPTIONS:  # a saved file may have it on
                 flag, kind = f"{flag}/--no-{flag[2:]}", {"default": None}
-            command = click.option(flag, help=option.help, **kind)(command)
+            flags = [
+                flag,
+                *(f"--{other}" for other, name in SPELLINGS.items() if name == option.name),
+            ]
+            command = click.option(*flags, option.name, help=option.help, **kind)(command)
         return click.argument("data", required=prints, shell_complete=complete_data)(command)
 
     return decorate
@@ -104,6 +123,8 @@ class Request:
     encoding: str | None = None
     targets: str | None = None
     format: str = "text"
+    show: tuple[str, ...] = ()
+    classify: tuple[float, ...] = ()
     save: str | None = None
     out: str | None = None
 

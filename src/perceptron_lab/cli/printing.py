@@ -14,9 +14,10 @@ from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
 from perceptron_lab.explain import worksheet as sheets
-from perceptron_lab.explain.dust import without_dust
 from perceptron_lab.explain.formats import FORMATS
+from perceptron_lab.explain.new_point import predict
 from perceptron_lab.explain.reports import Report, fit_report, inspect_report
+from perceptron_lab.explain.rounding import number_on_paper
 from perceptron_lab.run import values
 from perceptron_lab.run.run import Run
 from perceptron_lab.work import Work, complete
@@ -49,7 +50,7 @@ def trace(request: Request) -> None:
             save(path, run)
 
     def all_pieces() -> Iterator[str]:
-        yield from traces.trace(run, request.format, moves)
+        yield from traces.trace(run, request.format, moves, request.show)
         if request.format == "text":
             yield f"\n{last_word}\n"
 
@@ -79,9 +80,15 @@ def fit(request: Request) -> None:
     require_rows(opened)
     out, path = out_path(request, found), save_path(request, found, opened)
     run = Run(opened.experiment)
+    if request.classify:
+        predict(run, request.classify)  # a fault in the point is told before a long run
     ending = with_progress(run, request, going(run, request))
     save(path, run)
-    show(request, out, written(fit_report(run, ending), request.format))
+    report = fit_report(run, ending)
+    if request.classify:
+        point = predict(run, request.classify)
+        report.add("new point", str(point), new_point=point._asdict())
+    show(request, out, written(report, request.format))
 
 
 def inspect(request: Request) -> None:
@@ -122,7 +129,7 @@ def worksheet(request: Request) -> None:
 
 
 def as_json(fields: object) -> str:
-    tidy = json.loads(json.dumps(fields), parse_float=lambda text: without_dust(float(text)))
+    tidy = json.loads(json.dumps(fields), parse_float=lambda text: number_on_paper(float(text)))
     return json.dumps(tidy, allow_nan=False) + "\n"
 
 

@@ -9,6 +9,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import open_data, with_options
 from perceptron_lab.files.writing import write
 from perceptron_lab.lessons.lesson import Lesson
+from perceptron_lab.rules import compiling
 from perceptron_lab.run.judge import Ending
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.revising import final_setup
@@ -56,4 +57,6 @@ def going(run: Run, request: Request) -> Work[Ending]:
         yield from run.to_epoch(request.epochs, judged=False)
     else:
         yield from run.finish()
+    while compiling.notices:
+        request.note(compiling.notices.pop())
     return run.ending or (yield from run.judge.as_asked(run.state))

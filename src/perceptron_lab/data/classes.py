@@ -1,7 +1,10 @@
-"""Which values of a target make the positive class."""
+"""Which values of a target make which class."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from perceptron_lab import limits
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Classes, Dataset
 from perceptron_lab.errors import InputError
@@ -17,7 +20,7 @@ class WhichClass(InputError):
     def __init__(self, target: str, classes: list[str]) -> None:
         super().__init__(
             f"{target} has {len(classes):,} classes: {listing(classes)}. "
-            "Name one with --positive, to learn it against the rest."
+            "Name one with --positive, to learn it against the rest, or give --classes all."
         )
         self.classes = classes
 
@@ -65,11 +68,52 @@ def find_classes(data: Dataset, wanted: str | None) -> Classes:
     return Classes((rest, name), (negative, found[0]))
 
 
+def are_repeated(data: Dataset) -> bool:
+    """Whether the target has a few classes that recur, and so is neither names nor real numbers."""
+    values = distinct(data.cells[:, -1])
+    if data.labels is None and (len(values) > FEW or (values % 1).any()):
+        return False
+    return 2 < len(values) <= min(limits.CLASSES, len(data) * 2 / 3)
+
+
+def with_unit_each(data: Dataset, wanted: tuple[str, ...]) -> Dataset:
+    """With the classes in sorted order, or as listed. One that is listed need not occur."""
+    named, target = levels(data), data.targets[0]
+    if len(named) > limits.CLASSES or len(wanted) > limits.CLASSES:
+        most = max(len(named), len(wanted))
+        raise InputError(f"--classes: {most:,} classes is past the limit of {limits.CLASSES}.")
+    if [name.lower() for name in wanted] == ["all"]:
+        wanted = tuple(named.values())
+    listed: dict[float, str] = {}
+    for name in wanted:
+        if found := matching(named, name, data):
+            code, name = found[0], named[found[0]]
+        elif data.labels is not None:
+            data = replace(data, labels=(labels := tuple(dict.fromkeys((*data.labels, name)))))
+            code = float(labels.index(name))
+        elif (number := as_number(name)) is not None:
+            code = number
+        else:
+            raise InputError(f"--classes: {target} holds numbers, and “{name}” is not one.")
+        if code in listed:
+            raise InputError(f"--classes names “{name}” twice.")
+        listed[code] = name
+    if unlisted := [name for code, name in named.items() if code not in listed]:
+        raise InputError(f"--classes: {target} also has {listing(unlisted)}. List every class.")
+    if len(listed) < 2:
+        raise InputError("--classes: there must be two or more. List them, as in 1,2,3.")
+    return replace(data, classes=Classes(tuple(listed.values()), tuple(listed), unit_each=True))
+
+
+def as_number(name: str) -> float | None:
+    try:
+        value = float(clean(name).replace("−", "-")) + 0.0
+    except ValueError:
+        return None
+    return value if abs(value) <= limits.MAGNITUDE else None
+
+
 def matching(named: dict[float, str], wanted: str, data: Dataset) -> list[float]:
-    wanted = clean(wanted).replace("−", "-") if data.labels is None else clean(wanted)
     if data.labels is None:
-        try:
-            wanted = f"{float(wanted) + 0.0:.15g}"
-        except ValueError:
-            return []
-    return [value for value, name in named.items() if name.casefold() == wanted.casefold()]
+        wanted = "" if (number := as_number(wanted)) is None else f"{number:.15g}"
+    return [value for value, name in named.items() if name.casefold() == clean(wanted).casefold()]

@@ -13,10 +13,11 @@ Term = tuple[int, ...]  # a feature: the product of these inputs
 
 @dataclass(frozen=True)
 class Classes:
-    """The two classes, the negative one first."""
+    """Two classes, the negative one first; or any number, with a unit for each."""
 
-    names: tuple[str, str]
-    codes: tuple[float, float]  # what stands for each in the target column
+    names: tuple[str, ...]
+    codes: tuple[float, ...]  # what stands for each in the target column
+    unit_each: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,14 @@ class Dataset:
     def positive(self) -> Flags:
         assert self.classes
         return np.asarray(self.cells[:, -1] == self.classes.codes[1])
+
+    @cached_property
+    def class_numbers(self) -> Ints:
+        """Each row's place among the classes."""
+        assert self.classes
+        if not self.classes.unit_each:
+            return self.positive.astype(np.int64)
+        return np.asarray((self.cells[:, -1:] == self.classes.codes).argmax(axis=1))
 
     def expand(self, values: Floats) -> Floats:
         """The features that these inputs give."""

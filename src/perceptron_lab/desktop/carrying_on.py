@@ -14,7 +14,7 @@ from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import with_keys
-from perceptron_lab.work import Later, Work
+from perceptron_lab.work import Background, Work
 
 LAST_OFFER = "last-offer"  # an empty file, touched whenever drafts are offered
 
@@ -79,7 +79,7 @@ def list_drafts(lab: Lab, drafts: Drafts) -> None:
 
 def carry_on(lab: Lab, drafts: Drafts, path: Path) -> None:
     def work() -> Work[None]:
-        found = yield from Later(lambda: open_data(str(path))).wait()
+        found = yield from Background(lambda: open_data(str(path))).wait()
         if not isinstance(found, Opened):
             raise InputError(f"{clean(path.name)} is not a saved experiment.")
         going = show_other_data(lab, found)

@@ -26,7 +26,7 @@ from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
 from perceptron_lab.ui.lab import Key, Lab
-from perceptron_lab.work import Later, Work
+from perceptron_lab.work import Background, Work
 
 TWO_WAYS: dict[str, dict[str, Any]] = {
     "--header": {"The first row is names": True, "The first row is data": False},
@@ -73,7 +73,7 @@ class Desk:
 
         def work() -> Work[None]:
             try:
-                found = yield from Later(lambda: open_data(wanted, **layout)).wait()
+                found = yield from Background(lambda: open_data(wanted, **layout)).wait()
             except InputError as error:
                 return self.ask_how_to_read(lab, typed, layout, error)
             if isinstance(found, Opened):

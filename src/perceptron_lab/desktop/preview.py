@@ -21,7 +21,7 @@ from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.dialogs.settings import column_names, setting, value_of
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.work import Later, Work
+from perceptron_lab.work import Background, Work
 
 ROWS = 5
 COLUMNS = 6
@@ -50,7 +50,9 @@ class Preview:
         quick = len(table) * len(table.columns) <= QUICK
         self.asked, self.experiment, self.fault = asked, None, ""
         try:
-            self.experiment = yield from Later(lambda: prepare(self.source, asked), quick).wait()
+            self.experiment = yield from Background(
+                lambda: prepare(self.source, asked), quick
+            ).wait()
         except WhichClass as which:
             self.classes = which.classes[:1000]
             self.fault = f"The target has {len(which.classes):,} classes. Choose the positive one."

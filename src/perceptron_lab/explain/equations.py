@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.symbols import (
@@ -12,7 +13,16 @@ from perceptron_lab.explain.symbols import (
 from perceptron_lab.text import number
 
 Block = Callable[[int], Iterator[Line]]  # lines, given the number of digits to show
-Assignment = tuple[str, float, str, float]  # name ← old + change = new
+
+
+class Change(NamedTuple):
+    """name ← left right = new, where `right` begins with its + or −. A fixed weight has neither."""
+
+    name: str
+    left: str
+    right: str
+    old: float
+    new: float
 
 
 def fits(lines: Iterator[Line], width: int) -> bool:
@@ -38,17 +48,20 @@ def products(a: Floats, b: Floats, digits: int) -> str:
     return " + ".join(terms + ["…"] * (len(a) > 40))
 
 
-def assignments(rows: Iterator[Assignment], digits: int) -> Iterator[Line]:
+def changes(rows: Iterator[Change], digits: int) -> Iterator[Line]:
     """In columns. A change too small for these digits is still inked as a change."""
     while group := list(islice(rows, 64)):
-        texts = [(n, number(old, digits), by, number(new, digits)) for n, old, by, new in group]
+        texts = [
+            (row.name, row.left or number(row.old, digits), row.right, number(row.new, digits))
+            for row in group
+        ]
         a, b, c, d = (max(map(len, column)) for column in zip(*texts, strict=True))
-        for (name, old, change, new), (_, before, _, after) in zip(texts, group, strict=True):
-            if not change:
-                yield [(f"{name:<{a}} = {old:>{b}}, fixed", "dim")]
+        for (name, left, right, new), row in zip(texts, group, strict=True):
+            if not row.left:
+                yield [(f"{name:<{a}} = {left:>{b}}, fixed", "dim")]
                 continue
-            moved = before != after
+            moved, sides = row.old != row.new, f"{left:>{b}} {right:<{c}}" if c else f"{left:<{b}}"
             yield [
-                (f"{name:<{a}} ← {old:>{b}} + {change:<{c}} = ", "text" if moved else "dim"),
+                (f"{name:<{a}} ← {sides} = ", "text" if moved else "dim"),
                 (f"{new:>{d}}", "changed" if moved else "dim"),
             ]

@@ -1,7 +1,8 @@
 """A step or an edit, said in a sentence."""
 
 from perceptron_lab.explain.symbols import weight_name
-from perceptron_lab.rules import rule
+from perceptron_lab.explain.working import class_names
+from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
@@ -10,22 +11,35 @@ from perceptron_lab.text import number, vector
 
 def narrate(step: Step) -> str:
     row, h, f = f"Row {step.row + 1}", number(step.h, 4), number(step.f, 4)
-    problem = step.setup.problem
+    problem, learner = step.setup.problem, step.setup.learner
+    if learner.is_surface:
+        now = number(hypothesis.error(problem, step.after.w), 4)
+        return f"The loss went from {number(step.loss, 4)} to {now}."
     if problem.batched:
         term, terms = step.term
         if not step.closes_batch:
             return f"{row} adds term {term} of {terms} to the sums. The weights wait for the rest."
         moved = "the weights move" if step.updated else "the sums move no weight"
         return f"{row} adds the batch's last term, and {moved}."
-    if problem.layers:
+    if learner.layout.is_network:
         return f"{row} went forward to h, then its error went back, giving each unit its δ."
+    outcome = "the weights changed" if step.updated else "nothing changed"
+    if step.setup.settings.classes:
+        said, true = class_names(step)
+        return f"{row} is {true}, and the greatest z was that of {said}; {outcome}."
+    if not (learner.rule and learner.is_plain):
+        return f"{row}: h = {h}, f = {f} and δ = {number(step.delta, 4)}; {outcome}."
     if not step.delta:
         return f"{row} was right: h and f are both {f}, so nothing changes."
     way = "toward" if step.delta * step.alpha > 0 else "away from"
     effect = f"so w moved {way} x" if step.updated else "but no weight could move"
-    if problem.unit != rule.THRESHOLD:
+    if not learner.has_discrete_h:
         return f"{row}: h = {h} is {'below' if step.delta > 0 else 'above'} f = {f}, {effect}."
-    if step.is_tie and problem.task.tie == rule.TIE_MISTAKE:
+    if learner.goal == "one pass":
+        return f"{row} has f = {f}, {effect}. Hebb's rule does not look at h."
+    if step.h == step.f:
+        return f"{row} was right, but within the margin, {effect}."
+    if step.is_tie and (not learner.has_plain_delta or step.setup.settings.tie == "mistake"):
         return f"{row} was a tie, which counts as a mistake, {effect}."
     return f"{row} was wrong: h said {h}, f is {f}, {effect}."
 
@@ -33,7 +47,7 @@ def narrate(step: Step) -> str:
 def describe_edit(run: Run, k: int) -> str:
     """The run must have come as far as this edit."""
     edit: Edit = run.edits[k]
-    before = run.judges[k].stretch
+    before = run.judges[k].segment
     data, row = before.setup.data, edit.row + 1
     point = vector(edit.values[: len(data.inputs) + (data.classes is None)], most=4)
     if edit.kind == "alpha":

@@ -1,16 +1,22 @@
 """What `fit` and `inspect` find: as fields for programs, and as lines for people."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from rich.cells import cell_len
 
 from perceptron_lab.analysis.facts import Facts
 from perceptron_lab.analysis.least_squares import LeastSquares
+from perceptron_lab.analysis.newton import objective
 from perceptron_lab.analysis.separability import Separability
+from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import conventions
-from perceptron_lab.explain.trace import title
-from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.explain.trace import scaling_text, title
+from perceptron_lab.formulas.tree import operators_in
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.run.best import Best
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.judge import Ending
 from perceptron_lab.run.reasons import proof
@@ -34,41 +40,139 @@ class Report:
 
 
 def error_text(setup: Setup, error: float, rows: int) -> str:
-    if setup.unit == rule.THRESHOLD:
+    settings, learner = setup.settings, setup.learner
+    if learner.counts_mistakes:
         return f"{number(error, 4)} ({round(error * rows):,} of {rows:,} wrong)"
-    return f"{number(error)} (mean {setup.settings.loss} loss)"
+    if settings.has_typed_loss:
+        return number(error) if learner.is_surface else f"{number(error)} (mean of your loss)"
+    loss = "log" if learner.loss and "log" in operators_in(learner.loss) else "squared"
+    return f"{number(error)} (mean {loss} loss)"
+
+
+def own_error(setup: Setup, error: float) -> float:
+    """In the file's own units."""
+    return min(error * setup.error_unit, hypothesis.LARGEST)
+
+
+def add_columns(report: Report, setup: Setup) -> None:
+    data = setup.data
+    report.add("features", listing(data.features, 30), features=list(data.features))
+    target = data.targets[0] if len(data.targets) == 1 else list(data.targets)
+    report.add("target", listing(data.targets), target=target)
 
 
 def add_scaling(report: Report, setup: Setup) -> None:
-    if scaling := setup.scaling:
-        centre, spread = scaling.centre.tolist(), scaling.spread.tolist()
-        digits = int(min(6 + np.log10(np.abs(scaling.centre / scaling.spread).max() + 1), 15))
-        text = f"x ← (x − {vector(centre, digits, 8)}) / {vector(spread, most=8)}"
-        report.add("standardised", text, centre=centre, spread=spread)
+    for name, prefix, scaling in ("x", "", setup.scaling), ("f", "target_", setup.target_scaling):
+        if scaling:
+            fields = {
+                f"{prefix}centre": scaling.centre.tolist(),
+                f"{prefix}spread": scaling.spread.tolist(),
+            }
+            report.add("standardised", scaling_text(name, scaling), **fields)
+
+
+def add_vector(report: Report, setup: Setup, label: str, field: str, w: Floats) -> None:
+    """With a line for each class's unit, and no bias whose input is 0."""
+    report.fields[field], classes = w.tolist(), setup.settings.classes
+    shown = w[setup.problem.shown_weights]
+    if not classes or setup.layout.is_network:
+        return report.add(label, vector(shown))
+    width = max(map(len, classes))
+    for k, (name, unit) in enumerate(zip(classes, shown.reshape(len(classes), -1), strict=True)):
+        report.add("" if k else label, f"{name:<{width}}  {vector(unit, 6, 12)}")
+    return None
+
+
+def add_weights(report: Report, run: Run) -> None:
+    setup, w = run.setup, run.state.w
+    add_vector(report, setup, "weights", "weights", as_reported(run, w))
+    own = setup.unscaled(w)
+    if own is not w:
+        report.fields |= {"scaled_weights": w.tolist(), "unscaled_weights": None}
+    if own is not w and own is not None:
+        report.fields["unscaled_weights"] = own.tolist()
+        if run.experiment.scales_unasked:
+            add_vector(report, setup, "scaled weights", "scaled_weights", w)
+        else:
+            add_vector(report, setup, "in own units", "unscaled_weights", own)
+    if setup.learner.averaged:
+        average = as_reported(run, run.state.average)
+        add_vector(report, setup, "average weights", "average_weights", average)
+
+
+def as_reported(run: Run, w: Floats) -> Floats:
+    """In the file's own units, unless the user asked for scaling."""
+    own = run.setup.unscaled(w) if run.experiment.scales_unasked else None
+    return w if own is None else own
+
+
+def add_confusion(report: Report, setup: Setup, w: Floats) -> None:
+    problem, classes = setup.problem, setup.data.classes
+    assert classes
+    z, true = hypothesis.sums(problem, w, problem.X), setup.data.class_numbers
+    wrong = hypothesis.mistakes(problem, z, problem.F.T)
+    said = hypothesis.classes(z) if classes.unit_each else true ^ wrong
+    size, rows = len(classes.names), (np.flatnonzero(wrong) + 1).tolist()
+    table = np.bincount(true * size + said, minlength=size * size).reshape(size, size).tolist()
+    which = (
+        f": {'rows' if len(rows) > 1 else 'row'} {listing(list(map(str, rows[:13])))}"
+        if 0 < len(rows) <= 12
+        else ""
+    )
+    report.add("wrong", f"{len(rows):,} of {problem.m:,}{which}", wrong=len(rows))
+    report.fields |= {"classes": list(classes.names), "confusion": table}
+    names = [listing([name]) for name in classes.names]
+    cells = [
+        ["called:", *names],
+        *([f"is {n}", *map(str, r)] for n, r in zip(names, table, strict=True)),
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for k, row in enumerate(cells):
+        padded = (
+            " " * (width - cell_len(text)) + text for text, width in zip(row, widths, strict=True)
+        )
+        report.add("" if k else "confusion", "  ".join(padded))
+
+
+def add_best(report: Report, run: Run, ending: Ending) -> None:
+    setup, state = run.setup, run.state
+    best = Best(state.best, state.best_error, True) if setup.settings.pocket else ending.best
+    if best:
+        add_vector(report, setup, "best weights", "best_weights", as_reported(run, best.weights))
+        error = own_error(setup, best.error)
+        among = (
+            "" if best.is_complete else ", among a sample of the updates; --pocket tries them all"
+        )
+        report.add(
+            "best error", error_text(setup, error, setup.problem.m) + among, best_error=error
+        )
 
 
 def fit_report(run: Run, ending: Ending) -> Report:
     state, setup, report = run.state, run.setup, Report(title(run, run.setup))
-    problem, error = setup.problem, hypothesis.error(setup.problem, state.w)
+    problem, error = setup.problem, own_error(setup, hypothesis.error(setup.problem, state.w))
     report.add("status", f"{ending.status}. {ending.reason}", status=ending.status)
+    if not setup.learner.is_surface:
+        add_columns(report, setup)
     made = f"in {count(state.epoch, 'epoch')}, with {count(state.updates, 'update')}"
     counts = {"steps": state.step, "epochs": state.epoch, "updates": state.updates}
     report.add("steps", f"{state.step:,}, {made}", **counts)
-    report.add("weights", vector(state.w), weights=state.w.tolist())
+    add_weights(report, run)
     report.add("error", error_text(setup, error, problem.m), error=error)
-    if setup.settings.pocket:
-        report.add("best weights", vector(state.best), best_weights=state.best.tolist())
-        best = state.best_error
-        report.add("best error", error_text(setup, best, problem.m), best_error=best)
+    if setup.learner.penalties:
+        total = min(objective(problem, state.w), hypothesis.LARGEST)
+        report.add("with penalty", number(total), penalised_error=total)
+    if setup.data.classes:
+        add_confusion(report, setup, state.w)
+    add_best(report, run, ending)
     if kind := run.experiment.unseen_kind:
         X, F = run.experiment.unseen
-        unseen = float(hypothesis.errors(problem, state.w, X, F))
+        unseen = own_error(setup, float(hypothesis.errors(problem, state.w, X, F)))
         on = "held-out rows" if kind == "test" else "a fresh sample"
         text = f"{error_text(setup, unseen, len(X))}, on {on}"
         report.add(f"{kind} error", text, **{f"{kind}_error": unseen})
     add_scaling(report, setup)
-    if setup.data.classes:
-        report.add("classes", classes_text(setup), positive=setup.data.classes.names[1])
+    add_classes(report, setup)
     report.add("conventions", "; ".join(conventions(setup)))
     report.fields |= {"reason": ending.reason, "rule": setup.settings.rule}
     report.fields |= {"alpha": setup.settings.alpha, "decay": setup.settings.decay or None}
@@ -77,20 +181,22 @@ def fit_report(run: Run, ending: Ending) -> Report:
 
 def inspect_report(experiment: Experiment) -> Work[Report]:
     setup, report = final_setup(experiment), Report(experiment.name)
+    if setup.learner.is_surface:
+        raise InputError("A surface has no data to inspect. Use fit or trace.")
+    if experiment.scales_unasked or setup.learner.kernel:  # these facts are about the data as given
+        settings = replace(setup.settings, kernel=None)
+        setup = Setup.of(setup.data, settings, None if experiment.scales_unasked else setup.scaling)
     data, problem, held = setup.data, setup.problem, len(experiment.held_out)
-    used = f"{len(data) + held:,}" + f", of which {held:,} are held out" * bool(held)
+    used = f"{len(data) + held:,}" + (f", of which {held:,} are held out" if held else "")
     report.add("rows", used, rows=len(data) + held)
     report.add("skipped", f"{experiment.skipped:,}", skipped=experiment.skipped)
-    report.add("features", listing(data.features, 30), features=list(data.features))
-    target = data.targets[0] if len(data.targets) == 1 else list(data.targets)
-    report.add("target", listing(data.targets), target=target)
+    add_columns(report, setup)
     add_scaling(report, setup)
-    facts = Facts(problem, setup.settings.weights[0])
-    if data.classes:
-        report.add("classes", classes_text(setup), positive=data.classes.names[1])
+    facts = Facts(problem, np.array(setup.settings.weights))
+    add_classes(report, setup)
     if data.classes and len(data):
-        add_separability(report, (yield from facts.separability.wait()))
-    if (not data.classes or setup.unit == rule.LINEAR) and len(data.targets) == 1 and len(data):
+        add_separability(report, (yield from facts.separability.wait()), experiment.lines)
+    if (not data.classes or setup.learner.is_linear) and setup.layout.outputs == 1 and len(data):
         fit = yield from facts.least_squares.wait()
         report.add("least squares", vector(fit.weights, 10), least_squares=fit.weights.tolist())
         report.add("its error", number(fit.error), least_squares_error=fit.error)
@@ -99,6 +205,15 @@ def inspect_report(experiment: Experiment) -> Work[Report]:
     if experiment.source.credit:
         report.add("credit", experiment.source.credit)
     return report
+
+
+def add_classes(report: Report, setup: Setup) -> None:
+    if names := setup.settings.classes:
+        sizes = np.bincount(setup.data.class_numbers, minlength=len(names))
+        text = listing([f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)])
+        report.add("classes", text, classes=list(names))
+    elif setup.data.classes:
+        report.add("classes", classes_text(setup), positive=setup.data.classes.names[1])
 
 
 def classes_text(setup: Setup) -> str:
@@ -114,7 +229,7 @@ def classes_text(setup: Setup) -> str:
     return f"{one(positive, 1, ones)}; {one(negative, setup.low, len(setup.data) - ones)}"
 
 
-def add_separability(report: Report, found: Separability) -> None:
+def add_separability(report: Report, found: Separability, lines: Ints | None) -> None:
     if found.separable is None:
         report.add("separable", "undecided: too large or too close to call", separable=None)
     elif found.separable:
@@ -130,13 +245,26 @@ def add_separability(report: Report, found: Separability) -> None:
             "separable", f"no{why}", separable=False, bias_is_obstacle=found.bias_is_obstacle
         )
         rows = [row + 1 for row in found.witness]
-        report.add("witness", proof(found, 30), witness=rows)
+        in_file = None if lines is None else lines[list(found.witness)].tolist()
+        where = f" (the file's {line_numbers(in_file)})" if in_file and in_file != rows else ""
+        report.add("witness", proof(found, 30) + where, witness=rows, witness_lines=in_file)
+
+
+def line_numbers(lines: list[int]) -> str:
+    if len(lines) > 2 and lines[-1] - lines[0] == len(lines) - 1:
+        return f"lines {lines[0]} to {lines[-1]}"
+    return f"{'lines' if len(lines) > 1 else 'line'} {listing(list(map(str, lines)), 30)}"
 
 
 def closed_form(setup: Setup, fit: LeastSquares) -> list[tuple[str, str]]:
     """The lecture's sums for one feature. The answers come from `fit`, which survives rounding."""
     problem = setup.problem
-    if problem.X.shape[1] != 2 or setup.settings.x0 != 1 or problem.task.fixed_bias or fit.constant:
+    if (
+        problem.X.shape[1] != 2
+        or setup.settings.x0 != 1
+        or setup.settings.fixed_bias
+        or fit.constant
+    ):
         return []
     x, y, m = problem.X[:, 1], problem.F[:, 0], problem.m
     sums = {"Σx": x.sum(), "Σy": y.sum(), "Σxy": x @ y, "Σx²": x @ x}

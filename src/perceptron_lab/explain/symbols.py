@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from perceptron_lab.rules import rule
+from perceptron_lab.formulas.notation import SUBSCRIPTS, written
+from perceptron_lab.formulas.tree import operators_in
 from perceptron_lab.run.settings import ALL
-from perceptron_lab.text import exact, number
+from perceptron_lab.text import exact, listing, number
 
 if TYPE_CHECKING:  # these bring in numpy, which help and completion do without
     from perceptron_lab.rules.problem import Problem
@@ -17,15 +19,22 @@ if TYPE_CHECKING:  # these bring in numpy, which help and completion do without
 Span = tuple[str, str]  # text, and the name of the ink to show it in
 Line = list[Span]
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 LAYERS = "abcdegkp"  # the hidden layers' letters; f and h are taken
-FUNCTIONS = {rule.SIGMOID: "σ", rule.TANH: "tanh", rule.RELU: "relu", rule.LINEAR: ""}
 
 IN_ASCII = str.maketrans(
     dict(zip("₀₁₂₃₄₅₆₇₈₉·×−–—“”‘’✓✗▶▲▼○●◌◉░▒", "0123456789*x---\"\"''+x>^vo#.@::", strict=True))
     | dict(zip("─│╭╮╰╯┌┐└┘├┤┬┴┼┆╱╲", "-|+++++++++++++:/\\", strict=True))
     | dict(zip("▁▂▃▄▅▆▇█▀▌▐↑↓↗↘↙↖•◆◇✚", "_..--=^#-||^v/\\/\\*XO+", strict=True))
-    | {"α": "alpha", "δ": "delta", "γ": "gamma", "σ": "sig", "Σ": "Sum", "λ": "lambda"}
+    | {
+        "α": "alpha",
+        "δ": "delta",
+        "γ": "gamma",
+        "σ": "sig",
+        "Σ": "Sum",
+        "λ": "lambda",
+        "β": "beta",
+        "Δ": "d",
+    }
     | {"←": "<-", "→": "->", "…": "...", "≈": "~", "≥": ">=", "≤": "<=", "≠": "!=", "±": "+-"}
     | {
         "²": "^2",
@@ -68,7 +77,7 @@ def feature_name(name: str) -> str:
     return "·".join(b.translate(SUBSCRIPTS) + ("²" if k == "2" else up + k) for b, up, k in parts)
 
 
-def unit_name(sizes: list[int], layer: int, unit: int) -> str:
+def unit_name(sizes: Sequence[int], layer: int, unit: int) -> str:
     """Layer 0 is the example. Units count from 1."""
     if layer == len(sizes) - 1:
         return "h" if sizes[-1] == 1 else sub("h", unit)
@@ -76,66 +85,49 @@ def unit_name(sizes: list[int], layer: int, unit: int) -> str:
 
 
 def weight_name(problem: Problem, index: int) -> str:
-    """w₂; in a network, a₁.w₂ for unit a₁'s."""
-    sizes, layer = problem.sizes, 1
-    if problem.layers is None:
-        return sub("w", index)
-    while index >= (block := (sizes[layer - 1] + 1) * sizes[layer]):
-        index, layer = index - block, layer + 1
-    unit, j = divmod(index, sizes[layer - 1] + 1)
-    return f"{unit_name(sizes, layer, unit + 1)}.{sub('w', j)}"
-
-
-def has_plain_delta(setup: Setup) -> bool:
-    """Whether an output's δ is just f − h."""
-    return setup.unit != rule.SIGMOID or setup.settings.loss == "log"
-
-
-def rule_formula(setup: Setup) -> str:
-    delta = "(f(x) − h(x))" if has_plain_delta(setup) and not setup.problem.layers else "δ"
-    total = "" if setup.settings.batch == 1 else "mean " if setup.settings.mean else "Σ "
-    return f"w_j ← w_j + α·{total}x_j·{delta}"
-
-
-def hypothesis_text(setup: Setup) -> str:
-    return f"z = Σ w_j·x_j. {output_text(setup)}"
-
-
-def output_text(setup: Setup) -> str:
-    s, low = setup.settings, number(setup.low)
-    if s.rule == "perceptron":
-        return {
-            "positive": f"h = 1 if z ≥ 0, else {low}.",
-            "negative": f"h = 1 if z > 0, else {low}.",
-            "mistake": f"h = 1 if z > 0, and {low} if z < 0; at z = 0 take the h that is wrong.",
-        }[s.tie]
-    h = "h = z" if setup.unit == rule.LINEAR else "h = σ(z) = 1/(1 + exp(−z))"
-    delta = "(f − h)·h·(1 − h)" if setup.unit == rule.SIGMOID and s.loss == "squared" else "f − h"
-    if setup.problem.layers:
-        g = FUNCTIONS[setup.problem.layers.hidden]
-        return (
-            f"An output has {h} and δ = {delta}. A hidden unit gives {g}(z), and has "
-            f"δ = {g}′(z)·Σ w·δ over the layer above."
-        )
-    return f"{h}, and δ = {delta}." if "δ" in rule_formula(setup) else f"{h}."
+    """w₂; where there are several units, a₁.w₂ for unit a₁'s."""
+    layout = problem.layout
+    if layout.is_single:
+        return sub("w", index if layout.has_bias else index + 1)
+    unit = layout.unit_of(index)
+    return (
+        f"{unit_name(layout.sizes, unit.layer, unit.number)}.{sub('w', index - unit.weights.start)}"
+    )
 
 
 def conventions(setup: Setup) -> list[str]:
     """The choices in which textbooks differ."""
-    s = setup.settings
-    found = [f"labels {'±1' if s.labels == 'pm1' else '0/1'}"] if setup.data.classes else []
-    if s.rule == "perceptron":
+    s, found = setup.settings, []
+    if s.classes:
+        found.append(f"{len(s.classes)} classes")
+    elif setup.data.classes:
+        found.append(f"labels {'±1' if s.labels == 'pm1' else '0/1'}")
+    if "threshold" in operators_in(setup.learner.h):
         on_tie = {"positive": "h = 1", "negative": f"h = {number(setup.low)}"}
         found.append(f"tie: {on_tie.get(s.tie, 'a mistake')}")
-    bias = f"bias x₀ = {number(s.x0)}{', fixed' * s.fixed_bias}" if s.x0 else "no bias"
-    found += [bias, "shuffled" if s.order == "shuffled" else "given order"]
+    if s.rule != "surface":
+        bias = f"bias x₀ = {number(s.x0)}{', fixed' if s.fixed_bias else ''}" if s.x0 else "no bias"
+        listed = "" if isinstance(s.order, str) else listing(list(map(str, s.order)), 6)
+        order = (
+            f"order {listed}" if listed else "shuffled" if s.order == "shuffled" else "given order"
+        )
+        found += [bias, order]
     if s.batch != 1:
         found.append(f"{'mean' if s.mean else 'sum'} of {'all' if s.batch == ALL else s.batch}")
-    if setup.unit == rule.SIGMOID:
+    if s.has_typed_loss and setup.learner.loss:
+        found.append(f"loss {written(setup.learner.loss)}")
+    elif setup.learner.gives_probability:
         found.append(f"{s.loss} loss")
     if s.rule == "network":
-        found.append(f"{'-'.join(map(str, setup.problem.sizes))} {s.activation}")
-    return found + ["standardised"] * s.scale
+        shape, output = "-".join(map(str, setup.layout.sizes)), "typed" if s.h else s.output
+        found.append(f"{shape} {s.activation}, {output} output")
+    if setup.learner.kernel:
+        found.append(f"kernel {written(setup.learner.kernel)}")
+    if s.optimiser != "plain":
+        found.append(f"{s.optimiser}{' β = ' if s.beta else ''}{', '.join(map(exact, s.beta))}")
+    sizes = {"margin": s.margin, "L2 λ₂ =": s.l2, "L1 λ₁ =": s.l1}
+    found += [f"{name} {exact(size)}" for name, size in sizes.items() if size]
+    return [*found, "standardised"] if s.scale or s.scale_target else found
 
 
 def rate(setup: Setup) -> str:

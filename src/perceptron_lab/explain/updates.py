@@ -1,71 +1,116 @@
-"""The rule's own lines, which a single unit and a network share: δ, the sums, the weights."""
+"""The update's own lines, with their numbers put in: a batch's sums, memories and weights."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from perceptron_lab.arrays import Floats
-from perceptron_lab.explain.equations import Assignment, assignments, equation, fitted
-from perceptron_lab.explain.symbols import (
-    Line,
-    factor,
-    has_plain_delta,
-    weight_name,
-)
+from perceptron_lab.explain.equations import Change, changes, fitted
+from perceptron_lab.explain.symbols import Line, weight_name
+from perceptron_lab.formulas.arrays import evaluate
+from perceptron_lab.formulas.notation import written
+from perceptron_lab.formulas.tree import Assignment, Formula, Name, Operation, apply, replaced
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.rules.learner import Learner
 from perceptron_lab.run.step import Step
-from perceptron_lab.text import number
+
+X_DELTA = apply("*", Name("x"), Name("delta"))
 
 
-def delta_lines(
-    step: Step, name: str, f: float, h: float, delta: float, width: int
-) -> Iterator[Line]:
-    simple = has_plain_delta(step.setup)
+@lru_cache(maxsize=64)
+def update_of(learner: Learner, gain: Formula, is_bias: bool) -> list[Assignment]:
+    return learner.update_of(learner.push(gain, is_bias), is_bias)
 
-    def numbers(digits: int) -> str:
-        difference, at = f"{number(f, digits)} − {factor(h, digits)}", number(h, digits)
-        return difference if simple else f"({difference})·{at}·(1 − {at})"
 
-    formula = "f − h" if simple else "(f − h)·h·(1 − h)"
-    return fitted(
-        width,
-        lambda d: equation(name, formula, numbers(d), number(delta, d)),
-        lambda d: equation(name, numbers(d), number(delta, d)),
+def unit_values(step: Step, unit: Unit) -> dict[str, float]:
+    """What a formula's names stood for, at this unit."""
+    f, k = step.target_of(unit) or 0.0, unit.index
+    signals = {"f": f, "z": step.zs[k], "h": step.hs[k], "delta": step.deltas[k]}
+    return (
+        step.setup.problem.constants(f) | signals | {"alpha": step.alpha, "t": step.after.applied}
     )
 
 
-def term_lines(step: Step, at: int, x: Floats, delta: str, digits: int) -> Iterator[Line]:
-    """One unit's x_j·δ, added to its weights, which begin at index `at`, or to the batch's sums."""
-    problem = step.setup.problem
+def worked(
+    update: list[Assignment],
+    values: dict[str, float],
+    results: dict[str, float],
+    name: str,
+    digits: int,
+) -> Iterator[Change]:
+    """One weight's assignments. `results` has what the loop left in w and in each memory."""
+    for k, (target, formula) in enumerate(update):
+        is_final = target in results and all(later != target for later, _ in update[k + 1 :])
+        new = results[target] if is_final else float(evaluate(formula, values))
+        left, right = formula, ""
+        if isinstance(formula, Operation) and formula.operator in ("+", "-"):
+            left = formula.operands[0]
+            right = written(
+                apply(formula.operator, Name(" "), formula.operands[1]), values, digits
+            )[2:]
+        old = values.get(target, 0.0)
+        yield Change(name.replace("w", target), written(left, values, digits), right, old, new)
+        values = values | {target: new}
 
-    def row(j: int) -> Assignment:
-        name, term = weight_name(problem, at + j), f"{factor(x[j], digits)}·{delta}"
-        old, new = step.before.w[at + j], step.after.w[at + j]
-        if j == 0 and problem.task.fixed_bias:
-            term = ""
-        elif problem.batched:
-            name = name.replace("w", "Σ")
-            old, new = step.before.total[at + j] * (step.term[0] > 1), step.after.total[at + j]
-        else:
-            term = f"{factor(step.alpha, digits)}·{term}"
-        return name, old, term, new
 
-    return assignments(map(row, range(len(x))), digits)
+def weight_changes(step: Step, unit: Unit, gain: Formula, digits: int) -> Iterator[Change]:
+    setup, learner = step.setup, step.setup.learner
+    values, x = unit_values(step, unit), step.update_inputs(unit)
+    for k, j in shown_weights(step, unit, touched_only=not setup.problem.batched):
+        name, is_bias = weight_name(setup.problem, j), k == 0 and learner.layout.has_bias
+        if is_bias and setup.settings.fixed_bias:
+            yield Change(name, "", "", step.before.w[j], step.before.w[j])
+            continue
+        before, after = (
+            {"w": state.w[j], **dict(zip(learner.memories, state.memories[:, j], strict=True))}
+            for state in (step.before, step.after)
+        )
+        own = (
+            values | before | {"x": x[k], "the sum": step.after.total[j], "the terms": step.term[1]}
+        )
+        yield from worked(update_of(learner, gain, is_bias), own, after, name, digits)
 
 
-def unit_lines(step: Step, at: int, inputs: Floats, delta: float, width: int) -> Iterator[Line]:
-    return fitted(width, lambda d: term_lines(step, at, inputs, factor(delta, d), d))
+def shown_weights(step: Step, unit: Unit, touched_only: bool) -> Iterable[tuple[int, int]]:
+    """Each one's place in its unit, and among all the weights."""
+    places = range(0 if step.setup.settings.x0 else 1, unit.weights.stop - unit.weights.start)
+    if touched_only and step.setup.learner.kernel and step.setup.learner.rests_when_right:
+        return [(k, unit.weights.start + k) for k in places if k in (0, step.row + 1)]
+    return ((k, unit.weights.start + k) for k in places)
+
+
+def sum_changes(step: Step, unit: Unit, gain: Formula, digits: int) -> Iterator[Change]:
+    values, x = unit_values(step, unit), step.update_inputs(unit)
+    update = [Assignment("w", apply("+", Name("w"), gain))]
+    for k, j in shown_weights(step, unit, touched_only=True):
+        name = weight_name(step.setup.problem, j)
+        if k == 0 and step.setup.settings.fixed_bias:
+            yield Change(name, "", "", step.before.w[j], step.before.w[j])
+            continue
+        own = values | {"x": x[k], "w": step.before.total[j] if step.term[0] > 1 else 0.0}
+        (change,) = worked(update, own, {"w": step.after.total[j]}, name, digits)
+        yield change._replace(name=name.replace("w", "Σ"))
+
+
+def term_lines(step: Step, unit: Unit, digits: int, with_delta: bool = False) -> Iterator[Line]:
+    """One unit's update or, in a batch, its sums. `with_delta` writes δ out."""
+    gain = replaced(X_DELTA, {Name("delta"): step.setup.learner.delta}) if with_delta else X_DELTA
+    rows = sum_changes if step.setup.problem.batched else weight_changes
+    return changes(rows(step, unit, gain, digits), digits)
+
+
+def unit_lines(step: Step, unit: Unit, width: int) -> Iterator[Line]:
+    return fitted(width, lambda digits: term_lines(step, unit, digits))
 
 
 def batch_lines(step: Step, width: int) -> Iterator[Line]:
-    """The batch's sums, added to the weights."""
-    problem = step.setup.problem
-    if not problem.batched or not step.closes_batch:
+    """The update that ends a batch, or a step on a surface."""
+    setup = step.setup
+    if not (setup.problem.batched or setup.learner.is_surface) or not step.closes_batch:
         return iter(())
-    share = f"/{step.term[1]}" if problem.task.mean else ""
+    total: Formula = Name("the sum")
+    gain = apply("/", total, Name("the terms")) if setup.settings.mean else total
 
-    def rows(digits: int) -> Iterator[Assignment]:
-        for j, total in enumerate(step.after.total):
-            name = weight_name(problem, j)
-            change = f"{factor(step.alpha, digits)}·{factor(total, digits)}{share}"
-            if not (problem.task.fixed_bias and name.endswith("w₀")):
-                yield name, step.before.w[j], change, step.after.w[j]
+    def rows(digits: int) -> Iterator[Change]:
+        for unit in setup.layout.units:
+            yield from (row for row in weight_changes(step, unit, gain, digits) if row.left)
 
-    return fitted(width, lambda d: assignments(rows(d), d))
+    return fitted(width, lambda digits: changes(rows(digits), digits))

@@ -3,68 +3,229 @@
 from collections.abc import Iterator
 
 from perceptron_lab.explain.equations import equation, fits, fitted, products
-from perceptron_lab.explain.network_working import network_working
-from perceptron_lab.explain.symbols import (
-    Line,
-    factor,
-    has_plain_delta,
-)
-from perceptron_lab.explain.updates import batch_lines, delta_lines, term_lines, unit_lines
-from perceptron_lab.rules import rule
+from perceptron_lab.explain.rule import in_symbols
+from perceptron_lab.explain.symbols import Line, unit_name, weight_name
+from perceptron_lab.explain.updates import batch_lines, term_lines, unit_lines, unit_values
+from perceptron_lab.formulas.notation import written
+from perceptron_lab.formulas.tree import Formula, Name, Operation, apply
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.rules.learner import Z, is_joint, slope_of
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector
 
+LONGEST_SUM = 12  # terms of z that are worth writing out
+
 
 def is_quiet(step: Step) -> bool:
-    """Whether it changed nothing, not even a batch's sum."""
-    return not step.updated and not (step.setup.problem.batched and step.deltas.any())
+    """Whether it changed nothing, not even a memory or a batch's sum."""
+    adds = step.setup.problem.batched and step.deltas.any()
+    return not (step.updated or adds or (step.before.memories != step.after.memories).any())
+
+
+def class_names(step: Step) -> tuple[str, str]:
+    """With a unit for each class: the class that it gave, and the true one."""
+    names = step.setup.settings.classes or ()
+    return names[int(hypothesis.classes(step.zs[-len(names) :, None])[0])], names[
+        step.targets.argmax()
+    ]
 
 
 def headline(step: Step, width: int) -> Line:
     """The example, and what the learner made of it."""
-    quiet, outputs = is_quiet(step), len(step.targets)
+    quiet, outputs, learner = is_quiet(step), len(step.targets), step.setup.learner
     ink = "dim" if quiet else "text"
 
-    def line(digits: int, with_x: bool) -> Iterator[Line]:
-        parts = [f"row {step.row + 1}"]
-        parts += [f"x = {vector(step.x, digits, 8)}"] * with_x
+    def parts(digits: int, with_x: bool) -> list[str]:
+        if learner.is_surface:
+            return [
+                f"w = {vector(step.before.w, digits, 6)}",
+                f"Loss = {number(step.loss, digits)}",
+            ]
+        found = [f"row {step.row + 1}"]
+        if with_x and not learner.kernel:
+            found.append(f"x = {vector(step.x if step.x[0] else step.x[1:], digits, 8)}")
+        if step.setup.settings.classes:
+            said, true = class_names(step)
+            return [*found, f"says {said}", f"is {true}"]
         if outputs > 1:
-            parts += [f"h = {vector(step.a[-outputs:], digits, 4)}"]
-            parts += [f"f = {vector(step.targets, digits, 4)}"]
-        else:
-            z = "z = 0, a tie" if step.is_tie else f"z = {number(step.z, digits)}"
-            parts += [z] * (step.setup.unit != rule.LINEAR)
-            parts += [f"h = {number(step.h, digits)}", f"f = {number(step.f, digits)}"]
-        spans = [(f"{step.number}  ", "dim" if quiet else "strong"), ("  ".join(parts), ink)]
-        if step.setup.unit == rule.THRESHOLD:
-            spans.append((" ✓", "right") if step.h == step.f else (" ✗", "wrong"))
+            h, f = (vector(each, digits, 4) for each in (step.hs[-outputs:], step.targets))
+            return [*found, f"h = {h}", f"f = {f}"]
+        if not learner.is_linear:
+            found.append("z = 0, a tie" if step.is_tie else f"z = {number(step.z, digits)}")
+        return [*found, f"h = {number(step.h, digits)}", f"f = {number(step.f, digits)}"]
+
+    def line(digits: int, with_x: bool) -> Iterator[Line]:
+        spans = [(f"{step.number}  ", "dim" if quiet else "strong")]
+        spans.append(("  ".join(parts(digits, with_x)), ink))
+        if learner.counts_mistakes or step.setup.settings.classes:
+            wrong = step.h != step.f if outputs == 1 and learner.has_discrete_h else step.was_wrong
+            spans.append((" ✗", "wrong") if wrong else (" ✓", "right"))
         yield spans
 
     return next(fitted(width, lambda d: line(d, True), lambda d: line(d, False)))
+
+
+def name_of(step: Step, unit: Unit) -> str:
+    return unit_name(step.setup.layout.sizes, unit.layer, unit.number)
+
+
+def sum_text(step: Step, unit: Unit, digits: int) -> str:
+    """z's terms, without a bias whose input is 0."""
+    first = 0 if step.x[0] else 1
+    return products(step.before.w[unit.weights][first:], step.inputs(unit)[first:], digits)
+
+
+def forward_lines(step: Step, unit: Unit, width: int) -> Iterator[Line]:
+    """One of several units: its z, and its h."""
+    learner, name, k = step.setup.learner, name_of(step, unit), unit.index
+    g = learner.hidden if step.target_of(unit) is None and learner.hidden else learner.h
+    if is_joint(g):
+        name, g, h = name.replace("h", "z"), Z, step.zs[k]
+    else:
+        h = step.hs[k]
+    is_call = (
+        isinstance(g, Operation) and g.operator.isalpha() and Z in g.operands and g.operator != "if"
+    )
+
+    def of_terms(digits: int) -> str:
+        terms = sum_text(step, unit, digits)
+        return written(
+            g, unit_values(step, unit) | {"z": terms if is_call or g == Z else f"({terms})"}
+        )
+
+    def result(digits: int) -> list[str]:
+        of_z = [] if g == Z else [written(g, unit_values(step, unit), digits)]
+        return [*of_z, number(h, digits)]
+
+    return fitted(
+        width,
+        lambda d: equation(name, of_terms(d), *result(d)),
+        lambda d: equation(name, of_terms(d), result(d)[-1]),
+        lambda d: equation(name, *result(d)),
+    )
+
+
+def joint_lines(step: Step, width: int) -> Iterator[Line]:
+    """Outputs that are found together, as a softmax's are."""
+    h, outputs = step.setup.learner.h, len(step.targets)
+    if not is_joint(h):
+        return iter(())
+    return fitted(width, lambda d: equation("h", written(h), vector(step.hs[-outputs:], d)))
+
+
+def delta_lines(step: Step, unit: Unit, width: int) -> Iterator[Line]:
+    setup, learner = step.setup, step.setup.learner
+    name = "δ" if setup.layout.is_single else f"δ({name_of(step, unit)})"
+    values, delta = unit_values(step, unit), float(step.deltas[unit.index])
+    if step.target_of(unit) is None:
+        return hidden_delta_lines(step, unit, name, width)
+    values["xx"] = float(step.x @ step.x)
+
+    def numbers(digits: int) -> list[str]:
+        put_in, result = written(learner.delta, values, digits), number(delta, digits)
+        return [result] if put_in == result else [put_in, result]
+
+    return fitted(
+        width,
+        lambda d: equation(name, in_symbols(setup, learner.delta), *numbers(d)),
+        lambda d: equation(name, *numbers(d)),
+    )
+
+
+def hidden_delta_lines(step: Step, unit: Unit, name: str, width: int) -> Iterator[Line]:
+    """δ = g′(z)·Σ w·δ"""
+    problem, hidden = step.setup.problem, step.setup.learner.hidden
+    assert hidden
+    weights = hypothesis.matrices(problem, step.before.w)[unit.layer][:, unit.number]
+    above = step.deltas[problem.layout.layers[unit.layer].first_unit :][: len(weights)]
+    slope: Formula = slope_of(hidden)
+    values: dict[str, float | str] = dict(unit_values(step, unit))
+    if step.setup.settings.activation == "relu":
+        slope, values["slope"] = Name("slope"), float(step.zs[unit.index] > 0)
+
+    def line(blame: str, digits: int) -> Iterator[Line]:
+        product = written(apply("*", slope, Name("sum")), values | {"sum": f"({blame})"}, digits)
+        return equation(name, product, number(step.deltas[unit.index], digits))
+
+    return fitted(
+        width,
+        lambda d: line(products(weights, above, d), d),
+        lambda d: line(number(float(weights @ above), d), d),
+    )
+
+
+def learning_units(step: Step) -> list[Unit]:
+    """All of a network's units; of a unit for each class, only those with something to do."""
+    learner, units = step.setup.learner, step.setup.layout.units
+    if learner.layout.is_network or not (learner.rests_when_right or step.setup.problem.batched):
+        return units
+    return [unit for unit in units if step.deltas[unit.index]]
+
+
+def several_units(step: Step, width: int) -> Iterator[Line]:
+    layout, learning = step.setup.layout, learning_units(step)
+    if layout.is_network:
+        yield [("forward", "heading")]
+    for unit in layout.units:
+        yield from forward_lines(step, unit, width)
+    yield from joint_lines(step, width)
+    if layout.is_network:
+        yield [("backward", "heading")]
+    for unit in sorted(learning, key=lambda unit: -unit.layer):
+        yield from delta_lines(step, unit, width)
+    if layout.is_network:
+        yield [("sums" if step.setup.problem.batched else "weights", "heading")]
+    for unit in learning:
+        yield from unit_lines(step, unit, width)
+
+
+def single_unit(step: Step, width: int, with_sum: bool) -> Iterator[Line]:
+    learner, (unit,) = step.setup.learner, step.setup.layout.units
+    if with_sum and len(step.x) <= LONGEST_SUM:
+        z = "h" if learner.is_linear else "z"
+        yield from fitted(
+            width,
+            lambda d: equation(z, sum_text(step, unit, d), number(step.z, d)),
+            lambda d: iter(()),
+        )
+    if with_sum and step.setup.settings.h and not learner.is_linear:
+        values = unit_values(step, unit)
+        yield from fitted(
+            width, lambda d: equation("h", written(learner.h, values, d), number(step.h, d))
+        )
+
+    def in_full(digits: int) -> Iterator[Line]:
+        return term_lines(step, unit, digits, with_delta=True)
+
+    if learner.has_plain_delta and learner.is_plain and fits(in_full(4), width):
+        yield from fitted(width, in_full)
+    else:
+        yield from delta_lines(step, unit, width)
+        yield from unit_lines(step, unit, width)
+
+
+def gradient_lines(step: Step, width: int) -> Iterator[Line]:
+    """Of a surface."""
+    problem = step.setup.problem
+    values = problem.constants() | {f"w{j}": w for j, w in enumerate(step.before.w, 1)}
+    for j, slope in enumerate(problem.learner.gradient):
+        name, result = f"∂Loss/∂{weight_name(problem, j)}", -step.after.total[j]
+        yield from fitted(
+            width,
+            lambda d: equation(name, written(slope, values, d), number(result, d)),  # noqa: B023
+            lambda d: equation(name, number(result, d)),  # noqa: B023
+        )
 
 
 def working(step: Step, width: int, with_sum: bool = True) -> Iterator[Line]:
     """The lines under the headline. They are made as they are read: a network has thousands."""
     if is_quiet(step):
         return
-    if step.setup.problem.layers:
-        yield from network_working(step, width)
-        return
-    if with_sum and len(step.x) <= 12:
-        z = "h" if step.setup.unit == rule.LINEAR else "z"
-        yield from fitted(
-            width,
-            lambda d: equation(z, products(step.before.w, step.x, d), number(step.z, d)),
-            lambda d: iter(()),
-        )
-
-    def in_full(digits: int) -> Iterator[Line]:
-        delta = f"({number(step.f, digits)} − {factor(step.h, digits)})"
-        return term_lines(step, 0, step.x, delta, digits)
-
-    if has_plain_delta(step.setup) and fits(in_full(4), width):
-        yield from fitted(width, in_full)
+    if step.setup.learner.is_surface:
+        yield from gradient_lines(step, width) if with_sum else ()
+    elif step.setup.layout.is_single:
+        yield from single_unit(step, width, with_sum)
     else:
-        yield from delta_lines(step, "δ", step.f, step.h, step.delta, width)
-        yield from unit_lines(step, 0, step.x, step.delta, width)
+        yield from several_units(step, width)
     yield from batch_lines(step, width)

@@ -7,15 +7,11 @@ import numpy as np
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.explain.columns import column_names, table_cells
 from perceptron_lab.explain.formats import Text
-from perceptron_lab.explain.symbols import (
-    has_plain_delta,
-    hypothesis_text,
-    in_ascii,
-    rate,
-    weight_name,
-)
-from perceptron_lab.explain.trace import column_names, passages, preamble, table_cells
+from perceptron_lab.explain.rule import hypothesis_text
+from perceptron_lab.explain.symbols import in_ascii, rate, weight_name
+from perceptron_lab.explain.trace import passages, preamble
 from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.revising import final_setup
 from perceptron_lab.run.run import Run
@@ -31,7 +27,7 @@ FEWEST_UPDATES = 3
 
 def for_paper(source: Source) -> dict[str, Any]:
     """Settings that keep the numbers round, unless others are asked for."""
-    return {"decay": 0.0} | ({"whole": True, "size": ROWS} if source.recipe else {})
+    return {"decay": 0.0, "scale": False} | ({"whole": True, "size": ROWS} if source.recipe else {})
 
 
 def worth_doing(experiment: Experiment) -> Experiment:
@@ -65,8 +61,8 @@ def check_length(steps: int) -> None:
 def length(run: Run) -> int:
     """The steps that fit a sitting: whole epochs where they can be."""
     setup = final_setup(run.experiment)
-    steps = {"perceptron": 12, "linear": 8, "sigmoid": 5, "network": 2}[setup.settings.rule]
-    m, batch = max(setup.problem.m, 1), setup.problem.task.batch
+    steps = {"perceptron": 12, "linear": 8, "sigmoid": 5, "network": 2}.get(setup.settings.rule, 8)
+    m, batch = max(setup.problem.m, 1), setup.problem.hyperparameters.batch
     return max(steps // m * m or steps, batch if batch <= 40 else 0)
 
 
@@ -82,10 +78,13 @@ def exercise(
         question[0] += " Here t is the number of updates so far."
     question += [hypothesis_text(setup), *preamble(setup, in_full=True)]
     rows: list[list[float]] = []
-    for stretch, first, last, edits in passages(run):
+    for segment, first, last, edits in passages(run):
         question += [f"Before step {first}: {edit}." for edit in edits]
         rows += np.vstack(
-            [table_cells(stretch, *tape) for tape in stretch.tapes(first, last)]
+            [
+                table_cells(segment.setup, *tape, extras(setup))
+                for tape in segment.tapes(first, last)
+            ]
         ).tolist()
     if setup.data.targets != ("f",) and not setup.data.classes:
         question.append(f"f is {', '.join(setup.data.targets)}.")
@@ -93,23 +92,40 @@ def exercise(
     question.append(
         f"Fill in the blanks. In each row, give the weights{sums} as they are after the step."
     )
-    names, k = column_names(setup, symbols), -len(setup.settings.weights) - 1
+    names = column_names(setup, symbols, extras(setup))
+    k = rate_column(names)
     taken = filter(None, map(run.step, range(1, len(rows) + 1)))
     rows = [row[:k] + between(step) + row[k:] for row, step in zip(rows, taken, strict=True)]
     names = names[:k] + names_between(setup, symbols) + names[k:]
-    return question, names, rows, 3 + len(setup.data.features + setup.data.targets)
+    return (
+        question,
+        names,
+        rows,
+        1 if setup.learner.is_surface else 3 + len(setup.data.features) + setup.layout.outputs,
+    )
 
 
 def between(step: Step) -> list[float]:
-    """What lies between f − h and the weights: an output's δ, and a batch's sums."""
-    deltas = step.deltas[-len(step.targets) :].tolist() * (not has_plain_delta(step.setup))
+    """A batch's sums."""
     # A batch of a single row keeps no sums of its own.
     sums = (
         step.after.total
         if step.setup.problem.batched
         else (step.after.w - step.before.w) / step.alpha
     )
-    return [value + 0.0 for value in deltas + sums.tolist() * has_sums(step.setup)]
+    return [
+        value + 0.0
+        for value in sums[step.setup.problem.shown_weights].tolist()
+        if has_sums(step.setup)
+    ]
+
+
+def extras(setup: Setup) -> list[str]:
+    return ["memories"] if setup.learner.has_plain_delta else ["memories", "delta"]
+
+
+def rate_column(names: list[str]) -> int:
+    return max(k for k, name in enumerate(names) if name in ("α", "alpha"))
 
 
 def has_sums(setup: Setup) -> bool:
@@ -117,11 +133,8 @@ def has_sums(setup: Setup) -> bool:
 
 
 def names_between(setup: Setup, symbols: bool) -> list[str]:
-    outputs, weights = len(setup.data.targets), range(len(setup.settings.weights))
-    names = [f"δ{k + 1 if outputs > 1 else ''}" for k in range(outputs)] * (
-        not has_plain_delta(setup)
-    )
-    names += [weight_name(setup.problem, j).replace("w", "Σ") for j in weights] * has_sums(setup)
+    weights = setup.problem.shown_weights if has_sums(setup) else []
+    names = [weight_name(setup.problem, j).replace("w", "Σ") for j in weights]
     return names if symbols else list(map(in_ascii, names))
 
 
@@ -129,7 +142,7 @@ def worksheet(run: Run, style: Text) -> Iterator[str]:
     question, names, rows, given = exercise(run, style.symbols)
     settings = run.experiment.setup.settings
     if not settings.decay and not run.edits:  # α is the same in every row
-        k = len(names) - len(settings.weights) - 1
+        k = rate_column(names)
         names, rows = names[:k] + names[k + 1 :], [row[:k] + row[k + 1 :] for row in rows]
     key = [[f"{v:.{15 if k < given else 6}g}" for k, v in enumerate(row)] for row in rows]
     recipe = run.experiment.source.recipe

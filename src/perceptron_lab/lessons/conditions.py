@@ -11,11 +11,11 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
-from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.rules import hypothesis
 from perceptron_lab.run import values
 from perceptron_lab.run.options import OPTIONS
 from perceptron_lab.run.run import Run
-from perceptron_lab.work import Later
+from perceptron_lab.work import Background
 
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 Quantity = Callable[[Run], Any]  # None where the run has no such thing
@@ -37,8 +37,7 @@ def all_h(run: Run) -> Floats:
 
 
 def alpha_now(run: Run) -> float:
-    task = run.setup.problem.task
-    return rule.decayed(task.alpha, task.decay, run.state.updates)
+    return run.setup.problem.alpha_after(run.state.updates)
 
 
 def of_step(name: str, ahead: int) -> Quantity:
@@ -88,6 +87,11 @@ WORDS = {
 }
 
 
+def is_setting(name: str) -> bool:
+    """Where a setting shares a name with one of the run's figures, the name means the figure."""
+    return name in OPTIONS and name not in NAMES
+
+
 @dataclass(frozen=True)
 class Condition:
     name: str
@@ -97,20 +101,20 @@ class Condition:
     def __str__(self) -> str:
         return f"{self.name} {self.comparison} {self.value}"
 
-    def awaits(self, run: Run) -> Later[Any] | None:
+    def awaits(self, run: Run) -> Background[Any] | None:
         """The analysis that must be done before this can hold."""
         analysis, _ = ANALYSED.get(self.name, ("", ""))
         data = run.setup.data
         if not analysis or not len(data) or (analysis == "separability" and not data.classes):
             return None
-        later: Later[Any] = getattr(run.stretch.facts, analysis)
+        later: Background[Any] = getattr(run.segment.facts, analysis)
         return later
 
     def actual(self, run: Run, screen: Mapping[str, str]) -> str | None:
         """What the name stands for now, as it would be typed."""
         if self.name in SCREEN:
             return screen[self.name]
-        if self.name in OPTIONS:
+        if is_setting(self.name):
             setting = getattr(run.setup.settings, self.name, run.experiment.asked.get(self.name))
             return None if setting is None else OPTIONS[self.name].show(setting)
         if self.name in ANALYSED:
@@ -160,14 +164,16 @@ def read_condition(text: object) -> Condition:
 
 def read_value(name: str, comparison: str, value: str) -> str:
     """A value that the name can never take would leave the student stuck."""
-    words = WORDS.get(name) or (OPTIONS[name].choices if name in OPTIONS else ())
+    words = WORDS.get(name) or (
+        OPTIONS[name].choices if is_setting(name) and not OPTIONS[name].is_open else ()
+    )
     if comparison in COMPARISONS:
         if name in WORDS or name == "shows":
             raise InputError(f"“{name}” is no number: compare it with = or !=.")
         values.real(value)
     elif words and value.lower().replace("−", "-") not in words:
         raise InputError(f"“{name}” is one of: {', '.join(words)}; not {values.quoted(value)}.")
-    elif name in OPTIONS:
+    elif is_setting(name):
         setting = OPTIONS[name].read(value)
         return value if name == "alpha" else OPTIONS[name].show(setting)
     elif not words and name != "shows":

@@ -8,8 +8,10 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats
 from perceptron_lab.errors import InputError
+from perceptron_lab.explain.rule import h_text
 from perceptron_lab.explain.symbols import weight_name
-from perceptron_lab.rules import rule
+from perceptron_lab.formulas.arrays import evaluate
+from perceptron_lab.rules import hypothesis
 from perceptron_lab.run import values
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number
@@ -63,38 +65,35 @@ class Question:
 
 
 def output(step: Step, z: float) -> float:
-    task, unit = step.setup.problem.task, step.setup.unit
-    if unit == rule.THRESHOLD:
-        return rule.threshold(z, step.f, task.low, task.tie)
-    return rule.activate(unit, z)
+    zs = np.append(step.zs[-len(step.targets) : -1], z)[:, None]
+    return float(hypothesis.outputs(step.setup.problem, zs, step.f)[-1, 0])
 
 
 def h_slips(step: Step) -> Iterator[tuple[float, str]]:
-    (weights, x), low, unit = step.last_unit, step.setup.low, step.setup.unit
+    (weights, x), low, learner = step.last_unit, step.setup.low, step.setup.learner
     if step.is_tie:
         by = "a mistake" if step.setup.settings.tie == "mistake" else f"h = {number(step.h)}"
         yield 1 + low - step.h, f"You took the tie the other way: here z = 0 counts as {by}."
     without_bias = float(step.before.w[weights][1:] @ x[1:])
     yield output(step, without_bias), "You left the bias out: z includes w₀·x₀."
-    if unit == rule.THRESHOLD:
+    if learner.has_discrete_h:
         yield -1 - low, f"The labels here are {number(low)} and 1."
-    if unit != rule.LINEAR and not (unit == rule.THRESHOLD and step.z in (low, 1)):
+    if not learner.is_linear and not (learner.has_discrete_h and step.z in (low, 1)):
         yield step.z, "That is z. Now pass it through the unit to get h."
-    if unit == rule.SIGMOID:
+    if learner.gives_probability:
         yield 1 - step.h, "The sign is reversed: h = 1/(1 + exp(−z))."
         yield float(step.z >= 0), "A sigmoid's h is not rounded to 0 or 1."
 
 
 def ask_h(step: Step) -> Question:
     slips = [(np.array([h]), why) for h, why in h_slips(step)]
-    then = {rule.THRESHOLD: "h goes by its sign", rule.LINEAR: "h = z"}
-    how = f"Work out z = Σ w_j·x_j; then {then.get(step.setup.unit, 'h = 1/(1 + exp(−z))')}."
+    how = f"Work out z = Σ w_j·x_j; then {h_text(step.setup)}."
     return Question(["h"], np.array([step.h]), slips, how)
 
 
 def ask_weights(step: Step) -> Question:
     """The last unit's new weights or, inside a batch, its sums."""
-    setup, task, (weights, x) = step.setup, step.setup.problem.task, step.last_unit
+    setup, task, (weights, x) = step.setup, step.setup.problem.hyperparameters, step.last_unit
     batched, summing = setup.problem.batched, setup.problem.batched and not step.closes_batch
     so_far = step.before.total[weights] * (batched and step.term[0] > 1)
     old = so_far if summing else step.before.w[weights]
@@ -106,10 +105,15 @@ def ask_weights(step: Step) -> Question:
         return np.asarray(old + by * free * (inputs * delta + so_far * (not summing)))
 
     def delta_of(h: float) -> float:
-        return rule.delta(setup.unit, step.f, h, task.log_loss)
+        return float(
+            evaluate(
+                setup.learner.delta,
+                setup.problem.constants(step.f) | {"f": step.f, "h": h, "z": step.z, "xx": x @ x},
+            )
+        )
 
     def slips() -> Iterator[Slip]:
-        delta, f, h, threshold = step.delta, step.f, step.h, setup.unit == rule.THRESHOLD
+        delta, f, h, threshold = step.delta, step.f, step.h, setup.learner.counts_mistakes
         if step.is_tie:
             yield moved(delta_of(1 + task.low - h)), next(h_slips(step))[1]
         if threshold and not delta:
@@ -134,9 +138,9 @@ def ask_weights(step: Step) -> Question:
             )
         else:
             yield moved(delta, 2 * rate), "That is twice the step: the derivative's 2 is part of α."
-        if setup.unit == rule.SIGMOID and task.log_loss:
+        if setup.learner.gives_probability and setup.learner.has_plain_delta:
             yield moved((f - h) * h * (1 - h)), "With log loss, δ has no h·(1 − h)."
-        elif setup.unit == rule.SIGMOID:
+        elif setup.learner.gives_probability:
             yield moved(f - h), "You left out the sigmoid's slope, h·(1 − h)."
         right = moved(delta)
         yield np.r_[old[0], right[1:]], "You left the bias out: w₀ learns too, with its input x₀."

@@ -1,1 +1,1 @@
-"""The update rule, and the loop that presents examples to it."""
+"""What learns: the rules as formulas, and the training loop that is written from them."""

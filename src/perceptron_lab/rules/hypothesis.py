@@ -1,96 +1,173 @@
 """h and the error on many examples at once, for plots and verdicts.
 
-`w` may be one vector of weights or a stack of them; results are stacked likewise.
+`w` may be one vector of weights or a stack of them, and the results are stacked likewise.
+z, h and f have a row for each output unit, and a column for each example.
 """
 
-from itertools import pairwise
+from functools import lru_cache
 
 import numpy as np
 
-from perceptron_lab.arrays import Flags, Floats
-from perceptron_lab.rules import rule
+from perceptron_lab.arrays import Flags, Floats, Ints
+from perceptron_lab.formulas import arrays
+from perceptron_lab.formulas.arithmetic import ROUNDING
+from perceptron_lab.formulas.arrays import evaluate
+from perceptron_lab.formulas.tree import Formula, operators_in, replaced
+from perceptron_lab.rules import paper
+from perceptron_lab.rules.learner import H
 from perceptron_lab.rules.problem import Problem
 
 CHUNK = 1 << 16  # signals worked on at a time, so that they stay in the processor's cache
-
-
-def activate(unit: int, z: Floats) -> Floats:
-    if unit == rule.SIGMOID:
-        return 0.5 + 0.5 * np.tanh(0.5 * z)
-    if unit == rule.TANH:
-        return np.tanh(z)
-    return np.maximum(z, 0) if unit == rule.RELU else z
+LARGEST = float(np.finfo(float).max)
 
 
 def matrices(problem: Problem, w: Floats) -> list[Floats]:
     """Each layer's weights, with a row for each unit."""
-    sizes, at, found = problem.sizes, 0, []
-    for below, units in pairwise(sizes):
-        end = at + units * (below + 1)
-        found.append(w[..., at:end].reshape(*w.shape[:-1], units, below + 1))
-        at = end
+    return [
+        w[..., first : first + units * width].reshape(*w.shape[:-1], units, width)
+        for units, width, first, _ in problem.layout.layers
+    ]
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def layer_sums(problem: Problem, w: Floats, X: Floats) -> list[Floats]:
+    """Every layer's z."""
+    first, *others = matrices(problem, w)
+    found = [(first.reshape(-1, first.shape[-1]) @ X.T).reshape(*first.shape[:-1], len(X))]
+    for W in others:
+        found.append(W[..., 1:] @ hidden_outputs(problem, found[-1]) + W[..., :1] * X[:, 0])
     return found
+
+
+def hidden_outputs(problem: Problem, z: Floats) -> Floats:
+    assert problem.learner.hidden
+    return evaluate(problem.learner.hidden, {"z": z})
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def sums(problem: Problem, w: Floats, X: Floats, reach: float | None = None) -> Floats:
-    """The output units' z, as outputs × examples. A threshold's ties are exactly 0.
-
-    `reach` is a bound on every |x_j|, where one is known.
-    """
-    if problem.layers is None:
-        z = w @ X.T
-        if problem.unit == rule.THRESHOLD:
-            largest = np.abs(w).sum(axis=-1).max() * (reach or np.abs(X).max(initial=0))
-            if np.abs(z).min(initial=np.inf) <= rule.ROUNDING * largest:
-                z[np.abs(z) <= rule.ROUNDING * (np.abs(w) @ np.abs(X.T))] = 0
-        return z[..., None, :]
-    first, *others = matrices(problem, w)
-    z = first @ X.T
-    for W in others:
-        z = W[..., 1:] @ activate(problem.layers.hidden, z) + W[..., :1] * X[:, 0]
+    """The output units' z. Ties are exactly 0. `reach` is a bound on |x_j|, if one is known."""
+    z = layer_sums(problem, w, X)[-1]
+    if problem.learner.has_ties and not problem.layout.is_network:
+        largest = np.abs(w).sum(axis=-1).max() * (reach or np.abs(X).max(initial=0))
+        if np.abs(z).min(initial=np.inf) <= ROUNDING * largest:
+            settle_ties(problem, matrices(problem, w)[0], X, z)
     return z
 
 
-def outputs(problem: Problem, z: Floats, f: Floats) -> Floats:
+def settle_ties(problem: Problem, W: Floats, X: Floats, z: Floats) -> None:
+    sizes = np.abs(W) @ np.abs(X.T)
+    z[(near := np.abs(z) <= ROUNDING * sizes)] = 0
+    if of_w := float(problem.weight_denominator):
+        of_x = float(problem.examples.denominator)
+        for *unit, row in np.argwhere(near & (ROUNDING * sizes * of_w * of_x >= 0.5))[:10_000]:
+            if paper.may_hide_a_value(sizes[*unit, row], of_w * of_x):
+                z[*unit, row] = paper.exact_sum(W[*unit], 0, X[row], 0, X.shape[1], of_w, of_x)
+
+
+def outputs(problem: Problem, z: Floats, f: Floats | float = 1.0) -> Floats:
     """h, from z. Only the tie rule `mistake` looks at f."""
-    if problem.unit != rule.THRESHOLD:
-        return activate(problem.unit, z)
-    task = problem.task
-    on_tie = f != 1 if task.tie == rule.TIE_MISTAKE else task.tie == rule.TIE_POSITIVE
-    return np.where((z > 0) | ((z == 0) & on_tie), 1.0, task.low)
+    return np.broadcast_to(evaluate(problem.learner.h, {"z": z, **problem.constants(f)}), z.shape)
+
+
+def leans(problem: Problem, z: Floats) -> Floats:
+    """For two classes: above 0 where h is nearer to 1 than to the other label."""
+    learner = problem.learner
+    if learner.rule and not learner.is_linear:
+        return z
+    if learner.has_discrete_h and jumps_at_zero(problem):
+        return z
+    return outputs(problem, z) - (problem.hyperparameters.low + 1) / 2
+
+
+def jumps_at_zero(problem: Problem) -> bool:
+    below, above = outputs(problem, np.array([-1e-100, 1e-100]))
+    return bool(below < above)
+
+
+def classes(z: Floats) -> Ints:
+    """With a unit for each class: the one with the greatest z, and the first on a tie."""
+    return np.asarray(arrays.argmax(z).argmax(arrays.UNITS))
 
 
 def mistakes(problem: Problem, z: Floats, f: Floats) -> Flags:
-    """Where a threshold's h is not f."""
-    tie = problem.task.tie
-    wrong: Flags = (z >= 0 if tie == rule.TIE_POSITIVE else z > 0) != (f == 1)
-    if tie == rule.TIE_MISTAKE:
-        wrong |= z == 0
-    return wrong
+    """For each example of a class, whether the learner puts it in another."""
+    learner, tie = problem.learner, problem.hyperparameters.tie
+    if problem.layout.outputs > 1:
+        return np.asarray(classes(z) != f.argmax(0))
+    z, f = z[..., 0, :], f[0]
+    if learner.has_discrete_h and not learner.rule:
+        return np.asarray(outputs(problem, z, f) != f)
+    lean = leans(problem, z)
+    tie = "mistake" if "sign" in operators_in(learner.h) else tie  # sign(0) is neither label
+    wrong: Flags = (lean >= 0 if tie == "positive" else lean > 0) != (f == 1)
+    return wrong | (lean == 0) if tie == "mistake" else wrong
 
 
-def losses(problem: Problem, z: Floats, f: Floats) -> Floats:
-    if problem.unit == rule.THRESHOLD:
-        return np.asarray(mistakes(problem, z, f), float)
-    if problem.task.log_loss:
-        return f * np.logaddexp(0, -z) + (1 - f) * np.logaddexp(0, z)
-    return (f - activate(problem.unit, z)) ** 2
+def count_wrong(problem: Problem, w: Floats, X: Floats, F: Floats) -> int:
+    return int(mistakes(problem, sums(problem, w, X), F.T).sum())
+
+
+@lru_cache(maxsize=64)
+def in_terms_of_z(formula: Formula, h: Formula) -> Formula:
+    return replaced(formula, {H: h})
+
+
+def of_examples(problem: Problem, formula: Formula, z: Floats, f: Floats) -> Floats:
+    """A formula of f, h and z, such as the loss, for each output unit and example."""
+    formula = in_terms_of_z(formula, problem.learner.h)
+    return np.broadcast_to(evaluate(formula, {"z": z, "f": f, **problem.constants(f)}), z.shape)
+
+
+def losses(problem: Problem, z: Floats, f: Floats) -> Floats | Flags:
+    """Each example's, summed over the outputs."""
+    if problem.learner.loss is None:
+        return mistakes(problem, z, f)
+    return np.asarray(of_examples(problem, problem.learner.loss, z, f).sum(arrays.UNITS))
+
+
+def surface_values(problem: Problem, formula: Formula, w: Floats) -> Floats:
+    values = {f"w{j + 1}": w[..., j] for j in range(w.shape[-1])} | problem.constants()
+    return np.broadcast_to(evaluate(formula, values), w.shape[:-1])
+
+
+def surface_push(problem: Problem, w: Floats) -> Floats:
+    """Minus the gradient, with any penalty."""
+    given, gradient = problem.hyperparameters, problem.learner.gradient
+    slopes = np.array([surface_values(problem, slope, w) for slope in gradient])
+    return np.asarray(-slopes - given.l2 * w - given.l1 * np.sign(w))
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def errors(problem: Problem, w: Floats, X: Floats, F: Floats) -> Floats:
-    """The mean loss over the examples, summed over the outputs."""
+    """The mean loss over the examples."""
+    if problem.learner.is_surface and problem.learner.loss:
+        return np.nan_to_num(surface_values(problem, problem.learner.loss, w), nan=LARGEST)
     total = np.zeros(w.shape[:-1])
-    rows = max(64, CHUNK // (total.size * max(problem.sizes[1:])))
-    reach = float(problem.task.reach.max()) if X is problem.X else None
-    loss = mistakes if problem.unit == rule.THRESHOLD else losses
+    rows = max(64, CHUNK // (total.size * max(problem.layout.sizes[1:])))
+    reach = float(problem.examples.reach.max()) if X is problem.X else None
     for at in range(0, len(X), rows):
         z = sums(problem, w, X[at : at + rows], reach)
-        total += loss(problem, z, F[at : at + rows].T).sum(axis=(-2, -1))
-    return np.nan_to_num(total / max(len(X), 1), nan=np.finfo(float).max)
+        total += losses(problem, z, F[at : at + rows].T).sum(axis=-1)
+    return np.nan_to_num(total / max(len(X), 1), nan=LARGEST)
 
 
 def error(problem: Problem, w: Floats) -> float:
     """The empirical error."""
     return float(errors(problem, w, problem.X, problem.F))
+
+
+def penalty_share(problem: Problem) -> float:
+    """How much of a penalty falls on one example, in the units of the error."""
+    given, m = problem.hyperparameters, max(problem.m, 1)
+    updates_per_row = 1 if given.mean else -(-m // given.batch) / m
+    return updates_per_row * (problem.learner.loss_slope or 1)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def penalty(problem: Problem, w: Floats) -> float:
+    """What the penalties add to the error that descent brings down."""
+    if not problem.learner.penalties:
+        return 0.0
+    given, free = problem.hyperparameters, np.delete(w, problem.layout.biases)
+    return penalty_share(problem) * float(given.l2 / 2 * free @ free + given.l1 * abs(free).sum())

@@ -1,112 +1,220 @@
-"""Runs the loop on a problem: interpreted at first, and compiled once that has been asked for."""
+"""A learner is a layout, an h and a δ, and an update. The rest follows from its formulas."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from itertools import pairwise
-from typing import Any, get_type_hints
+from dataclasses import dataclass
+from functools import cache, cached_property
 
-import numpy as np
+from perceptron_lab.formulas.algebra import shortest, tidy, with_values
+from perceptron_lab.formulas.derivative import derivative
+from perceptron_lab.formulas.parsing import parse, parse_update
+from perceptron_lab.formulas.tree import (
+    CONDITIONS,
+    ONE,
+    ZERO,
+    Assignment,
+    Formula,
+    Name,
+    Number,
+    Operation,
+    apply,
+    names_in,
+    operators_in,
+    replaced,
+)
+from perceptron_lab.rules.layout import Layout
+from perceptron_lab.rules.optimisers import OPTIMISERS, Optimiser
+from perceptron_lab.rules.rules import PENALTIES, RULES, Rule
 
-from perceptron_lab.arrays import Floats
-from perceptron_lab.rules import loop
-from perceptron_lab.rules.problem import Problem, State
+# The names that each formula may use.
+SETTINGS = ("margin", "beta", "beta2", "l1", "l2")
+H_NAMES = ("z", *SETTINGS)
+LOSS_NAMES = ("f", "h", "z", *SETTINGS)
+DELTA_NAMES = ("f", "h", "z", "xx", *SETTINGS)
+UPDATE_NAMES = ("w", "push", "alpha", "t", "bias", *SETTINGS)
+EXAMPLE_NAMES = ("x", "f", "h", "z", "delta")  # an update has these too, outside a batch
+KERNEL_NAMES = ("dot", "distance")
 
-COMPILED: dict[loop.Kind, Callable[..., tuple[int, int]]] = {}
-
-
-class Rows:
-    """A matrix whose cells the interpreter reads as plain floats, far faster than numpy's."""
-
-    def __init__(self, matrix: Floats) -> None:
-        self.cells, (self.rows, self.width) = matrix.reshape(-1).data, matrix.shape
-
-    def __getitem__(self, i: int) -> memoryview:
-        return self.cells[i * self.width : (i + 1) * self.width]
-
-    def __len__(self) -> int:
-        return int(self.rows)
-
-
-def plain(value: Any) -> Any:
-    """The same memory, as the interpreter likes it."""
-    if isinstance(value, np.ndarray):
-        return value.data if value.ndim == 1 else Rows(value)
-    if isinstance(value, tuple):
-        return type(value)(*map(plain, value))
-    return value
-
-
-def fixed(array: Floats) -> Floats:
-    """A view that is always of one type, as compiled code needs: dense, and read-only."""
-    view = np.ascontiguousarray(array, float).view()
-    view.flags.writeable = False
-    return view
-
-
-def typed(task: loop.Task) -> loop.Task:
-    """The same, even if it was given a 1 for 1.0, or one of numpy's numbers."""
-    kinds = list(get_type_hints(loop.Task).values())[1:]
-    rest: list[Any] = [kind(value) for kind, value in zip(kinds, task[1:], strict=True)]
-    return loop.Task(fixed(task.reach), *rest)
+HINGES = {
+    RULES["perceptron"]: "max(0, -(2*f - 1 - low)*z)",
+    RULES["signed"]: "max(0, margin - f*z)",
+}
+JOINT = ("argmax", "softmax")  # outputs that depend on every unit's z
+JUMPS = {"threshold", "sign", "argmax", "if", *CONDITIONS}
+CORNERS = {"abs", "min", "max"}
+F, H, Z, W = Name("f"), Name("h"), Name("z"), Name("w")
 
 
+@cache
+def parse_h(text: str) -> Formula:
+    joint = [name for name in JOINT if text.replace(" ", "") == f"{name}(z)"]
+    return apply(joint[0], Z) if joint else parse(text, H_NAMES, "h")
+
+
+@cache
+def parse_optimiser(optimiser: Optimiser) -> tuple[Assignment, ...]:
+    return tuple(parse_update(optimiser.update, UPDATE_NAMES, ()))
+
+
+@cache
+def formulas_of(rule: Rule) -> tuple[Formula, Formula]:
+    """Its h and δ."""
+    return parse_h(rule.h), parse(rule.delta, DELTA_NAMES)
+
+
+@cache
+def slope_of(h: Formula) -> Formula:
+    """∂h/∂z, in terms of h where it can be: a sigmoid's is h·(1 − h)."""
+    return replaced(derivative(h, "z"), {h: H})
+
+
+def is_joint(h: Formula) -> bool:
+    return bool(operators_in(h) & set(JOINT))
+
+
+def delta_from(loss: Formula, h: Formula, divisor: float = 1) -> Formula:
+    """δ = −∂Loss/∂z, by the chain rule."""
+    through_h = tidy("*", derivative(loss, "h"), slope_of(h))
+    slope = tidy("+", through_h, derivative(loss, "z"))
+    return shortest(tidy("/", slope, Number(-float(divisor))))
+
+
+def is_whole(formula: Formula, whole_names: set[str]) -> bool:
+    """Whether it is always a whole number, given that these names are."""
+    match formula:
+        case Number(value):
+            return value.is_integer()
+        case Name(name):
+            return name in whole_names
+        case Operation("if", (_, *operands)) | Operation(
+            "+" | "-" | "*" | "negative" | "abs" | "min" | "max", [*operands]
+        ):
+            return all(is_whole(operand, whole_names) for operand in operands)
+    return formula.operator in JUMPS
+
+
+@dataclass(frozen=True)
 class Learner:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        sizes, single = problem.sizes, problem.layers is None
-        signals = 1 if single else sum(sizes) + len(sizes)
-        weights = sum((below + 1) * units for below, units in pairwise(sizes))
-        hidden = None if problem.layers is None else int(problem.layers.hidden)
-        self.kind = loop.Kind(
-            problem.unit, problem.batched, problem.task.fixed_bias, hidden, (*sizes,)
-        )
-        self.w, self.total = np.zeros(weights), np.zeros(weights)
-        self.memory = loop.Memory(
-            clock=np.zeros(loop.VERDICT + 1, np.int64),
-            mark=np.zeros(weights),
-            order=np.arange(problem.m, dtype=np.int64),
-            ordered=np.full(1, -1, np.int64),
-            a=np.zeros(signals),
-            z=np.zeros(signals),
-            d=np.zeros(signals),
-            block=np.zeros(loop.BLOCK),
-            last_total=np.zeros(weights),
-        )
-        self.line = loop.OUTPUTS + 2 * sizes[-1] + weights  # the length of a line of tape
-        given = typed(problem.task), fixed(problem.X), fixed(problem.F)
-        self.arrays = (*given, self.w, self.total, self.memory)
-        self.views = [plain(value) for value in (problem.layers, *self.arrays)]
+    layout: Layout
+    h: Formula  # of the output units
+    delta: Formula
+    update: tuple[Assignment, ...]
+    loss: Formula | None = None  # with none, the error is the share of rows that are wrong
+    loss_slope: float | None = None  # δ is −∂loss/∂z divided by this; None if it is not
+    penalties: tuple[str, ...] = ()
+    hidden: Formula | None = None  # the h of a network's hidden units
+    kernel: Formula | None = None
+    averaged: bool = False
 
     @property
-    def is_compiled(self) -> bool:
-        return self.kind in COMPILED
+    def is_surface(self) -> bool:
+        """It has no data, and its loss is a formula of the weights alone."""
+        return not self.layout.has_bias
 
-    def compile(self) -> None:
-        """Slow, the first time. Other threads may go on using the learner meanwhile."""
-        from perceptron_lab.rules.compiled import compile_train
+    @cached_property
+    def gradient(self) -> list[Formula]:
+        """Of a surface."""
+        assert self.loss
+        return [derivative(self.loss, f"w{j + 1}") for j in range(self.layout.weight_count)]
 
-        arguments = (*self.arrays, 0, 0, np.empty((0, self.line)))
-        COMPILED[self.kind] = compile_train(self.kind, arguments)
+    @cached_property
+    def rule(self) -> Rule | None:
+        """The built-in rule with this h and δ, even if they were typed."""
+        same = (rule for rule in RULES.values() if formulas_of(rule) == (self.h, self.delta))
+        return None if self.is_surface else next(same, None)
 
-    def advance(
-        self, state: State, steps: int, record: int = loop.NOTHING, lines: int = 0
-    ) -> tuple[State, Floats]:
-        """Take `steps` steps, or fewer on a verdict or after `lines` lines of tape."""
-        problem, memory, tape = self.problem, self.memory, np.empty((lines, self.line))
-        self.w[:], self.total[:] = state.w, state.total
-        memory.clock[:], memory.mark[:] = state.clock, state.mark
-        if self.is_compiled:
-            done, lines = COMPILED[self.kind](*self.arrays, steps, record, tape)
-        else:
-            layers, *views = self.views
-            arguments: Any = (*views, steps, record, Rows(tape))
-            done, lines = loop.train(problem.unit, layers, problem.batched, *arguments)
-        after = replace(
-            state,
-            step=state.step + done,
-            w=self.w.copy(),
-            total=self.total.copy(),
-            clock=memory.clock.copy(),
-            mark=memory.mark.copy(),
-        )
-        return after, tape[:lines]
+    @cached_property
+    def optimiser(self) -> Optimiser | None:
+        """The built-in one with this update, even if it was typed."""
+        return next((o for o in OPTIMISERS.values() if parse_optimiser(o) == self.update), None)
+
+    @property
+    def goal(self) -> str | None:
+        """What it is known to head for. Of another learner, only what is observed can be said."""
+        return self.rule.goal if self.rule and self.optimiser else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its update is just w ← w + α·x·δ."""
+        return self.optimiser is OPTIMISERS["plain"] and not self.penalties
+
+    @property
+    def counts_mistakes(self) -> bool:
+        """Whether its error is the share of rows that are wrong."""
+        return self.loss is None
+
+    @property
+    def is_linear(self) -> bool:
+        return self.h == Z and not self.is_surface
+
+    @property
+    def has_plain_delta(self) -> bool:
+        return self.delta == apply("-", F, H)
+
+    @property
+    def is_least_squares(self) -> bool:
+        """Whether it is one linear unit, with the lecture's δ."""
+        return self.is_linear and self.has_plain_delta and self.layout.is_single
+
+    @cached_property
+    def takes_fixed_steps(self) -> bool:
+        """Whether, like a perceptron, it needs no small α to be stable."""
+        if self.rule:
+            return self.rule.goal != "minimum"
+        return not self.is_surface and self.has_whole_delta
+
+    @cached_property
+    def descended_loss(self) -> Formula | None:
+        """The loss that δ is the slope of, if one is known. A perceptron's is the hinge loss."""
+        if self.rule and not self.loss:
+            return parse(HINGES[self.rule], (*LOSS_NAMES, "low")) if self.rule in HINGES else None
+        return self.loss if self.loss_slope else None
+
+    @property
+    def gives_probability(self) -> bool:
+        return self.h in (parse_h("sigmoid(z)"), parse_h("softmax(z)"))
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether h only ever comes near to the labels, as a sigmoid does."""
+        return self.gives_probability or self.h == parse_h("tanh(z)")
+
+    @cached_property
+    def has_discrete_h(self) -> bool:
+        return is_whole(self.h, set())
+
+    @cached_property
+    def has_ties(self) -> bool:
+        """Whether it matters if z is exactly on a boundary, or just beside it."""
+        return bool(operators_in(self.h, self.delta) & (JUMPS | CORNERS))
+
+    @cached_property
+    def has_whole_delta(self) -> bool:
+        """Given that f is a whole number."""
+        return is_whole(self.delta, {"f", "h"} if self.has_discrete_h else {"f"})
+
+    @cached_property
+    def memories(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for name, _ in self.update if name != "w"))
+
+    @cached_property
+    def update_names(self) -> set[str]:
+        return names_in(*(value for _, value in self.update))
+
+    def push(self, gain: Formula, is_bias: bool) -> Formula:
+        """`gain` is x·δ, or a batch's sum or mean of that."""
+        for name in () if is_bias else self.penalties:
+            gain = apply("-", gain, parse(PENALTIES[name], ("w", name)))
+        return gain
+
+    def update_of(self, push: Formula, is_bias: bool) -> list[Assignment]:
+        """The update of one weight, with its push written out wherever that is the same."""
+        known: dict[Formula, Formula] = {Name("push"): push, Name("bias"): ONE if is_bias else ZERO}
+        first = []
+        if "w" in names_in(push) and any(name == "w" for name, _ in self.update[:-1]):
+            first = [Assignment("push", known.pop(Name("push")))]  # before w has changed
+        return first + [Assignment(name, replaced(value, known)) for name, value in self.update]
+
+    @cached_property
+    def rests_when_right(self) -> bool:
+        """Whether a δ of 0 changes nothing. With a penalty or a memory it does."""
+        still = [(name, with_values(value, {"push": 0, "delta": 0})) for name, value in self.update]
+        return still == [("w", W)] and not self.penalties

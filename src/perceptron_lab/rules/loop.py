@@ -1,279 +1,197 @@
-"""The training loop: examples in turn, batches, epochs. Like the rule, it also runs compiled."""
+"""The training loop, written out as Python for one learner: examples in turn, batches, epochs.
 
-from typing import NamedTuple
+The same source is interpreted for a short run, and compiled by numba for a long one. To read it,
+print `source(Trainer(problem).plan)`. step_source.py writes the part that presents one example.
+"""
 
-from perceptron_lab.arrays import Floats, Ints
-from perceptron_lab.rules.network import NEAR_ZERO, Layers, adjust, backward, forward
-from perceptron_lab.rules.order import shuffle
-from perceptron_lab.rules.rule import (
-    RELU,
-    ROUNDING,
-    THRESHOLD,
-    accumulate,
-    activate,
-    decayed,
-    delta,
-    threshold,
-    update,
-    weighted_sum,
+from collections.abc import Callable
+from functools import lru_cache
+from inspect import getmembers, isfunction
+from typing import Any
+
+from perceptron_lab.formulas import arithmetic, exponential
+from perceptron_lab.rules import order, paper, state
+from perceptron_lab.rules.plan import Plan, block
+from perceptron_lab.rules.problem import decayed
+from perceptron_lab.rules.step_source import StepSource
+
+HUGE = 1e100  # a weight this large is never reached: the run has diverged
+VAST = 1e150  # nor is a z this large, whose square is still finite
+ARRAYS = (
+    "X", "X_update", "F", "lengths", "reach", "order", "shuffled_for", "inputs", "Z", "H", "D",
+    "w", "memories", "total", "weight_sum", "counters", "earlier",
+)  # fmt: skip
+NUMBERS = (
+    "first_alpha", "decay", "batch", "mean", "seed", "low", "margin", "beta", "beta2", "l1", "l2",
+    "delta_limit", "total_reach", "w_denominator", "x_denominator",
+)  # fmt: skip
+FUNCTIONS = dict(
+    [("decayed", decayed)]
+    + [f for m in (arithmetic, exponential, order, paper) for f in getmembers(m, isfunction)]
 )
+CONSTANTS = {name: value for name, value in vars(state).items() if name.isupper()}
+CONSTANTS |= {"HUGE": HUGE, "VAST": VAST, "ROUNDING": arithmetic.ROUNDING}
 
-HUGE = 1e100  # a step this long is not taken: the run has diverged
-VAST = 1e150  # nor is one with a z this large, whose square is still finite
+Train = Callable[..., tuple[int, int, bool]]
 
-ON_PAPER = 100  # in a batch no longer than this, terms that cancel on paper leave exactly 0
-BLOCK = 32  # a longer one is summed this many examples at a time
-HORIZON = 10_000  # steps between fresh looks at how large a tie's z could be
-
-# The clock's dials. PLACE and MISTAKES count within the epoch, AGE in epochs since the last edit.
-EPOCHS, PLACE, UPDATES, MISTAKES, AGE, VERDICT = range(6)
-OPEN, CLEAN, CYCLE, DIVERGED = range(4)  # verdicts
-
-NOTHING, EACH_UPDATE, EACH_STEP = range(3)  # what goes on the tape
-ROW, EPOCH, ALPHA, UPDATED, OUTPUTS = range(5)  # a line of tape; then each z, each h, and w
-
-
-class Kind(NamedTuple):
-    """What the loop is compiled for. With these as constants it runs up to twice as fast."""
-
-    unit: int
-    batched: bool
-    fixed_bias: bool
-    hidden: int | None
-    sizes: tuple[int, ...]
-
-
-class Task(NamedTuple):
-    """What stays the same from step to step."""
-
-    reach: Floats  # the largest |x_j| of each feature
-    alpha: float
-    decay: float
-    batch: int
-    mean: bool
-    shuffled: bool
-    seed: int
-    fixed_bias: bool
-    low: float
-    tie: int
-    log_loss: bool
-
-
-class Memory(NamedTuple):
-    """What the loop changes, beside the weights and the batch's sum."""
-
-    clock: Ints
-    mark: Floats  # the weights at an earlier epoch's end, to recognise a cycle
-    order: Ints
-    ordered: Ints  # the epoch that `order` is for
-    a: Floats  # the last step's outputs, z and δ, laid out as in network.py
-    z: Floats
-    d: Floats
-    block: Floats  # the δ of each example in a block
-    last_total: Floats  # the sum of the batch before, in case this one's first step is not taken
-
-
-class Bounds(NamedTuple):
-    near_zero: float  # a |z| above this is no tie
-    delta: float  # a |δ| below this makes a step that is safe to take
-    reach: float  # at least 1, and at least Σ|x_j| for any example
-
-
-def row_at(place: int, order: Ints, X: Floats, F: Floats) -> int:
-    """The row to present. Compiled, this also fetches a later row of X and F into the cache."""
-    row: int = order[place]
-    return row
-
-
-def present(
-    unit: int, layers: Layers | None, batched: bool, task: Task, X: Floats, F: Floats, w: Floats,
-    total: Floats, memory: Memory, stop: int, pause: bool, bounds: Bounds,
-) -> None:  # fmt: skip
-    """Present this epoch's examples up to place `stop`, or with `pause` up to an update."""
-    clock, order = memory.clock, memory.order
-    near_zero, limit, reach = bounds
-    place, updates, mistakes = clock[PLACE], clock[UPDATES], clock[MISTAKES]
-    alpha = decayed(task.alpha, task.decay, updates)
-    z = h = d = 0.0
-    while place < stop:
-        i = row_at(place, order, X, F)
-        x = X[i]
-        if layers is None:
-            f = F[i][0]
-            z = weighted_sum(w, x, near_zero)
-            h = threshold(z, f, task.low, task.tie) if unit == THRESHOLD else activate(unit, z)
-            d = delta(unit, f, h, task.log_loss)
-            safe = unit == THRESHOLD or abs(d) < limit
-        else:
-            size = forward(layers, unit, w, x, memory.a, memory.z)
-            d = backward(layers, unit, task.log_loss, w, F[i], memory.a, memory.d)
-            # A relu passes on its z, so the x of the layer above may be far beyond the data's.
-            beyond = 1 + size / reach if layers.hidden == RELU else 1.0
-            safe = size < VAST and d * beyond < limit
-        if not safe:
-            clock[VERDICT] = DIVERGED
-            break
-        place += 1
-        if d == 0:
-            continue
-        mistakes += 1
-
-        changed = False
-        if layers is not None:
-            into, rate = (total, 1.0) if batched else (w, alpha)
-            changed = adjust(layers, into, memory.a, memory.d, rate, task.fixed_bias)
-        elif batched and is_long(unit, task):
-            accumulate(total, x, d)
-        elif batched:
-            update(total, x, d)
-        elif task.fixed_bias:
-            changed = update(w[1:], x[1:], alpha * d)
-        else:
-            changed = update(w, x, alpha * d)
-        if changed and not batched:
-            updates += 1
-            if task.decay:
-                alpha = decayed(task.alpha, task.decay, updates)
-            if pause:
-                break
-    clock[PLACE], clock[UPDATES], clock[MISTAKES] = place, updates, mistakes
-    if layers is None:
-        memory.z[0], memory.a[0], memory.d[0] = z, h, d
-
-
-def is_long(unit: int, task: Task) -> bool:
-    """A perceptron's batch never is, since its ties must be exact at any length."""
-    return unit != THRESHOLD and task.batch > ON_PAPER
-
-
-def present_blocks(
-    unit: int, task: Task, X: Floats, F: Floats, w: Floats, total: Floats, memory: Memory,
-    stop: int, bounds: Bounds,
-) -> None:  # fmt: skip
-    """A head start for `present`, in a long batch: w holds still, so δs are found side by side."""
-    clock, d = memory.clock, memory.block
-    while clock[PLACE] + BLOCK < stop:
-        first = clock[PLACE] & 0x7FFFFFFF  # the mask tells the compiler that it is not negative
-        mistakes = safe = 0
-        for k in range(BLOCK):
-            h = activate(unit, weighted_sum(w, X[first + k], bounds.near_zero))
-            d[k] = delta(unit, F[first + k][0], h, task.log_loss)
-            mistakes += d[k] != 0
-            safe += abs(d[k]) < bounds.delta
-        if safe < BLOCK:
-            return
-        for k in range(BLOCK):
-            accumulate(total, X[first + k], d[k])
-        clock[PLACE] += BLOCK
-        clock[MISTAKES] += mistakes
-
-
-def end_batch(task: Task, w: Floats, total: Floats, clock: Ints, size: int) -> None:
-    """w_j ← w_j + α·Σ x_j·δ"""
-    if task.fixed_bias:
-        total[0] = 0.0
-    alpha = decayed(task.alpha, task.decay, clock[UPDATES])
-    clock[UPDATES] += update(w, total, alpha / size if task.mean else alpha)
-
-
-def end_epoch(unit: int, task: Task, w: Floats, memory: Memory) -> bool:
-    """Start the next epoch. Says whether this one has just settled a perceptron's fate."""
-    clock, mark = memory.clock, memory.mark
-    mistakes = clock[MISTAKES]
-    clock[EPOCHS] += 1
-    clock[AGE] += 1
-    clock[PLACE] = clock[MISTAKES] = 0
-    if unit != THRESHOLD or clock[VERDICT] != OPEN:
-        return False
-    if mistakes == 0:
-        clock[VERDICT] = CLEAN
-    elif not task.shuffled and not task.decay:
-        # Brent's method: compare with the weights of the last epoch that was a power of two.
-        same = True
-        for j in range(len(w)):
-            same &= abs(w[j] - mark[j]) <= ROUNDING * (abs(w[j]) + abs(task.alpha) * task.reach[j])
-        if same:
-            clock[VERDICT] = CYCLE
-        elif clock[AGE] & (clock[AGE] - 1) == 0:
-            for j in range(len(w)):
-                mark[j] = w[j]
-    return bool(clock[VERDICT] != OPEN)
-
-
-def tie_bound(task: Task, w: Floats, steps: int) -> float:
-    """A |z| above this cannot be a tie in the next `steps` steps, so it needs no closer look."""
-    size = 0.0
-    for j in range(len(w)):
-        furthest = abs(w[j]) + 2 * (steps + task.batch) * abs(task.alpha) * task.reach[j]
-        size += furthest * task.reach[j]
-    return 2 * ROUNDING * size
-
-
-def find_bounds(unit: int, task: Task, w: Floats, m: int) -> Bounds:
-    """They hold for HORIZON steps, and then to the end of the epoch."""
-    reach = 0.0
-    for j in range(len(task.reach)):
-        reach += task.reach[j]
-    reach = max(reach, 1.0)
-    longest = min(HUGE, VAST / 1e17 / reach)  # 10¹⁵ such steps leave a unit's z short of VAST
-    rate = abs(task.alpha) * (1 if task.mean else min(task.batch, m))
-    # A δ moves w by up to rate·reach·δ; and however small α is, it shows that w is δ/reach.
-    limit = longest / max(rate * reach, 1 / reach)
-    near_zero = tie_bound(task, w, HORIZON + m) if unit == THRESHOLD else NEAR_ZERO
-    return Bounds(near_zero, limit, reach)
-
-
-def write_outputs(line: Floats, outputs: int, w: Floats, memory: Memory) -> None:
-    first = len(memory.a) - outputs
-    for k in range(outputs):
-        line[OUTPUTS + k] = memory.z[first + k]
-        line[OUTPUTS + outputs + k] = memory.a[first + k]
-    for j in range(len(w)):
-        line[OUTPUTS + 2 * outputs + j] = w[j]
-
-
-def train(
-    unit: int, layers: Layers | None, batched: bool, task: Task, X: Floats, F: Floats, w: Floats,
-    total: Floats, memory: Memory, steps: int, record: int, tape: Floats,
-) -> tuple[int, int]:  # fmt: skip
-    """Take `steps` steps, or fewer on a verdict or a full tape. Returns steps and tape lines."""
-    clock, m = memory.clock, len(memory.order)
-    bounds = find_bounds(unit, task, w, m)
-    done = lines = bounded = 0
-    while done < steps and clock[VERDICT] != DIVERGED and (record == NOTHING or lines < len(tape)):
-        if done - bounded > HORIZON:
-            bounds, bounded = find_bounds(unit, task, w, m), done
-        epoch, start, updates = clock[EPOCHS], clock[PLACE], clock[UPDATES]
-        if task.shuffled and memory.ordered[0] != epoch:
-            shuffle(memory.order, task.seed, epoch)
-            memory.ordered[0] = epoch
-        first = start - start % task.batch if batched else 0
-        last = min(m, first + task.batch) if batched else m
-        if batched and start == first:
-            for j in range(len(total)):
-                memory.last_total[j], total[j] = total[j], 0.0
-
+# It takes `steps` steps, or fewer on a verdict or a full tape. It returns the steps taken, the
+# lines of tape, and whether the step after those diverged, in which case the state is spoilt.
+LOOP = """
+def train({arguments}, steps, record, tape):
+    m = len(order)
+    done = lines = i = 0
+    z = h = delta = 0.0
+    near_zero, ceiling, fits = 1e-9, HUGE, True
+    {raise_ceiling}
+    while done < steps and (record == NOTHING or lines * {line} < len(tape)):
+        epoch, start, updates_before = counters[EPOCHS], counters[PLACE], counters[UPDATES]
+        place, updates, mistakes = start, updates_before, counters[MISTAKES]
+        alpha = first_of_these = decayed(first_alpha, decay, updates)
+        {shuffle}
+        {begin_batch}
         stop = min(last, start + (1 if record == EACH_STEP else steps - done))
-        pause = record == EACH_UPDATE
-        if layers is None and batched and is_long(unit, task) and not task.shuffled:
-            present_blocks(unit, task, X, F, w, total, memory, stop, bounds)
-        present(unit, layers, batched, task, X, F, w, total, memory, stop, pause, bounds)
-        done += clock[PLACE] - start
-        if clock[VERDICT] == DIVERGED:
-            if batched and clock[PLACE] == first:
-                for j in range(len(total)):
-                    total[j] = memory.last_total[j]
-            break
-        if batched and clock[PLACE] == last:
-            end_batch(task, w, total, clock, last - first)
-
-        if record == EACH_STEP or (pause and clock[UPDATES] > updates):
-            line = tape[lines]
-            line[ROW], line[EPOCH] = memory.order[clock[PLACE] - 1], epoch + 1
-            line[ALPHA] = decayed(task.alpha, task.decay, updates)
-            line[UPDATED] = clock[UPDATES] - updates
-            write_outputs(line, len(F[0]), w, memory)
+        {load}
+        while place < stop:
+            i = order[place & 0x7FFFFFFF] & 0x7FFFFFFF  # so the compiler sees no negative index
+            place += 1
+            {step}
+        {store}
+        done += place - start
+        {end_batch}
+        {check_ceiling}
+        counters[PLACE], counters[UPDATES], counters[MISTAKES] = place, updates, mistakes
+        if record == EACH_STEP or (record == EACH_UPDATE and updates > updates_before):
+            at = lines * {line}
+            tape[at + ROW], tape[at + EPOCH] = i, epoch + 1
+            tape[at + ALPHA], tape[at + UPDATED] = first_of_these, updates - updates_before
+            {record}
             lines += 1
-        if clock[PLACE] == m and end_epoch(unit, task, w, memory):
-            break
-    return done, lines
+        if place == m:
+            counters[EPOCHS] += 1
+            counters[AGE] += 1
+            counters[PLACE] = counters[MISTAKES] = 0
+            {verdict}
+    return done, lines, False
+"""
+
+SHUFFLE = """
+if shuffled_for[0] != epoch:
+    shuffle(order, seed, epoch)
+    shuffled_for[0] = epoch
+"""
+
+BEGIN_BATCH = """
+first = start - start % batch
+last = min(m, first + batch)
+if start == first:
+    for j in range({weights}):
+        total[j] = 0.0
+"""
+
+END_BATCH = """
+if place == last:
+    terms = float(last - first) if mean else 1.0
+    counters[APPLIED] += 1
+    t, changed = float(counters[APPLIED]), False
+    {update}
+    updates += changed
+    {after}
+"""
+
+# While every weight is below the ceiling, a |z| above near_zero cannot be a tie.
+RAISE_CEILING = """
+ceiling, fits = min(HUGE, 1000 * (largest(w) + abs(first_alpha))), True
+{near_zero}
+"""
+
+CHECK_CEILING = """
+if not fits:
+    if not (largest(w) < HUGE and largest(memories) < VAST * VAST):
+        return done - 1, lines, True
+    {raise_ceiling}
+"""
+
+RECORD = """
+for k in range({units}):
+    tape[at + SIGNALS + k] = Z[k]
+    tape[at + SIGNALS + {units} + k] = H[k]
+    tape[at + SIGNALS + 2 * {units} + k] = D[k]
+for j in range({weights}):
+    tape[at + SIGNALS + 3 * {units} + j] = w[j]
+"""
+RECORD_MEMORIES = """
+for j in range(len(memories)):
+    tape[at + SIGNALS + 3 * {units} + {weights} + j] = memories[j]
+"""
+
+VERDICT = """
+if counters[VERDICT] == OPEN:
+    if mistakes == 0:
+        counters[VERDICT] = CLEAN
+    {cycle}
+    if counters[VERDICT] != OPEN:
+        break
+"""
+
+# Brent's method: compare with the state at the last epoch that was a power of two.
+CYCLE = """
+elif not decay:
+    same, keep = True, counters[AGE] & (counters[AGE] - 1) == 0
+    for j in range({weights}):
+        same &= is_negligible(w[j] - earlier[j], abs(w[j]) + abs(first_alpha) * reach[j])
+        if keep:
+            earlier[j] = w[j]
+    {memories}
+    if same:
+        counters[VERDICT] = CYCLE
+"""
+CYCLE_OF_MEMORIES = """
+for j in range(len(memories)):
+    same &= is_negligible(memories[j] - earlier[{weights} + j], memories[j])
+    if keep:
+        earlier[{weights} + j] = memories[j]
+"""
+
+
+def source(plan: Plan) -> str:
+    learner, step = plan.learner, StepSource(plan)
+    sizes = {"weights": learner.layout.weight_count, "units": len(learner.layout.units)}
+    parts = dict.fromkeys(("raise_ceiling", "check_ceiling", "verdict"), "")
+    parts |= {"begin_batch": "last = m", "end_batch": "counters[APPLIED] += place - start"}
+    if plan.sums_first:
+        parts["begin_batch"] = block(BEGIN_BATCH, **sizes)
+        parts["end_batch"] = block(END_BATCH, update=step.batch_update(), after=step.after_batch())
+    if plan.checks_weights:
+        near_zero = "near_zero = 2 * ROUNDING * ceiling * total_reach" if plan.seeks_ties else ""
+        parts["raise_ceiling"] = block(RAISE_CEILING, near_zero=near_zero)
+        parts["check_ceiling"] = block(CHECK_CEILING, raise_ceiling=parts["raise_ceiling"])
+    if plan.gives_verdicts:
+        memories = block(CYCLE_OF_MEMORIES, **sizes) if learner.memories else ""
+        cycle = block(CYCLE, memories=memories, **sizes) if plan.may_cycle else ""
+        parts["verdict"] = block(VERDICT, cycle=cycle)
+    signals = "Z[0], H[0], D[0] = z, h, delta" if learner.layout.is_single else ""
+    record = block(signals + RECORD + (RECORD_MEMORIES if learner.memories else ""), **sizes)
+    return block(
+        LOOP,
+        arguments=", ".join(ARRAYS + NUMBERS),
+        line=plan.line_length,
+        shuffle=block(SHUFFLE) if plan.shuffled else "",
+        load=step.load(),
+        step=step.step(),
+        store=step.store(),
+        record=record,
+        **parts,
+    )
+
+
+def defined(text: str, file: str = "<training loop>") -> Train:
+    """The function that this source defines."""
+    namespace: dict[str, Any] = {"__name__": __name__, **FUNCTIONS, **CONSTANTS}
+    exec(compile(text, file, "exec"), namespace)
+    train: Train = namespace["train"]
+    return train
+
+
+@lru_cache(maxsize=64)
+def interpreted(plan: Plan) -> Train:
+    return defined(source(plan))

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from perceptron_lab.analysis.curvature import curvature
-from perceptron_lab.run.defaults import stable_alpha
+import numpy as np
+
+from perceptron_lab.run.defaults import usual_alpha
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.options import Asked
 from perceptron_lab.run.revising import final_setup
@@ -12,7 +13,7 @@ from perceptron_lab.run.setup import Setup
 
 
 def safe_alpha(setup: Setup) -> float:
-    return stable_alpha(setup.problem, curvature(setup.problem))
+    return usual_alpha(setup.problem, np.array(setup.settings.weights))
 
 
 def alpha_is_chosen(experiment: Experiment, applied: int) -> bool:
@@ -37,4 +38,7 @@ def typed_at_start(experiment: Experiment) -> Asked:
 
 
 def as_begun(experiment: Experiment) -> Experiment:
-    return replace(experiment, asked={**experiment.asked, **typed_at_start(experiment)})
+    typed, settings = dict(typed_at_start(experiment)), experiment.setup.settings
+    if typed:  # they were typed for the scaling that was in force
+        typed |= {name: True for name in ("scale", "scale_target") if getattr(settings, name)}
+    return replace(experiment, asked={**experiment.asked, **typed})

@@ -8,18 +8,19 @@ from perceptron_lab import limits
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.selection import check_products
 from perceptron_lab.errors import InputError
-from perceptron_lab.rules import loop, rule
-from perceptron_lab.rules.problem import State
+from perceptron_lab.rules.paper import denominator_of
+from perceptron_lab.rules.state import AGE, EPOCHS, MISTAKES, OPEN, PLACE, VERDICT, State
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.experiment import weights_needed
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.run.setup import Setup
-from perceptron_lab.run.stretch import Stretch
 
 
 def edited_setup(setup: Setup, edit: Edit) -> Setup:
     """Raises InputError if the edit does not fit."""
     if not all(abs(value) <= limits.MAGNITUDE for value in edit.values):
         raise InputError(f"That is past the limit of {limits.MAGNITUDE:g}.")
+    setup = replace(setup, start_denominator=setup.problem.weight_denominator)
     if edit.kind == "alpha":
         if len(edit.values) != 1 or not edit.values[0]:
             raise InputError("α must be one number, and not 0.")
@@ -27,12 +28,28 @@ def edited_setup(setup: Setup, edit: Edit) -> Setup:
     if edit.kind == "weights":
         if len(edit.values) != len(setup.settings.weights):
             raise InputError(f"For the weights, {weights_needed(setup)}, not {len(edit.values)}.")
-        return setup
+        on_grid = setup.learner.has_whole_delta
+        return replace(setup, start_denominator=denominator_of(edit.values) if on_grid else 0)
+    if setup.learner.is_surface:
+        raise InputError("A surface has no rows. Its loss is a formula.")
+    if setup.learner.kernel and edit.kind != "change":
+        raise InputError(
+            "A kernel has a weight for each row. Add or delete rows before you set it."
+        )
     data = edited_data(setup.data, edit)
     f = edit.values[len(data.inputs) :]
-    if setup.unit == rule.SIGMOID and not data.classes and not all(0 <= v <= 1 for v in f):
+    if setup.learner.gives_probability and not data.classes and not all(0 <= v <= 1 for v in f):
         raise InputError("A sigmoid's target must lie between 0 and 1.")
-    return replace(setup, data=data)
+    return setup.with_data(data).tuned(order=edited_order(setup.settings.order, edit))
+
+
+def edited_order(order: str | tuple[int, ...], edit: Edit) -> str | tuple[int, ...]:
+    """In a listed order, a new row comes last."""
+    if isinstance(order, str) or edit.kind == "change":
+        return order
+    if edit.kind == "add":
+        return (*order, len(order) + 1)
+    return tuple(row - 1 if row > edit.row else row for row in order if row != edit.row + 1)
 
 
 def edited_data(data: Dataset, edit: Edit) -> Dataset:
@@ -45,24 +62,30 @@ def edited_data(data: Dataset, edit: Edit) -> Dataset:
         return data.with_cells(np.delete(cells, edit.row, axis=0))
     if len(edit.values) != cells.shape[1]:
         raise InputError(f"A row needs {cells.shape[1]} numbers, not {len(edit.values)}.")
-    if data.labels and edit.values[-1] not in range(len(data.labels)):
+    known = (
+        data.classes.codes
+        if data.classes and data.classes.unit_each
+        else range(len(data.labels or ()))
+    )
+    if known and edit.values[-1] not in known:
         raise InputError("That row has no known class.")
     check_products(data.with_cells(np.array([edit.values])))
     row = len(data) if edit.kind == "add" else edit.row
     return data.with_cells(np.vstack([cells[:row], edit.values, cells[row + 1 :]]))
 
 
-def after_edit(stretch: Stretch, state: State, edit: Edit) -> Stretch:
-    """The stretch that the edit begins."""
-    setup, clock = edited_setup(stretch.setup, edit), state.clock.copy()
-    clock[loop.AGE], clock[loop.VERDICT] = 0, loop.OPEN
+def after_edit(segment: Segment, state: State, edit: Edit) -> Segment:
+    """The segment that the edit begins."""
+    setup, counters = edited_setup(segment.setup, edit), state.counters.copy()
+    counters[AGE], counters[VERDICT] = 0, OPEN
     if edit.touches_data:  # a new epoch, and the pocket's old error means nothing
-        clock[loop.EPOCHS], clock[loop.PLACE], clock[loop.MISTAKES] = state.epoch, 0, 0
+        counters[EPOCHS], counters[PLACE], counters[MISTAKES] = state.epoch, 0, 0
         state = replace(state, total=np.zeros_like(state.total), best_error=np.inf)
     elif edit.kind == "weights":  # the examples already passed were not tried on these weights
-        clock[loop.MISTAKES] = state.place
+        counters[MISTAKES] = state.place
         state = replace(state, w=np.array(edit.values))
-    mark = state.w if clock[loop.PLACE] == 0 else np.full_like(state.w, np.nan)
+    earlier = np.append(state.w, state.memories)
+    earlier = earlier if counters[PLACE] == 0 else np.full_like(earlier, np.nan)
     same_facts = not edit.touches_data and not setup.settings.fixed_bias
-    start = replace(state, clock=clock, mark=mark)
-    return Stretch(setup, start, stretch.facts if same_facts else None)
+    start = replace(state, counters=counters, earlier=earlier)
+    return Segment(setup, start, segment.facts if same_facts else None)

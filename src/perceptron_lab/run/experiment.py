@@ -1,5 +1,6 @@
 """An experiment is a value. The state at any step is a pure function of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -7,19 +8,21 @@ from typing import Any
 import numpy as np
 
 from perceptron_lab import limits
-from perceptron_lab.analysis.curvature import curvature
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.selection import select
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.rules.optimisers import OPTIMISERS
+from perceptron_lab.rules.paper import denominator_of
 from perceptron_lab.run import defaults
 from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.options import GENERATING, OPTIONS, Asked
+from perceptron_lab.run.options import GENERATING, OPTIONS, Asked, bears_on
+from perceptron_lab.run.scaling import Scaling
 from perceptron_lab.run.settings import Settings
-from perceptron_lab.run.setup import Scaling, Setup
+from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.target import interpret_target
-from perceptron_lab.text import count
+from perceptron_lab.text import count, listing
 
 FRESH_SAMPLE = 10_000  # rows from which the true error is estimated
 
@@ -43,6 +46,19 @@ class Experiment:
         return len(self.source.table) - len(self.used)
 
     @property
+    def scales_unasked(self) -> bool:
+        """Whether the scaling is the program's choice, so that results are given without it."""
+        settings = self.setup.settings
+        return (settings.scale or settings.scale_target) and not self.asked.get("scale")
+
+    @property
+    def lines(self) -> Ints | None:
+        """For each row that is learnt from, its line in the file."""
+        if self.used.lines is None or any(edit.touches_data for edit in self.edits):
+            return None
+        return np.delete(self.used.lines, self.held_out)
+
+    @property
     def unseen_kind(self) -> str | None:
         """What an error on `unseen` may be called."""
         return "test" if len(self.held_out) else "true" if self.source.recipe else None
@@ -58,32 +74,42 @@ class Experiment:
 
 
 def prepare(
-    source: Source, asked: Asked, held_out: Ints | None = None, scaling: Scaling | None = None
+    source: Source,
+    asked: Asked,
+    held_out: Ints | None = None,
+    scalings: tuple[Scaling | None, Scaling | None] = (None, None),
 ) -> Experiment:
     """Make every choice that `asked` leaves open. A saved experiment brings the last two."""
     source = regenerated(source, asked)
-    of_own_target = ("features", "positive") if "target" in asked else ()
-    given = {k: v for k, v in source.suggested.items() if k not in of_own_target} | dict(asked)
-    used, notes = select(source.table, given.get("target"), given.get("features"))
-    used, unit, chosen = interpret_target(used, given, asked, notes)
-    settings = Settings(**relevant(given | chosen, asked, notes))
+    given = with_suggestions(source, asked)
+    if source.suggested.get("rule") == "surface":
+        if "rule" in asked:
+            raise InputError("A surface has no data, and so no --rule. Choose other data for that.")
+        (used, notes), chosen = select(source.table, None, None), dict[str, Any]()
+    else:
+        exercise = bool(given.keys() & {"weights", "positive", "classes"})
+        used, notes = select(source.table, given.get("target"), given.get("features"), exercise)
+        used, chosen = interpret_target(used, given, asked, notes)
+    settings = Settings(**relevant(given, chosen, asked, notes))
     if not source.recipe and (idle := [OPTIONS[name].flag for name in GENERATING if name in asked]):
         notes.append(f"{', '.join(idle)}: no effect, since {source.table.name} is not generated.")
-
     held_out = split(len(used), settings) if held_out is None else held_out
     data = used.with_cells(np.delete(used.cells, held_out, axis=0)) if len(held_out) else used
-    if scaling and not (
-        len(scaling.centre)
-        == sum(scaling.spread > 1e-100)
-        == len(scaling.spread)
-        == len(used.terms)
-    ):
-        raise InputError(
-            "“centre” and “spread” need a number for each feature, each spread above 0."
-        )
-    scaling = (scaling or Scaling.of(data)) if settings.scale else None
-    setup = with_start(Setup(data, settings, scaling, unit), given)
-    return Experiment(source, dict(asked), used, held_out, setup, tuple(notes))
+    check_order(settings.order, len(data))
+    settings = replace(settings, beta=betas(settings), **defaults.scaling(data, settings, given))
+    setup = Setup.of(data, settings, *scalings_for(data, settings, *scalings))
+    experiment = Experiment(source, dict(asked), used, held_out, with_start(setup, given))
+    if experiment.scales_unasked and "scale_target" not in asked:
+        notes.append(scaling_note(settings))
+    return replace(experiment, notes=tuple(notes))
+
+
+def with_suggestions(source: Source, asked: Asked) -> dict[str, Any]:
+    """What was asked, and the data's own suggestions where they still make sense."""
+    stale = {"features", "positive", "classes"} if "target" in asked else set()
+    if "positive" in asked or "classes" in asked:
+        stale |= {"positive", "classes"}
+    return {k: v for k, v in source.suggested.items() if k not in stale} | dict(asked)
 
 
 def regenerated(source: Source, asked: Asked) -> Source:
@@ -95,13 +121,60 @@ def regenerated(source: Source, asked: Asked) -> Source:
     )
 
 
-def relevant(given: Asked, asked: Asked, notes: list[str]) -> dict[str, Any]:
+def relevant(given: Asked, chosen: Asked, asked: Asked, notes: list[str]) -> dict[str, Any]:
     """The settings that bear on this rule."""
-    names = [field.name for field in fields(Settings) if field.name in given]
-    idle = [name for name in names if given["rule"] not in OPTIONS[name].rules]
-    if flags := [OPTIONS[name].flag for name in idle if name in asked]:
-        notes.append(f"{', '.join(flags)}: no effect with --rule {given['rule']}.")
-    return {name: given[name] for name in names if name not in idle}
+    every = {**given, **chosen}
+    names = [field.name for field in fields(Settings) if field.name in every]
+    idle = [name for name in names if name != "rule" and not bears_on(name, every)]
+    for name in (name for name in idle if name in asked and asked[name] != chosen.get(name)):
+        setting = "optimiser" if name == "beta" else "rule"
+        why = f"--{setting} {every.get(setting, 'plain')}".replace("--rule surface", "a surface")
+        notes.append(f"{OPTIONS[name].flag}: no effect with {why}.")
+    if every.get("update") and every.get("optimiser", "plain") != "plain":
+        raise InputError("--update and --optimiser both say how a weight changes. Give one.")
+    return {name: every[name] for name in names if name not in idle or name in chosen}
+
+
+def betas(settings: Settings) -> tuple[float, ...]:
+    usual = OPTIMISERS[settings.optimiser].beta
+    if len(settings.beta) > len(usual) and not settings.is_typed:
+        raise InputError(f"--beta: {settings.optimiser} takes one number.")
+    return settings.beta + usual[len(settings.beta) :]
+
+
+def check_order(order: str | tuple[int, ...], rows: int) -> None:
+    if not isinstance(order, str) and sorted(order) != list(range(1, rows + 1)):
+        missing = [str(row) for row in sorted(set(range(1, rows + 1)) - set(order))]
+        lacks = f" It lacks {listing(missing)}." if missing else ""
+        raise InputError(f"--order: list each of the rows from 1 to {rows:,} once.{lacks}")
+
+
+def scalings_for(
+    data: Dataset, settings: Settings, features: Scaling | None, targets: Scaling | None
+) -> tuple[Scaling | None, Scaling | None]:
+    """Those that were saved, or else the data's own."""
+    for saved, columns in (features, data.terms), (targets, data.targets):
+        if saved and not len(saved.centre) == len(saved.spread) == sum(
+            saved.spread > 1e-100
+        ) == len(columns):
+            raise InputError(
+                "“centre” and “spread” need a number for each feature, each spread above 0."
+            )
+    if (settings.scale_target and settings.output != "linear") or (
+        settings.scale_target and data.classes
+    ):
+        raise InputError("--scale-target needs a numeric target, and --output linear.")
+    F = data.cells[:, len(data.inputs) :]
+    return (
+        (features or Scaling.of(data.expand(data.values))) if settings.scale else None,
+        (targets or Scaling.of_targets(F)) if settings.scale_target else None,
+    )
+
+
+def scaling_note(settings: Settings) -> str:
+    scaled = {"the features": settings.scale, "the target": settings.scale_target}
+    what = " and ".join(name for name, is_scaled in scaled.items() if is_scaled)
+    return f"Standardised {what}, or descent would crawl. --no-scale turns that off."
 
 
 def split(rows: int, settings: Settings) -> Ints:
@@ -116,27 +189,42 @@ def split(rows: int, settings: Settings) -> Ints:
 
 def with_start(setup: Setup, given: Asked) -> Setup:
     """Fill in the start weights, α and decay."""
-    problem, settings = setup.problem, setup.settings
-    wanted = defaults.weight_count(problem)
+    settings, wanted = setup.settings, setup.layout.weight_count
     if wanted > limits.WEIGHTS:
         raise InputError(
-            f"--hidden: {wanted:,} weights is past the limit of {limits.WEIGHTS:,}. "
-            "Use fewer units or features."
+            f"--{'hidden' if settings.hidden else 'classes'}: {wanted:,} weights is past the limit "
+            f"of {limits.WEIGHTS:,}. Use fewer units or features."
         )
-    weights = settings.weights or defaults.start_weights(problem, settings.seed)
+    weights = with_biases(setup, settings.weights) or defaults.start_weights(setup.problem)
     if len(weights) != wanted:
         raise InputError(f"--weights: {weights_needed(setup)}, not {len(weights)}.")
-    alpha, decay = settings.alpha, settings.decay
-    if "alpha" not in given and settings.rule != "perceptron":
-        alpha = defaults.stable_alpha(problem, curvature(problem))
-        if "decay" not in given:
-            paced = replace(problem, task=problem.task._replace(alpha=alpha))
-            decay = defaults.settling_decay(paced, weights[0])
-    return setup.tuned(weights=weights, alpha=alpha, decay=decay)
+    denominator = denominator_of(set(weights)) if setup.learner.has_whole_delta else 0
+    setup = replace(setup, start_denominator=denominator).tuned(weights=weights)
+    if "alpha" in given:
+        return setup
+    setup = setup.tuned(alpha=defaults.usual_alpha(setup.problem, np.array(weights)))
+    if "decay" in given:
+        return setup
+    return setup.tuned(decay=defaults.settling_decay(setup.problem, np.array(weights)))
+
+
+def with_biases(setup: Setup, weights: Sequence[float]) -> tuple[float, ...]:
+    """With no bias input, the biases may be left out."""
+    biases, full = set(setup.layout.biases), range(setup.layout.weight_count)
+    if setup.settings.x0 or not weights or len(weights) != len(full) - len(biases):
+        return tuple(weights)
+    given = iter(weights)
+    return tuple(0.0 if j in biases else next(given) for j in full)
 
 
 def weights_needed(setup: Setup) -> str:
-    layout = "layer by layer and unit by unit, each bias first"
-    if setup.problem.layers is None:
-        layout = f"the bias and then one for each of {count(len(setup.data.terms), 'feature')}"
-    return f"give {defaults.weight_count(setup.problem)} numbers ({layout})"
+    layout, has_bias = setup.layout, setup.settings.x0 != 0
+    each = count(layout.sizes[0], "row" if setup.learner.kernel else "feature")
+    order = f"{'the bias and then ' if has_bias else ''}one for each of {each}"
+    if setup.learner.is_surface:
+        order = "one for each weight in the loss"
+    elif not layout.is_single:
+        order = "layer by layer and unit by unit" if layout.is_network else "unit by unit"
+        order += ", each bias first" if has_bias else ""
+    total = layout.weight_count - (0 if has_bias else len(layout.biases))
+    return f"give {total} numbers ({order})"

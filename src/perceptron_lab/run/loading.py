@@ -7,9 +7,10 @@ import numpy as np
 
 from perceptron_lab import limits
 from perceptron_lab.arrays import Floats, Ints
-from perceptron_lab.data.builtin import SUGGESTED
+from perceptron_lab.data.builtin import SUGGESTED, built_in
+from perceptron_lab.data.classes import distinct
 from perceptron_lab.data.generators import GENERATORS, Recipe
-from perceptron_lab.data.source import Source
+from perceptron_lab.data.selection import select
 from perceptron_lab.data.table import Table, numeric_table
 from perceptron_lab.errors import InputError
 from perceptron_lab.run.documents import check_format, field, only
@@ -17,9 +18,12 @@ from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.edits import Edit, Kind
 from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.options import GENERATING, read_settings
+from perceptron_lab.run.revising import OwnSource
 from perceptron_lab.run.saving import FORMAT
-from perceptron_lab.run.setup import Scaling
+from perceptron_lab.run.scaling import Scaling
 from perceptron_lab.text import clean
+
+SCALING_KEYS = ("centre", "spread", "target_centre", "target_spread")
 
 
 @dataclass(frozen=True)
@@ -37,21 +41,47 @@ def load(document: dict[str, Any]) -> Opened:
         document, "format", "step", "edits_made", "settings", "defaults", "recipe", "edits", "data"
     )
     data = field(document, "data", dict)
-    only(data, "name", "credit", "classes", "held_out", "centre", "spread", "columns", "rows")
+    only(data, "name", "credit", "classes", "held_out", *SCALING_KEYS, "columns", "rows", "surface")
     asked = read_settings(field(document, "settings", dict))
     settings = read_settings(field(document, "defaults", dict, {})) | asked
-    table = read_table(data)
-    source = Source(table, credit=clean(field(data, "credit", str, "")))
-    experiment = prepare(source, settings, read_held_out(data, len(table)), read_scaling(data))
+    if field(data, "surface", bool, False):
+        source, held_out = built_in("surface"), None
+    else:
+        # In format 1, nothing was ever standardised unless that was asked for.
+        suggested = {"scale": False} if document["format"] == 1 else {}
+        table, credit = read_table(data), clean(field(data, "credit", str, ""))
+        source, held_out = (
+            OwnSource(table, suggested, credit=credit),
+            read_held_out(data, len(table)),
+        )
+        settings = as_in_format_1(settings, table) if document["format"] == 1 else settings
+    scalings = read_scaling(data, ""), read_scaling(data, "target_")
+    experiment = prepare(source, settings, held_out, scalings)
     if "recipe" in document:
         recipe = read_recipe(field(document, "recipe", dict), experiment)
-        source = replace(source, recipe=recipe, suggested=SUGGESTED.get(recipe.generator, {}))
+        suggested = {**SUGGESTED.get(recipe.generator, {}), **source.suggested}
+        source = replace(source, recipe=recipe, suggested=suggested)
     edits = read_edits(field(document, "edits", list, []), experiment)
     experiment = replace(experiment, source=source, asked=asked, edits=edits)
 
     step, applied = read_step(document), field(document, "edits_made", int, -1)
     before, by = sum(e.step < step for e in edits), sum(e.step <= step for e in edits)
     return Opened(experiment, step, applied if before <= applied <= by else by)
+
+
+def as_in_format_1(settings: dict[str, Any], table: Table) -> dict[str, Any]:
+    """With the choices that a file written by hand leaves open, made as they were in format 1."""
+    data, _ = select(table, settings.get("target"), settings.get("features"), exercise=True)
+    values, rule = distinct(data.cells[:, -1]), settings.get("rule")
+    if len(data.targets) > 1 or data.labels or settings.keys() & {"positive", "classes"}:
+        return settings
+    if len(values) == 2 and rule != "linear":
+        return {"positive": f"{values[1]:.15g}"} | settings
+    if len(values) > 2 and rule is None and not settings.keys() & {"hidden", "activation"}:
+        return {"rule": "linear"} | settings
+    if len(values) > 2 and rule in (None, "network"):
+        return {"output": "sigmoid" if values[0] >= 0 and values[-1] <= 1 else "linear"} | settings
+    return settings
 
 
 def read_step(table: Any) -> int:
@@ -99,11 +129,12 @@ def read_held_out(data: dict[str, Any], rows: int) -> Ints | None:
     return np.unique(held) - 1 if held else None
 
 
-def read_scaling(data: dict[str, Any]) -> Scaling | None:
+def read_scaling(data: dict[str, Any], prefix: str) -> Scaling | None:
     def read(key: str) -> Floats:
         return np.array(numbers(field(data, key, list), f"“{key}”"))
 
-    return Scaling(read("centre"), read("spread")) if {"centre", "spread"} & set(data) else None
+    centre, spread = f"{prefix}centre", f"{prefix}spread"
+    return Scaling(read(centre), read(spread)) if centre in data or spread in data else None
 
 
 def read_recipe(table: dict[str, Any], experiment: Experiment) -> Recipe:

@@ -1,39 +1,79 @@
-"""Why a run ended, and what would help, in a sentence or two."""
+"""Why a run ended, and what would help. The tests follow each piece of advice."""
 
+from dataclasses import replace
 from decimal import ROUND_DOWN, Context
+from itertools import pairwise
 
 import numpy as np
 
+from perceptron_lab.analysis.newton import can_search
 from perceptron_lab.analysis.separability import Separability
-from perceptron_lab.rules import hypothesis, loop, rule
-from perceptron_lab.rules.problem import State
-from perceptron_lab.run.defaults import stable_alpha
-from perceptron_lab.run.stretch import Stretch
+from perceptron_lab.arrays import Floats
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.problem import Problem
+from perceptron_lab.rules.state import AGE, State
+from perceptron_lab.run import defaults, values
+from perceptron_lab.run.scaling import Scaling
+from perceptron_lab.run.segment import Segment
+from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, listing, number
-from perceptron_lab.work import Work
+from perceptron_lab.work import Background, Work
 
+DONE = "The steps that were asked for are done."
 NEGATIVE = "A negative α climbs the error. Use a positive one."
 IMPERCEPTIBLE = (
     "α is so small beside the weights that an epoch barely moves them. Use a larger one."
 )
+MARGIN_MET = "Every example is right, with a margin within tolerance of 1."
+NO_MINIMUM = (
+    "No minimum exists: a boundary sets some rows apart with no mistake, so the error falls for "
+    "as long as the weights grow. A penalty gives it one: try --l2 0.01."
+)
 LARGE_TARGET = 100
 BADLY_SCALED = 1e3  # λ_max / λ_min
+SATURATED = 12  # a |z| at which a sigmoid is flat
 
 
-def clean_epoch(state: State) -> str:
-    return f"Epoch {state.epoch:,} had no mistake, after {count(state.updates, 'update')}."
+def clean_epoch(segment: Segment, state: State) -> str:
+    what = "had no mistake" if segment.problem.learner.goal else "changed nothing"
+    return f"Epoch {state.epoch:,} {what}, after {count(state.updates, 'update')}."
 
 
-def cycle(stretch: Stretch, state: State) -> str:
-    age = int(state.clock[loop.AGE])
+def cycle(segment: Segment, state: State) -> str:
+    age = int(state.counters[AGE])
     earlier = state.epoch - age + (1 << (age - 1).bit_length() >> 1)
     same = f"as epoch {earlier:,} did" if earlier else "with the start weights"
+    if not segment.problem.learner.goal:
+        return f"Epoch {state.epoch:,} ended {same}, to 12 digits, so the run repeats itself."
     return f"Epoch {state.epoch:,} ended {same}, with mistakes between: it never ends."
 
 
-def at_minimum(stretch: Stretch) -> str:
-    line = stretch.problem.layers is None and stretch.problem.unit == rule.LINEAR
-    return f"The error is within tolerance of {'least squares' if line else 'a minimum'}."
+def one_pass(segment: Segment, state: State) -> str:
+    problem = segment.problem
+    wrong = count(hypothesis.count_wrong(problem, state.w, problem.X, problem.F), "row")
+    return f"Hebb's rule is done after one pass, since more only repeat it. It gets {wrong} wrong."
+
+
+def open_batch(segment: Segment, state: State) -> str:
+    problem = segment.problem
+    batch = min(problem.hyperparameters.batch, problem.m)
+    if not (added := state.place % batch):
+        return ""
+    left = min(batch - added, problem.m - state.place)
+    cure = f"--epochs {state.epoch}" if batch == problem.m else f"--steps {state.step + left}"
+    return (
+        f"The batch is not complete: its {count(added, 'term')} so far will move the weights only "
+        f"after {left:,} more. {cure} completes it."
+    )
+
+
+def at_minimum(segment: Segment, is_above_zero: bool) -> str:
+    learner = segment.problem.learner
+    goal = "a minimum" if is_above_zero or learner.rule else "0"
+    goal = "least squares" if learner.is_least_squares else goal
+    if learner.penalties:
+        return "With its penalty, the loss is within tolerance of the penalised minimum."
+    return f"The error is within tolerance of {goal}."
 
 
 def proof(found: Separability, most: int) -> str:
@@ -43,78 +83,173 @@ def proof(found: Separability, most: int) -> str:
     )
 
 
-def inseparable(stretch: Stretch, found: Separability) -> str:
+def inseparable(found: Separability) -> str:
     if found.bias_is_obstacle:
         return "A line would separate these data, but not without a bias that is free to move."
-    cure = "" if stretch.setup.settings.pocket else " The pocket would keep the best weights."
-    return f"No weights get every row right: {proof(found, 6)}.{cure}"
+    return f"No weights get every row right: {proof(found, 6)}."
 
 
-def diverged(stretch: Stretch) -> Work[str]:
-    problem, alpha = stretch.problem, stretch.problem.task.alpha
-    curvature = yield from stretch.facts.curvature.wait()
-    stable = stable_alpha(problem, curvature)
+def is_understood(problem: Problem) -> bool:
+    """Whether theory says which α is stable."""
+    learner = problem.learner
+    return bool(learner.goal and learner.optimiser and not learner.optimiser.alpha)
+
+
+def diverged(segment: Segment) -> Work[str]:
+    problem, alpha = segment.problem, segment.problem.hyperparameters.alpha
+    learner = problem.learner
+    if not is_understood(problem) or (learner.takes_fixed_steps and not learner.penalties):
+        return "The next step would give a number that is not finite, or is past 1e100."
+    curvature = yield from segment.facts.curvature.wait()
+    stable = defaults.stable_alpha(problem, curvature)
     if alpha < 0:
         return f"A negative α climbs the error. α = {number(stable)} would be stable."
-    if alpha <= stable and problem.layers:
+    if alpha <= stable and learner.layout.is_network:
         return f"The weights blew up. Scale the features, or try α = {number(alpha / 10)}."
     if alpha <= stable:
         return "The start weights are too large for these features. Start nearer to 0."
     advice = (
         f"α = {number(alpha)} overshoots further each time. α = {number(stable)} would be stable"
     )
-    if problem.layers or problem.unit != rule.LINEAR:
+    if not (learner.is_least_squares and learner.is_plain):
         return f"{advice}."
     below = Context(prec=3, rounding=ROUND_DOWN).create_decimal(2 / curvature.steepest)
     return f"{advice}, as is any below {number(float(below), 3)}."
 
 
-def stalled(stretch: Stretch, state: State) -> Work[str]:
-    problem, task = stretch.problem, stretch.problem.task
-    if task.alpha < 0:
-        return NEGATIVE
-    curvature = yield from stretch.facts.curvature.wait()
-    stable = stable_alpha(problem, curvature)
-    scale = "Standardise the features (--scale)."
-    alpha = rule.decayed(task.alpha, task.decay, state.updates)
-    if task.alpha > 5 * stable and problem.unit == rule.SIGMOID:
-        return f"α is so large that h sticks or swings past the goal. Try α = {number(stable)}."
-    if task.alpha < stable / 50:
-        return f"α is too small to make headway. Try α = {number(stable)}."
-    if curvature.spread > BADLY_SCALED and not stretch.setup.scaling:
-        return f"The features' sizes or offsets differ so much that descent crawls. {scale}"
-    if problem.layers and (size := np.abs(problem.F).mean()) > LARGE_TARGET:
+def better_options(setup: Setup, scale: bool) -> str:
+    """The α and decay that would be chosen, as advice; empty if they are those in use."""
+    was, w = setup.settings, np.array(setup.settings.weights)
+    if scale:
+        scaling = Scaling.of(setup.data.expand(setup.data.values))
+        setup = Setup.of(setup.data, replace(was, scale=True), scaling)
+    setup = setup.tuned(alpha=(alpha := defaults.usual_alpha(setup.problem, w)))
+    decay = defaults.settling_decay(setup.problem, w)
+    options = ["--scale"] if scale else []
+    options += [f"--alpha {values.typed(alpha)}"] if alpha != was.alpha else []
+    options += [f"--decay {values.typed(decay or 'none')}"] if decay != was.decay else []
+    return f" Try {' '.join(options)}." if options else ""
+
+
+def twin_units(problem: Problem, w: Floats) -> str:
+    """Hidden units with the same weights in and out get the same updates for ever."""
+    matrices = hypothesis.matrices(problem, w)
+    for layer, (W, above) in enumerate(pairwise(matrices), 1):
+        _, which, counts = np.unique(
+            np.hstack([W, above[:, 1:].T]), axis=0, return_inverse=True, return_counts=True
+        )
+        if counts.max() > 1:
+            twins = listing([str(k + 1) for k in np.flatnonzero(which == counts.argmax())])
+            return (
+                f"Hidden units {twins} of layer {layer} are identical, so they get the same "
+                "updates and act as one. Leave out --weights, or give them different ones."
+            )
+    return ""
+
+
+def network_stalled(segment: Segment, state: State) -> str:
+    setup, problem = segment.setup, segment.problem
+    if twins := twin_units(problem, state.w):
+        return twins
+    if (size := np.abs(problem.F).mean()) > LARGE_TARGET and defaults.may_scale(setup.settings):
         return (
             f"A target near {number(size, 1)} drives the hidden units to their limits, where they "
-            "learn little. Give it in larger units, so that it is near 1, or use --rule linear."
+            "learn little. Leave out --alpha, --weights and --no-scale, and it is standardised."
         )
-    if problem.layers:
-        return (
-            "The error has levelled off: on a plateau, or because this network can fit no "
-            "better. Try another seed, more hidden units or a smaller α."
-        )
-    if problem.unit == rule.SIGMOID:
+    return ""
+
+
+def cause(segment: Segment, state: State) -> Work[str]:
+    """What is holding a descent back, and the cure; empty if nothing stands out."""
+    setup, problem, given = segment.setup, segment.problem, segment.problem.hyperparameters
+    learner, is_network = problem.learner, problem.layout.is_network
+    if not is_understood(problem):
+        return ""
+    if given.alpha < 0:
+        return NEGATIVE
+    if is_network and (said := network_stalled(segment, state)):
+        return said
+    log_loss = learner.gives_probability and learner.has_plain_delta
+    if log_loss and can_search(problem) and not (yield from segment.facts.minimum.wait()):
+        return NO_MINIMUM
+    curvature = yield from segment.facts.curvature.wait()
+    stable, alpha = defaults.stable_alpha(problem, curvature), problem.alpha_after(state.updates)
+    crawls = curvature.spread > BADLY_SCALED and not setup.scaling
+    scale = crawls and defaults.may_scale(setup.settings)
+    cure = yield from Background(lambda: better_options(setup, scale)).wait()
+    if given.alpha > 5 * stable and learner.is_bounded:
+        return f"α is so large that h sticks or swings past the goal.{cure}"
+    if given.alpha < stable / 50:
+        return f"α is too small to make headway.{cure}"
+    if crawls:
+        return f"The features' sizes or offsets differ so much that descent crawls.{cure}"
+    if is_network:
+        return ""
+    if learner.is_bounded:
         z = hypothesis.sums(problem, state.w, problem.X)
-        if (yield from stretch.facts.minimum.wait()) is None or np.median(np.abs(z)) > 12:
-            cure = "Start from smaller weights" if task.log_loss else "Try log loss"
-            return f"Many h lie on the sigmoid's flat ends, where little is learnt. {cure}."
-    if task.batch < problem.m and alpha * curvature.flattest * state.step > 3:
-        cure = "a faster decay (a smaller C)" if task.decay else "a decay (--decay)"
-        return f"Each example pulls its own way, so it hovers near the goal. Use {cure} or a batch."
-    if alpha < task.alpha / 10:
-        return "α decayed before the goal was reached. Use a slower decay (a larger C)."
-    if task.alpha > stable * 1.5:
-        return f"α is so large that it swings across the goal. Try α = {number(stable)}."
-    return "Some features nearly repeat others, so descent crawls. Leave some out (--features)."
+        if np.median(np.abs(z)) > SATURATED and any(setup.settings.weights):
+            return "Many h lie on the sigmoid's flat ends, where little is learnt. Start from 0."
+        if not log_loss and can_search(problem) and not (yield from segment.facts.minimum.wait()):
+            return "Squared loss has no minimum here: it falls for as long as the weights grow."
+    if given.batch < problem.m and alpha * curvature.flattest * state.step > 3:
+        return f"Each example pulls its own way, so it hovers near the goal.{cure}"
+    if alpha < given.alpha / 10 and cure:
+        return f"α decayed before the goal was reached.{cure}"
+    if given.alpha > stable * 1.5 and state.epoch > 1000:
+        return f"α is so large that it swings across the goal.{cure}"
+    if learner.has_ties or given.l1:
+        return f"The loss has corners, which each step overshoots.{cure}"
+    if curvature.spread > BADLY_SCALED:
+        return "Some features nearly repeat others, so descent crawls."
+    return ""
 
 
-def over_budget(stretch: Stretch, state: State) -> Work[str]:
-    reason = "The budget of work for one run is spent"
-    curvature = yield from stretch.facts.curvature.wait()
-    if stretch.problem.unit != rule.THRESHOLD:
-        reason += " before the error settled"
-    elif (yield from stretch.facts.separability.wait()).separable:
-        reason += ", though the data are separable and it would converge in the end"
-    if curvature.spread > BADLY_SCALED and not stretch.setup.scaling:
-        return f"{reason}. Standardised features (--scale) would be faster."
-    return f"{reason}. Ask for more steps to go on."
+def stalled(segment: Segment, state: State) -> Work[str]:
+    if said := (yield from cause(segment, state)):
+        return said
+    if segment.problem.layout.is_network:
+        return (
+            "The error has levelled off: on a plateau, or because this network can fit no better."
+        )
+    return "The error has stopped falling."
+
+
+def unfinished(segment: Segment, state: State) -> Work[str]:
+    """For a descent that was stopped short of its minimum."""
+    return (yield from cause(segment, state)) or "More steps would go on from here."
+
+
+def smaller_alpha(problem: Problem, w: Floats) -> float | None:
+    """With a fixed bias, a perceptron converges if α is below 2·μ/|step|², where μ is the least
+    f·z of weights that are right."""
+    given, signs = problem.hyperparameters, 2 * (problem.F[:, 0] == 1) - 1
+    least = float((signs * (problem.X @ w)).min()) - given.margin
+    longest = float((problem.X[:, 1:] ** 2).sum(axis=1).max()) * (1 - given.low)
+    terms = 1 if given.mean else min(given.batch, problem.m)
+    return defaults.round_down(least / longest / terms) if least > 1e-12 * longest else None
+
+
+def over_budget(segment: Segment, state: State) -> Work[str]:
+    problem, given = segment.problem, segment.problem.hyperparameters
+    learner, spent = problem.learner, "The budget of work for one run is spent"
+    if learner.goal != "no mistakes" or learner.penalties:
+        why = (yield from cause(segment, state)) if learner.goal == "minimum" else ""
+        return f"{spent} before the error settled. {why or 'Ask for more steps to go on.'}"
+    found = yield from segment.facts.separability.wait()
+    if not (found.separable and found.weights is not None and learner.is_plain):
+        return f"{spent}. Ask for more steps to go on."
+    if given.fixed_bias:
+        alpha = smaller_alpha(problem, found.weights)
+        if alpha is None or alpha < given.alpha:
+            cure = f" A smaller α cannot: try --alpha {values.typed(alpha)}." if alpha else ""
+            return (
+                f"{spent}. With a fixed bias, this α can step over every solution for ever.{cure}"
+            )
+    elif not (found.margin or problem.X[0, 0]) or learner.kernel or learner.layout.outputs > 1:
+        return f"{spent}, though the data are separable."  # perhaps only on a tie
+    spent += ", though the data are separable and it would converge in the end"
+    curvature = yield from segment.facts.curvature.wait()
+    free_bias = problem.X[0, 0] and not given.fixed_bias
+    if curvature.spread > BADLY_SCALED and not segment.setup.scaling and free_bias:
+        return f"{spent}. Standardised features would be faster: try --scale."
+    return f"{spent}. Ask for more steps to go on."

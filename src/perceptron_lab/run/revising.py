@@ -5,17 +5,56 @@ from functools import reduce
 
 import numpy as np
 
-from perceptron_lab.arrays import Ints
+from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.source import Source
+from perceptron_lab.data.table import Column
 from perceptron_lab.errors import InputError
 from perceptron_lab.run.editing import edited_setup
-from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.options import GENERATING, OPTIONS, Asked
+from perceptron_lab.run.experiment import Experiment, prepare, with_biases
+from perceptron_lab.run.options import FORMULAS, GENERATING, OPTIONS, Asked, bears_on
+from perceptron_lab.run.settings import NAMED_LOSSES
 from perceptron_lab.run.setup import Setup
+
+# Settings that say the same thing in two ways. A new one takes the other's place.
+PAIRS = [("positive", "classes"), ("update", "optimiser"), ("delta", "loss")]
+RIVALS = [*PAIRS, *((other, one) for one, other in PAIRS), ("optimiser", "beta")]
+
+
+class OwnSource(Source):
+    """A table that may exist nowhere else: points that were edited, or a saved experiment's."""
+
+
+def spare_columns(experiment: Experiment) -> dict[str, Floats]:
+    """The columns of such a table that are not in use. They are kept, and saved."""
+    source, used = experiment.source, experiment.used
+    if not isinstance(source, OwnSource) or len(source.table) != len(used):
+        return {}
+    in_use = (*used.inputs, *used.targets)
+    return {c.name: c.values for c in source.table.columns if c.name not in in_use}
+
+
+def edited_spare_columns(experiment: Experiment) -> list[Column]:
+    """With the rows as they now are, and then those held out. A new row gets 0."""
+    rows = np.delete(np.arange(len(experiment.used)), experiment.held_out).tolist()
+    for edit in experiment.edits:
+        if edit.kind == "add":
+            rows.append(-1)
+        elif edit.kind == "delete":
+            del rows[edit.row]
+    rows += experiment.held_out.tolist()
+    spare = spare_columns(experiment)
+    return [Column(name, np.append(values, 0.0)[rows]) for name, values in spare.items()]
 
 
 def final_setup(experiment: Experiment) -> Setup:
     return reduce(edited_setup, experiment.edits, experiment.setup)
+
+
+def displaced_by(name: str, value: object) -> list[str]:
+    """The settings that must give way when this one is given."""
+    if value is None or (name == "loss" and value in NAMED_LOSSES):
+        return []
+    return [other for one, other in RIVALS if one == name]
 
 
 def amended(experiment: Experiment, changes: Asked) -> Experiment:
@@ -23,8 +62,17 @@ def amended(experiment: Experiment, changes: Asked) -> Experiment:
     kept, rule = dict(experiment.asked), changes.get("rule", experiment.setup.settings.rule)
     stale = []
     if rule != experiment.setup.settings.rule:
-        kept = {name: value for name, value in kept.items() if rule in OPTIONS[name].rules}
+        kept = {
+            name: value for name, value in kept.items() if name not in FORMULAS or name == "loss"
+        }
+        kept = {
+            name: value
+            for name, value in kept.items()
+            if bears_on(name, {"rule": rule, "optimiser": kept.get("optimiser", "plain")})
+        }
         stale = [name for name in ("alpha", "decay") if kept.pop(name, 0) and name not in changes]
+    displaced = {other for name, value in changes.items() for other in displaced_by(name, value)}
+    kept = {name: value for name, value in kept.items() if name not in displaced}
     return noting(revise(experiment, {**kept, **changes}), stale)
 
 
@@ -38,13 +86,13 @@ def revise(experiment: Experiment, asked: Asked) -> Experiment:
     if "target" in asked.keys() - carried:
         stale = [
             name
-            for name in ("features", "positive")
+            for name in ("features", "positive", "classes")
             if name in carried and not fits(experiment, {"target": asked["target"]}, name)
         ]
     asked = {name: value for name, value in asked.items() if name not in stale}
     if "weights" in carried:
         fresh = restarted(experiment, {k: v for k, v in asked.items() if k != "weights"})
-        if len(fresh.setup.settings.weights) != len(asked["weights"]):
+        if len(fresh.setup.settings.weights) != len(with_biases(fresh.setup, asked["weights"])):
             return noting(fresh, [*stale, "weights"])
     return noting(restarted(experiment, asked), stale)
 
@@ -72,18 +120,35 @@ def restarted(experiment: Experiment, asked: Asked) -> Experiment:
     learnt = len(data)
     data = data.with_cells(np.vstack([data.cells, experiment.used.cells[experiment.held_out]]))
     kept = {"features": data.choice, "target": settings.target}
-    if data.classes and data.labels is None and data.classes.codes[1] not in data.cells[:, -1]:
+    if (
+        not isinstance(order := final_setup(experiment).settings.order, str)
+        and asked.get("order") == settings.order
+    ):
+        asked = {**asked, "order": order}
+    if (
+        experiment.setup.has_two_classes
+        and data.classes
+        and data.labels is None
+        and data.classes.codes[1] not in data.cells[:, -1]
+    ):
         # With no positive row left, only a name can say that the class exists.
         cells = np.column_stack([data.values, np.zeros(len(data))])
         data = replace(data, cells=cells, labels=data.classes.names)
     suggested = {**experiment.source.suggested, **kept}
     if data.classes:
-        suggested["positive"] = data.classes.names[1]
+        suggested = {k: v for k, v in suggested.items() if k not in ("positive", "classes")}
+        suggested |= (
+            {"classes": settings.classes}
+            if settings.classes
+            else {"positive": data.classes.names[1]}
+        )
     # Column numbers referred to the old table, and the points are no longer the generator's.
     same = [name for name in kept if asked.get(name) == experiment.asked.get(name)]
     same += [name for name in GENERATING if asked.get(name) == experiment.asked.get(name)]
     asked = {k: v for k, v in asked.items() if k not in same}
-    source = Source(data.table(experiment.name), suggested, credit=experiment.source.credit)
+    table, inputs = data.table(experiment.name), len(data.inputs)
+    columns = (*table.columns[:inputs], *edited_spare_columns(experiment), *table.columns[inputs:])
+    source = OwnSource(replace(table, columns=columns), suggested, credit=experiment.source.credit)
     return same_split(experiment, source, asked, np.arange(len(data))[learnt:])
 
 

@@ -12,23 +12,25 @@ import numpy as np
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
-from perceptron_lab.rules import loop
-from perceptron_lab.rules.problem import State
+from perceptron_lab.rules.state import OPEN, State
 from perceptron_lab.run.editing import after_edit
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.judge import Ending, Judge
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step, take_step
-from perceptron_lab.run.stretch import Stretch
 from perceptron_lab.work import Work
 
 
 class Run:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        first = Stretch(experiment.setup, State.first(np.array(experiment.setup.settings.weights)))
-        self.judges = [Judge(first)]  # one for each stretch reached so far
+        setup = experiment.setup
+        first = Segment(
+            setup, State.first(np.array(setup.settings.weights), len(setup.learner.memories))
+        )
+        self.judges = [Judge(first)]  # one for each segment reached so far
         self.applied, self.state = 0, first.start
         self.take_step = lru_cache(maxsize=256)(take_step)
 
@@ -41,12 +43,12 @@ class Run:
         return self.judges[self.applied]
 
     @property
-    def stretch(self) -> Stretch:
-        return self.judge.stretch
+    def segment(self) -> Segment:
+        return self.judge.segment
 
     @property
     def setup(self) -> Setup:
-        return self.stretch.setup
+        return self.segment.setup
 
     @property
     def ending(self) -> Ending | None:
@@ -66,17 +68,17 @@ class Run:
         edit = self.edits[self.applied] if self.applied < len(self.edits) else None
         return edit if edit and edit.step == self.state.step else None
 
-    def stretch_of(self, number: int) -> Stretch:
-        """The stretch in which this step is taken."""
+    def segment_of(self, number: int) -> Segment:
+        """The segment in which this step is taken."""
         k = bisect_left(self.edits, number, key=lambda edit: edit.step)
-        return self.judges[min(k, len(self.judges) - 1)].stretch
+        return self.judges[min(k, len(self.judges) - 1)].segment
 
     def step(self, number: int) -> Step | None:
         """Any step up to the next one. It is replayed, so ask `is_near` first if time matters."""
-        return self.take_step(self.stretch_of(number), number) if number > 0 else None
+        return self.take_step(self.segment_of(number), number) if number > 0 else None
 
     def is_near(self, number: int) -> bool:
-        return number < 1 or self.stretch_of(number).is_near(number - 1)
+        return number < 1 or self.segment_of(number).is_near(number - 1)
 
     def go(
         self, step: int, applied: int | None = None, *, to_end: bool = False, judged: bool = True
@@ -91,11 +93,11 @@ class Run:
             if state.step < self.edits[k].step:  # it diverged first
                 applied = k
                 break
-            self.judges.append(Judge(after_edit(self.judges[k].stretch, state, self.edits[k])))
+            self.judges.append(Judge(after_edit(self.judges[k].segment, state, self.edits[k])))
 
         judge = self.judges[applied]
         while judged and not judge.ending and judge.seen < step and judge.problem.m:
-            mark = min(step, judge.stretch.next_mark(judge.seen))
+            mark = min(step, judge.segment.next_mark(judge.seen))
             yield from judge.consider((yield from self.travel(applied, mark, to_verdict=True)))
         if to_end and judge.ending and applied == len(self.edits) and judge.ending.step > set_out:
             step = min(step, judge.ending.step)
@@ -103,11 +105,11 @@ class Run:
         self.applied, self.state = applied, state
 
     def travel(self, k: int, step: int, to_verdict: bool = False) -> Work[State]:
-        """Move along one stretch. The position follows if that takes it forward."""
-        for state in self.judges[k].stretch.reach(step):
+        """Move along one segment. The position follows if that takes it forward."""
+        for state in self.judges[k].segment.reach(step):
             if (k, state.step) > (self.applied, self.state.step):
                 self.applied, self.state = k, state
-            if state.step == step or (to_verdict and state.verdict != loop.OPEN):
+            if state.step == step or (to_verdict and state.verdict != OPEN):
                 break
             yield
         return state
@@ -129,7 +131,7 @@ class Run:
         """Go on to the end of this epoch."""
         while True:
             state = self.state
-            left = (epochs - int(state.clock[loop.EPOCHS])) * self.setup.problem.m - state.place
+            left = (epochs - state.epochs_done) * self.setup.problem.m - state.place
             end, applied = min(state.step + max(left, 0), limits.STEPS), self.applied
             edit = self.edits[applied] if applied < len(self.edits) else None
             if edit is None or edit.step > end:
@@ -140,16 +142,16 @@ class Run:
 
     def to_update(self) -> Work[bool]:
         """Go on to the next update or edit. If a whole epoch brings neither, stay and say so."""
-        stretch, start = self.stretch, self.state
-        furthest = start.step + 2 * stretch.problem.m
+        segment, start = self.segment, self.state
+        furthest = start.step + 2 * segment.problem.m
         if upcoming := self.edits[self.applied : self.applied + 1]:
             furthest = upcoming[0].step
         quiet, moved, span = start.step, None, 1  # no update up to `quiet`; one by `moved`
         while quiet < furthest and moved != quiet + 1:
             probe = min(quiet + span, furthest) if moved is None else (quiet + moved) // 2
-            for _ in stretch.reach(probe):
+            for _ in segment.reach(probe):
                 yield
-            state = stretch.nearest(probe)
+            state = segment.nearest(probe)
             if state.updates > start.updates or state.step < probe:
                 moved = probe
             else:
@@ -163,8 +165,8 @@ class Run:
         kept = self.applied - amend
         if kept >= limits.EDITS:
             raise InputError(f"A run can hold {limits.EDITS:,} edits. Change a setting to go on.")
-        before = self.judges[kept].stretch
-        stretch = after_edit(before, before.at(edit.step), edit)
+        before = self.judges[kept].segment
+        segment = after_edit(before, before.at(edit.step), edit)
         self.experiment = replace(self.experiment, edits=(*self.edits[:kept], edit))
-        self.judges[kept + 1 :] = [Judge(stretch)]
-        self.applied, self.state = kept + 1, stretch.start
+        self.judges[kept + 1 :] = [Judge(segment)]
+        self.applied, self.state = kept + 1, segment.start

@@ -2,18 +2,23 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
+
+import numpy as np
 
 from perceptron_lab import limits
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
 from perceptron_lab.run.documents import check_length
 from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.options import OPTIONS
-from perceptron_lab.run.settings import ALL
+from perceptron_lab.run.options import bears_on
+from perceptron_lab.run.revising import spare_columns
+from perceptron_lab.run.settings import ALL, Settings
 
-FORMAT = 1
+FORMAT = 2
+NAMES = [field.name for field in fields(Settings)]
+NEW_IN_FORMAT_2 = NAMES[NAMES.index("h") :]
 
 
 def toml(value: Any) -> str:
@@ -41,26 +46,45 @@ def check_size(experiment: Experiment) -> None:
         )
 
 
-def saved_text(experiment: Experiment, step: int, applied: int) -> Iterator[str]:
+def saved_text(
+    experiment: Experiment, step: int, applied: int, only_used: bool = False
+) -> Iterator[str]:
     """The file, piece by piece. One that could not be opened again is never finished."""
     check_size(experiment)
     size = commas = 0
-    for piece in pieces(experiment, step, applied):
+    for piece in pieces(experiment, step, applied, only_used):
         size, commas = size + len(piece.encode()), commas + piece.count(",")
         check_length("This experiment, as a file,", size, commas)
         yield piece
 
 
-def pieces(experiment: Experiment, step: int, applied: int) -> Iterator[str]:
-    """Only the columns and rows that are used."""
-    source, data, setup = experiment.source, experiment.used, experiment.setup
-    settings = {
+def format_needed(experiment: Experiment) -> int:
+    """The oldest that can hold it, so that older releases open what they can."""
+    settings, usual = experiment.setup.settings, Settings()
+    new = [name for name in NEW_IN_FORMAT_2 if getattr(settings, name) != getattr(usual, name)]
+    uses_new = set(new) - {"output"} or experiment.asked.keys() & NEW_IN_FORMAT_2
+    old_rule = settings.rule in ("perceptron", "linear", "sigmoid", "network")
+    old_values = old_rule and isinstance(settings.order, str) and not settings.has_typed_loss
+    return 1 if old_values and not uses_new and not experiment.scales_unasked else 2
+
+
+def saved_settings(experiment: Experiment, version: int) -> dict[str, Any]:
+    every = asdict(experiment.setup.settings) | {"features": experiment.used.choice}
+    return {
         name: "all" if name == "batch" and value == ALL else value
-        for name, value in (asdict(setup.settings) | {"features": data.choice}).items()
-        if value is not None and setup.settings.rule in OPTIONS[name].rules
+        for name, value in every.items()
+        if value not in (None, ()) and bears_on(name, every)
+        if version > 1 or name not in NEW_IN_FORMAT_2
     }
-    given = {*experiment.asked, *source.suggested, "features", "target"}
-    position = {"format": FORMAT, "step": step, "edits_made": applied}
+
+
+def pieces(experiment: Experiment, step: int, applied: int, only_used: bool) -> Iterator[str]:
+    """Only the rows and columns that are used, and columns that exist nowhere else."""
+    source, data, setup = experiment.source, experiment.used, experiment.setup
+    version = format_needed(experiment)
+    settings = saved_settings(experiment, version)
+    given = {*experiment.asked, *source.suggested.keys() - {"scale"}, "features", "target"}
+    position = {"format": version, "step": step, "edits_made": applied}
     yield section("# A Perceptron Lab experiment. Open it with: perceptron-lab FILE", position)
     yield section("[settings]", {k: v for k, v in settings.items() if k in given})
     yield section("[defaults]", {k: v for k, v in settings.items() if k not in given})
@@ -74,14 +98,24 @@ def pieces(experiment: Experiment, step: int, applied: int) -> Iterator[str]:
             entries["values"] = named(data, edit.values) if edit.touches_data else edit.values
         yield section("[[edits]]", entries)
 
+    if setup.learner.is_surface:  # this line comes last, so that a file cut short is refused
+        yield "[data]\nsurface = true\n"
+        return
     about: dict[str, Any] = {"name": experiment.name, "credit": source.credit}
     about |= {"classes": data.labels, "held_out": (experiment.held_out + 1).tolist()}
     if setup.scaling:
         about |= {"centre": setup.scaling.centre.tolist(), "spread": setup.scaling.spread.tolist()}
-    about["columns"] = data.inputs + data.targets
+    if scaling := setup.target_scaling:
+        about |= {
+            "target_centre": scaling.centre.tolist(),
+            "target_spread": scaling.spread.tolist(),
+        }
+    spare = {} if only_used else spare_columns(experiment)
+    about["columns"] = (*data.inputs, *spare, *data.targets)
+    cells = np.column_stack([data.values, *spare.values(), data.cells[:, len(data.inputs) :]])
     # The rows come last, so that a file cut short anywhere is no longer TOML.
     yield section("[data]", {k: v for k, v in about.items() if v})[:-1] + "rows = [\n"
     for at in range(0, len(data), 200):
-        rows = data.cells[at : at + 200].tolist()
+        rows = cells[at : at + 200].tolist()
         yield "".join(f"  {toml(named(data, row))},\n" for row in rows)
     yield "]\n"

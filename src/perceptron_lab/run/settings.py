@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from perceptron_lab.rules import rule
-
 ALL = 0  # the batch that holds every example
-TIES = {"positive": rule.TIE_POSITIVE, "negative": rule.TIE_NEGATIVE, "mistake": rule.TIE_MISTAKE}
-ACTIVATIONS = {"sigmoid": rule.SIGMOID, "tanh": rule.TANH, "relu": rule.RELU}
+NAMED_LOSSES = ("squared", "log")
+SIGNED = ("signed", "hebb", "passive-aggressive")  # their labels are always −1 and 1
+PERCEPTRONS = ("perceptron", *SIGNED)
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class Settings:
     weights: tuple[float, ...] = ()
     batch: int = 1
     mean: bool = False
-    order: str = "given"
+    order: str | tuple[int, ...] = "given"
     seed: int = 0
     labels: str | None = None  # None when the target is not classes
     tie: str = "positive"
@@ -35,13 +34,44 @@ class Settings:
     positive: str | None = None
     scale: bool = False
     test: float = 0.0
+    # A saved experiment that uses any of these has format 2.
+    h: str | None = None
+    delta: str | None = None
+    update: str | None = None
+    margin: float = 0.0
+    kernel: str | None = None
+    classes: tuple[str, ...] | None = None
+    output: str | None = None
+    optimiser: str = "plain"
+    beta: tuple[float, ...] = ()
+    l2: float = 0.0
+    l1: float = 0.0
+    average: bool = False
+    scale_target: bool = False
+
+    @property
+    def has_typed_loss(self) -> bool:
+        return self.loss not in NAMED_LOSSES
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the user has typed a formula of the rule."""
+        return bool(self.h or self.delta or self.update or self.has_typed_loss)
 
     @property
     def learner(self) -> str:
-        """The lecture's name for it."""
+        """Its name in a course."""
+        if self.rule == "surface":
+            return "gradient descent"
+        if self.is_typed:
+            return "network with a typed rule" if self.rule == "network" else "typed rule"
         if self.rule == "linear":
             kind = {1: "stochastic", ALL: "batch"}.get(self.batch, "mini-batch")
             return f"{kind} gradient descent"
-        return {"sigmoid": "sigmoid unit", "network": "multilayer network"}.get(
-            self.rule, self.rule
-        )
+        if self.rule in ("perceptron", "signed"):
+            kind = "kernel " if self.kernel else "multi-class " if self.classes else ""
+            return f"{kind}{'signed ' if self.rule == 'signed' and not kind else ''}perceptron"
+        if self.rule == "sigmoid":
+            return "softmax" if self.classes and self.loss == "log" else "sigmoid unit"
+        names = {"network": "multilayer network", "hebb": "Hebb unit"}
+        return names.get(self.rule, f"{self.rule} unit")

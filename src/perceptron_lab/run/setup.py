@@ -1,39 +1,73 @@
 """Data and settings, turned into the numbers that the learner sees."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial
+from math import prod
 from typing import Any
 
 import numpy as np
 
+from perceptron_lab import limits
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Dataset
-from perceptron_lab.rules import rule
-from perceptron_lab.rules.loop import Task
-from perceptron_lab.rules.network import Layers
-from perceptron_lab.rules.problem import Problem
-from perceptron_lab.run.settings import ACTIVATIONS, ALL, TIES, Settings
+from perceptron_lab.errors import InputError
+from perceptron_lab.formulas.arrays import evaluate
+from perceptron_lab.formulas.tree import Formula, names_in
+from perceptron_lab.rules.layout import Layout
+from perceptron_lab.rules.learner import Learner
+from perceptron_lab.rules.paper import as_fraction
+from perceptron_lab.rules.problem import Examples, Hyperparameters, Problem
+from perceptron_lab.run.learners import learner_for
+from perceptron_lab.run.scaling import Scaling, unscaled_weights
+from perceptron_lab.run.settings import ALL, Settings
 
-
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    centre: Floats
-    spread: Floats
-
-    @classmethod
-    def of(cls, data: Dataset) -> "Scaling":
-        features = data.expand(data.values) if len(data) else np.zeros((1, len(data.terms)))
-        constant = np.ptp(features, axis=0) < 1e-100
-        centre = np.where(constant, features[0], features.mean(axis=0))
-        return cls(centre, np.where(constant, 1.0, features.std(axis=0)))
+NO_EXAMPLES = Examples(np.zeros((0, 1)), np.zeros((0, 1)))
 
 
 @dataclass(frozen=True, eq=False)
 class Setup:
     data: Dataset
     settings: Settings
-    scaling: Scaling | None
-    unit: int  # the kind of unit that gives h
+    learner: Learner
+    scaling: Scaling | None = None
+    target_scaling: Scaling | None = None
+    examples: Examples = NO_EXAMPLES
+    start_denominator: int = 1  # of the weights; see rules/paper.py
+
+    @classmethod
+    def of(
+        cls,
+        data: Dataset,
+        settings: Settings,
+        scaling: Scaling | None = None,
+        target_scaling: Scaling | None = None,
+    ) -> "Setup":
+        learner = learner_for(settings, data)
+        return cls(data, settings, learner, scaling, target_scaling).with_data(data)
+
+    def with_data(self, data: Dataset) -> "Setup":
+        setup = replace(self, data=data)
+        if self.learner.is_surface:
+            examples = Examples(np.ones((1, self.layout.weight_count)), np.zeros((1, 1)))
+            return replace(setup, examples=examples)
+        X = setup.inputs(data.values)
+        if self.learner.kernel and not (np.abs(X) <= limits.MAGNITUDE).all():
+            raise InputError("--kernel: on these rows it gives a value that is too large, or none.")
+        exact = (
+            None
+            if self.learner.kernel
+            else partial(exact_row, data, self.settings.x0, self.scaling)
+        )
+        return replace(setup, examples=Examples(X, setup.targets(data), exact))
+
+    def tuned(self, **changes: Any) -> "Setup":
+        """With settings that change neither the learner nor its examples, such as α."""
+        return replace(self, settings=replace(self.settings, **changes))
+
+    @property
+    def layout(self) -> Layout:
+        return self.learner.layout
 
     @property
     def low(self) -> float:
@@ -41,50 +75,70 @@ class Setup:
         return -1.0 if self.settings.labels == "pm1" else 0.0
 
     @property
-    def cut(self) -> float:
-        """The z at which the class changes."""
-        return (self.low + 1) / 2 if self.unit == rule.LINEAR else 0.0
+    def has_two_classes(self) -> bool:
+        """Whether one unit tells two classes apart."""
+        return self.data.classes is not None and not self.data.classes.unit_each
+
+    def features(self, values: Floats) -> Floats:
+        features = self.data.expand(values)
+        return self.scaling.apply(features) if self.scaling else features
 
     def inputs(self, values: Floats) -> Floats:
-        """X: x₀, then the features."""
-        X = np.empty((len(values), len(self.data.terms) + 1))
-        X[:, 0], X[:, 1:] = self.settings.x0, self.data.expand(values)
-        if self.scaling:
-            X[:, 1:] -= self.scaling.centre
-            X[:, 1:] /= self.scaling.spread
+        """X: x₀, then the features, or with a kernel the likeness to each row."""
+        features = self.features(values)
+        if self.learner.kernel:
+            features = likeness(self.learner.kernel, features, self.features(self.data.values))
+        X = np.empty((len(values), features.shape[1] + 1))
+        X[:, 0], X[:, 1:] = self.settings.x0, features
         return X
 
     def targets(self, data: Dataset) -> Floats:
         if data.classes:
-            return np.where(data.positive, 1.0, self.low)[:, None]
-        return np.array(data.cells[:, len(data.inputs) :], order="C")
+            units = np.arange(len(data.classes.names)) if data.classes.unit_each else 1
+            return np.where(data.class_numbers[:, None] == units, 1.0, self.low)
+        F = np.array(data.cells[:, len(data.inputs) :], order="C")
+        return self.target_scaling.apply(F) if self.target_scaling else F
+
+    def unscaled(self, w: Floats) -> Floats | None:
+        """The same weights in the file's own units, if there are such."""
+        if not (self.scaling or self.target_scaling):
+            return w
+        return unscaled_weights(
+            self.problem, w, self.settings.x0, self.scaling, self.target_scaling
+        )
+
+    @property
+    def error_unit(self) -> float:
+        """An error times this is in the file's own units."""
+        return float(self.target_scaling.spread[0] ** 2) if self.target_scaling else 1.0
 
     @cached_property
     def problem(self) -> Problem:
-        settings, m = self.settings, len(self.data)
-        X, F = self.inputs(self.data.values), self.targets(self.data)
-        layers = None
-        if settings.rule == "network":
-            sizes = np.array([len(self.data.terms), *settings.hidden, F.shape[1]], np.int64)
-            layers = Layers(sizes, ACTIVATIONS[settings.activation])
-        task = Task(
-            reach=np.maximum(X.max(axis=0, initial=0), -X.min(axis=0, initial=0)),
-            alpha=float(settings.alpha),
-            decay=float(settings.decay),
-            batch=max(m, 1) if settings.batch == ALL else settings.batch,
-            mean=settings.mean,
-            shuffled=settings.order == "shuffled",
-            seed=settings.seed,
-            fixed_bias=settings.fixed_bias,
-            low=self.low,
-            tie=TIES[settings.tie],
-            log_loss=settings.loss == "log",
+        settings = self.settings
+        given = {k: v for k, v in vars(settings).items() if k in Hyperparameters._fields}
+        given |= {"batch": max(len(self.data), 1) if settings.batch == ALL else settings.batch}
+        given |= {"low": self.low, "beta": Hyperparameters().beta}
+        given |= zip(("beta", "beta2"), settings.beta, strict=False)
+        return Problem(
+            self.learner, Hyperparameters(**given), self.examples, self.start_denominator
         )
-        return Problem(self.unit, layers, task, X, F)
 
-    def tuned(self, **changes: Any) -> "Setup":
-        """With another α, decay or start weights, and the same X and F in memory."""
-        setup = replace(self, settings=replace(self.settings, **changes))
-        task = self.problem.task._replace(alpha=setup.settings.alpha, decay=setup.settings.decay)
-        vars(setup)["problem"] = replace(self.problem, task=task)
-        return setup
+
+def likeness(kernel: Formula, rows: Floats, others: Floats) -> Floats:
+    values = {"dot": rows @ others.T}
+    if "distance" in names_in(kernel):
+        squares = np.zeros(values["dot"].shape)
+        for a, b in zip(rows.T, others.T, strict=True):
+            squares += (a[:, None] - b) ** 2
+        values["distance"] = np.sqrt(squares)
+    return np.broadcast_to(evaluate(kernel, values | {"low": 0, "on_tie": 1}), values["dot"].shape)
+
+
+def exact_row(data: Dataset, x0: int, scaling: Scaling | None, row: int) -> list[Fraction]:
+    """A row of X as it is on paper."""
+    values = list(map(as_fraction, data.values[row].tolist()))
+    features = [prod((values[j] for j in term), start=Fraction(1)) for term in data.terms]
+    if scaling:
+        pairs = zip(features, scaling.centre.tolist(), scaling.spread.tolist(), strict=True)
+        features = [(x - Fraction(centre)) / Fraction(spread) for x, centre, spread in pairs]
+    return [Fraction(x0), *features]

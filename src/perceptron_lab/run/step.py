@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.rules import loop, rule
-from perceptron_lab.rules.problem import State
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.rules.state import EACH_STEP, State
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.run.setup import Setup
-from perceptron_lab.run.stretch import Stretch
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,9 +19,9 @@ class Step:
     after: State
     row: int  # from 0
     alpha: float
-    # Every unit's output, z and δ, laid out as in rules/network.py: the output units come last.
-    a: Floats
+    # Every unit's z, h and δ, in the order of `layout.units`: the output units come last.
     zs: Floats
+    hs: Floats
     deltas: Floats
 
     @property
@@ -38,6 +39,7 @@ class Step:
         return f
 
     # With several outputs, these are the last one's.
+
     @property
     def f(self) -> float:
         return float(self.targets[-1])
@@ -48,32 +50,59 @@ class Step:
 
     @property
     def h(self) -> float:
-        return float(self.a[-1])
+        return float(self.hs[-1])
 
     @property
     def delta(self) -> float:
         return float(self.deltas[-1])
 
+    @property
+    def loss(self) -> float:
+        """On this example, before the update. For a perceptron, 1 if it was wrong."""
+        problem = self.setup.problem
+        if problem.learner.is_surface:
+            return hypothesis.error(problem, self.before.w)
+        z = self.zs[-len(self.targets) :, None]
+        return float(hypothesis.losses(problem, z, self.targets[:, None])[0])
+
+    @property
+    def was_wrong(self) -> bool:
+        """Of an example that has a class."""
+        z = self.zs[-len(self.targets) :, None]
+        return bool(hypothesis.mistakes(self.setup.problem, z, self.targets[:, None])[0])
+
     def outputs(self, layer: int) -> Floats:
         """Of each unit in a layer. Layer 0 is the features."""
-        problem = self.setup.problem
-        if problem.layers is None:
-            return self.a[-1:] if layer else self.x[1:]
-        return self.a[self.first_signal(layer) + 1 : self.first_signal(layer + 1)]
+        if not layer:
+            return self.x[1:]
+        units, _, _, first = self.setup.layout.layers[layer - 1]
+        return self.hs[first : first + units]
 
-    def first_signal(self, layer: int) -> int:
-        """Where a network's layer begins in a, zs and deltas: at its bias input."""
-        return sum(self.setup.problem.sizes[:layer]) + layer
+    def inputs(self, unit: Unit) -> Floats:
+        """What its weights are multiplied by, to make z."""
+        return self.x if unit.layer == 1 else np.append(self.x[0], self.outputs(unit.layer - 1))
+
+    def update_inputs(self, unit: Unit) -> Floats:
+        """The x of its update. With a kernel, that reaches only the bias and this row's count."""
+        if self.setup.learner.kernel:
+            return np.append(self.x[0], np.arange(len(self.x) - 1) == self.row)
+        return self.inputs(unit)
+
+    def target_of(self, unit: Unit) -> float | None:
+        """None for a hidden unit."""
+        is_output = unit.layer == len(self.setup.layout.layers)
+        return float(self.targets[unit.number - 1]) if is_output else None
 
     @property
     def last_unit(self) -> tuple[slice, Floats]:
         """Where the last output unit's weights lie, and its inputs."""
-        inputs = np.append(self.x[0], self.outputs(len(self.setup.problem.sizes) - 2))
-        return slice(len(self.before.w) - len(inputs), None), inputs
+        unit = self.setup.layout.units[-1]
+        return unit.weights, self.inputs(unit)
 
     @property
     def is_tie(self) -> bool:
-        return self.setup.unit == rule.THRESHOLD and self.z == 0
+        learner = self.setup.learner
+        return learner.has_discrete_h and learner.layout.is_single and self.z == 0
 
     @property
     def updated(self) -> bool:
@@ -83,22 +112,19 @@ class Step:
     def term(self) -> tuple[int, int]:
         """Which of its batch's terms this is, from 1, and how many there are."""
         problem, place = self.setup.problem, self.before.place
-        first = place - place % problem.task.batch
-        return place - first + 1, min(problem.task.batch, problem.m - first)
+        first = place - place % (batch := problem.hyperparameters.batch)
+        return place - first + 1, min(batch, problem.m - first)
 
     @property
     def closes_batch(self) -> bool:
         return self.term[0] == self.term[1]
 
 
-def take_step(stretch: Stretch, number: int) -> Step | None:
+def take_step(segment: Segment, number: int) -> Step | None:
     """None if that step cannot be taken."""
-    before, after = stretch.at(number - 1), stretch.at(number)
+    before, after = segment.at(number - 1), segment.at(number)
     if after.step != number:
         return None
-    _, tape = stretch.learner.advance(before, 1, loop.EACH_STEP, 1)
-    memory, line = stretch.learner.memory, tape[0]
-    signals = memory.a.copy(), memory.z.copy(), memory.d.copy()
-    return Step(
-        stretch.setup, before, after, int(line[loop.ROW]), float(line[loop.ALPHA]), *signals
-    )
+    _, tape = segment.trainer.advance(before, 1, EACH_STEP, 1)
+    signals = tape.z[0], tape.h[0], tape.delta[0]
+    return Step(segment.setup, before, after, int(tape.rows[0]), float(tape.alphas[0]), *signals)

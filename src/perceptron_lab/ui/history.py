@@ -6,11 +6,12 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.dataset import Dataset
-from perceptron_lab.rules import hypothesis, loop
-from perceptron_lab.rules.problem import Problem, State
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.problem import Problem
+from perceptron_lab.rules.state import EACH_STEP, State
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.stretch import Stretch, step_cost
+from perceptron_lab.run.segment import Segment, step_cost
 from perceptron_lab.ui.memo import remembered
 
 NOW, PAST = 1.5e6, 1.5e5  # work, as step_cost counts it, for one error
@@ -48,20 +49,20 @@ def gauges(_: Dataset) -> dict[tuple[float, bool], Gauge]:
     return {}
 
 
-def gauge(stretch: Stretch, work: float, unseen: Experiment | None = None) -> Gauge:
+def gauge(segment: Segment, work: float, unseen: Experiment | None = None) -> Gauge:
     """Of the empirical error, or of that on the experiment's unseen examples."""
-    problem, known, key = stretch.problem, gauges(stretch.setup.data), (work, unseen is not None)
+    problem, known, key = segment.problem, gauges(segment.setup.data), (work, unseen is not None)
     if key not in known:
         known[key] = Gauge(problem, *(unseen.unseen if unseen else (problem.X, problem.F)), work)
     return known[key]
 
 
-def milestones(run: Run) -> list[tuple[Stretch, State]]:
+def milestones(run: Run) -> list[tuple[Segment, State]]:
     """Checkpoints up to the present, which is the last. They thin out as the run grows."""
     ends = [edit.step - 1 for edit in run.edits[: run.applied]] + [run.state.step - 1]
     passed = zip(run.judges, ends, strict=False)
-    found = [(j.stretch, state) for j, end in passed for state in j.stretch.marks(end)]
-    return [*found, (run.stretch, run.state)]
+    found = [(j.segment, state) for j, end in passed for state in j.segment.marks(end)]
+    return [*found, (run.segment, run.state)]
 
 
 def curve(run: Run, most: int, unseen: bool = False) -> tuple[Floats, Floats, bool]:
@@ -69,8 +70,8 @@ def curve(run: Run, most: int, unseen: bool = False) -> tuple[Floats, Floats, bo
     marks = milestones(run)
     every = 1 << ((len(marks) - 1) // max(most - 1, 1)).bit_length() if len(marks) > most else 1
     points, deadline, whole = list[tuple[int, float]](), perf_counter() + PATIENCE, True
-    for stretch, state in reversed([*marks[:-1:every], marks[-1]]):
-        meter = gauge(stretch, PAST, run.experiment) if unseen else gauge(stretch, PAST)
+    for segment, state in reversed([*marks[:-1:every], marks[-1]]):
+        meter = gauge(segment, PAST, run.experiment) if unseen else gauge(segment, PAST)
         if not points or state.w.tobytes() in meter.known or perf_counter() < deadline:
             points.append((state.step, meter.error(state.w)))
         else:
@@ -81,11 +82,11 @@ def curve(run: Run, most: int, unseen: bool = False) -> tuple[Floats, Floats, bo
 
 def path(run: Run) -> Floats:
     """The weights so far: at every milestone, and at each of the latest steps."""
-    stretch, now = run.stretch, run.state.step
-    first = max(now - int(min(100, 2000 / step_cost(stretch.problem))), stretch.start.step)
-    first = first if stretch.is_near(first) else now
+    segment, now = run.segment, run.state.step
+    first = max(now - int(min(100, 2000 / step_cost(segment.problem))), segment.start.step)
+    first = first if segment.is_near(first) else now
     weights = [state.w for _, state in milestones(run) if state.step <= first]
     if first < now:
-        _, tape = stretch.learner.advance(stretch.at(first), now - first, loop.EACH_STEP, 100)
-        weights += list(tape[:, -len(run.state.w) :])
+        _, tape = segment.trainer.advance(segment.at(first), now - first, EACH_STEP, 100)
+        weights += list(tape.weights)
     return np.array([*weights, run.state.w])

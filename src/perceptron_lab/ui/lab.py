@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.lessons.lesson import Lesson, Page
+from perceptron_lab.rules import compiling
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.run import Run
@@ -18,7 +19,7 @@ from perceptron_lab.ui.dialogs.dialog import Dialog
 from perceptron_lab.ui.job import Job, advance
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.look import Look
-from perceptron_lab.work import Later, Work
+from perceptron_lab.work import Background, Work
 
 T = TypeVar("T")
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, None)  # steps a second
@@ -110,7 +111,7 @@ class Lab:
     closed: bool = False
     job: Job | None = None
     chore: Work[object] | None = None  # what a pane needs done before it can be drawn in full
-    awaited: list[Later[Any]] = field(default_factory=list)
+    awaited: list[Background[Any]] = field(default_factory=list)
     watchers: list[Callable[["Lab"], None]] = field(default_factory=list)
 
     @property
@@ -137,13 +138,13 @@ class Lab:
     def has(self, number: int) -> bool:
         """Whether this step can be shown now. If not, it is fetched for a later frame."""
         if not (near := self.run.is_near(number)):
-            self.chore = self.chore or (None for _ in self.run.stretch_of(number).reach(number - 1))
+            self.chore = self.chore or (None for _ in self.run.segment_of(number).reach(number - 1))
         return near
 
     def draw_again(self) -> None:
         self.chore = self.chore or (None for _ in ())
 
-    def peek(self, later: Later[T]) -> T | None:
+    def peek(self, later: Background[T]) -> T | None:
         """A result from another thread. The screen is drawn again when it comes."""
         result = later.peek()
         if not later.results and later not in self.awaited:
@@ -189,6 +190,8 @@ class Lab:
             self.changed()
         elif self.chore and advance(self.chore, lambda: False):
             self.chore = self.frame = None
+        if compiling.notices:
+            self.message, self.frame = [(compiling.notices.pop(), "changed")], None
         if not all(later.pending for later in self.awaited):
             self.awaited = [later for later in self.awaited if later.pending]
             self.changed()

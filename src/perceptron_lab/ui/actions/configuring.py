@@ -9,7 +9,7 @@ from perceptron_lab.run.authorship import as_begun
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import GENERATING, Asked
-from perceptron_lab.run.revising import amended, revise
+from perceptron_lab.run.revising import amended, displaced_by, revise
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.settings import ALL
 from perceptron_lab.ui.actions.switching import QUICK, choosing_class, show
@@ -24,13 +24,24 @@ LEARNERS: dict[str, Asked] = {
     "multilayer network": {"rule": "network"},
 }
 # From one learner to the next. An α that suits one may not suit another.
-KEPT = ("target", "features", "positive", "scale", "test", "seed", *GENERATING, "weights", "x0")
-FOLLOW_THE_TARGET = ("features", "positive", "labels", "weights", "rule")
+KEPT = (
+    "target",
+    "features",
+    "positive",
+    "classes",
+    "scale",
+    "test",
+    "seed",
+    *GENERATING,
+    "weights",
+    "x0",
+)
+FOLLOW_THE_TARGET = ("features", "positive", "classes", "labels", "weights", "rule")
 
 
 def changed(asked: Asked, name: str, value: Any) -> Asked:
     """None stands for the default."""
-    dropped = (name, *FOLLOW_THE_TARGET * (name == "target"))
+    dropped = (name, *(FOLLOW_THE_TARGET if name == "target" else displaced_by(name, value)))
     kept = {key: old for key, old in asked.items() if key not in dropped}
     return kept if value is None else kept | {name: value}
 

@@ -56,7 +56,7 @@ def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
 
 
 def changes_nothing(run: Run, edit: Edit) -> bool:
-    """Such an edit would still begin a new epoch, or a new stretch."""
+    """Such an edit would still begin a new epoch, or a new segment."""
     if edit.kind == "change":
         return edit.values == tuple(run.setup.data.cells[edit.row])
     now = {"alpha": [run.setup.settings.alpha], "weights": run.state.w}.get(edit.kind)
@@ -103,7 +103,7 @@ def nudge(lab: Lab, way: int) -> None:
     """By a round tenth of the largest weight. Nudges in a row count as one edit."""
     run = lab.run
     amend = run.last_edit is not None and run.last_edit is lab.nudge
-    before = run.judges[run.applied - 1].stretch.at(run.state.step) if amend else run.state
+    before = run.judges[run.applied - 1].segment.at(run.state.step) if amend else run.state
     size = round_down((np.abs(before.w).max() or 1) / 10)
     value = float(f"{run.state.w[lab.weight] + way * size:.12g}")
     if not (lab.tutor and lab.tutor.done):  # there, enter must go on turning the page

@@ -4,7 +4,6 @@ from time import perf_counter
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
-from perceptron_lab.rules import loop
 from perceptron_lab.run import values
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.lab import SPEEDS, Lab
@@ -14,7 +13,7 @@ from perceptron_lab.work import Work
 
 def check_can_step(lab: Lab) -> None:
     run = lab.run
-    if run.state.step == run.stretch.last and not run.next_edit:
+    if run.state.step == run.segment.last and not run.next_edit:
         if not len(run.setup.data):
             raise InputError("There are no rows to learn from. Press c, and place some points.")
         raise InputError("The weights have diverged: one more step would overflow. Change α (s).")
@@ -49,7 +48,7 @@ def to_update(lab: Lab) -> None:
 def to_epoch(lab: Lab) -> None:
     def work() -> Work[None]:
         check_can_step(lab)
-        yield from lab.run.to_epoch(int(lab.run.state.clock[loop.EPOCHS]) + 1)
+        yield from lab.run.to_epoch(lab.run.state.epochs_done + 1)
 
     lab.start(work(), "seeking", brief=lab.run.setup.problem.m < 1000)
 

@@ -12,7 +12,7 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.views.catalogue import VIEWS
-from perceptron_lab.work import Later, Work
+from perceptron_lab.work import Background, Work
 
 T = TypeVar("T")
 QUICK = 50_000  # cells, up to which an experiment is set up between two frames
@@ -44,7 +44,7 @@ def choosing_class(
 
     def work() -> Work[None]:
         try:
-            made = yield from Later(lambda: make(asked), quick).wait()
+            made = yield from Background(lambda: make(asked), quick).wait()
         except WhichClass as which:
             if len(which.classes) > 1000:
                 raise

@@ -14,7 +14,7 @@ from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
 from perceptron_lab.ui.lab import Lab, Tutor
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.views.catalogue import VIEWS
-from perceptron_lab.work import Later, Work
+from perceptron_lab.work import Background, Work
 
 ANSWERING = "`enter` check  `h` then `enter`: hint  `?` then `enter`: show me  `esc` not now"
 
@@ -64,7 +64,7 @@ def turn_to(lab: Lab, at: int, afresh: bool = False) -> None:
 
     def work() -> Work[None]:
         if start.source:
-            experiment = yield from Later(start.experiment, is_quick(start)).wait()
+            experiment = yield from Background(start.experiment, is_quick(start)).wait()
             assert experiment
             yield from show(lab, Opened(experiment))
             lab.view, lab.pinned, lab.unsaved, lab.cursor = "plot", None, False, (0.0, 0.0)

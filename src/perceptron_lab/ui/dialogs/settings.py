@@ -7,7 +7,7 @@ from typing import Any
 from perceptron_lab.data.columns import Names, find_targets
 from perceptron_lab.data.table import Table
 from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.options import GENERATING, OPTIONS, Option
+from perceptron_lab.run.options import GENERATING, OPTIONS, Option, bears_on
 from perceptron_lab.text import listing
 from perceptron_lab.ui.actions.configuring import set_option
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
@@ -20,7 +20,11 @@ Change = Callable[[str, Any], None]  # a setting's name and its value, or None f
 def value_of(experiment: Experiment, option: Option) -> str:
     holder = experiment.source.recipe if option.name in GENERATING else experiment.setup.settings
     value = getattr(holder, option.name)
-    return "none" if value is None or (option.name == "decay" and not value) else option.show(value)
+    return (
+        "none"
+        if value in (None, ()) or (option.name == "decay" and not value)
+        else option.show(value)
+    )
 
 
 def column_names(table: Table, target: tuple[str, ...] | None) -> list[str]:
@@ -46,7 +50,7 @@ def setting(
     others = dict.fromkeys(("delete", "backspace"), partial(accept, ""))
     others |= {"left": partial(cycle, -1), "right": partial(cycle, 1)} if option.choices else {}
     detail = [(now[:200].replace(",", ", "), "changed" if given else "text")]
-    choose = partial(cycle, 1) if option.choices else ask
+    choose = ask if option.is_open else partial(cycle, 1)
     return Item(
         option.name.replace("_", " "), choose, detail, about=option.help, others=others, stays=True
     )
@@ -71,7 +75,7 @@ def open_settings(lab: Lab) -> None:
                 columns * (name in ("target", "features")),
             )
             for name, option in OPTIONS.items()
-            if settings.rule in option.rules
+            if bears_on(name, vars(settings))
             and (experiment.source.recipe or name not in GENERATING)
         ]
 

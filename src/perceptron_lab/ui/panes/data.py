@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_lab.explain.symbols import Line, feature_name, sub
-from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, number
 from perceptron_lab.ui.canvas import Box, Canvas
@@ -37,8 +37,8 @@ def columns(setup: Setup, width: int, first: int, ascii: bool) -> Columns:
 
     for digits, room in (6, 24), (6, 8), (6, 0), (4, 0), (3, 0):
         f = widest(problem.F[rows, -1], digits)
-        h = len(number(setup.low)) if setup.unit == rule.THRESHOLD else max(f, min(digits + 2, 7))
-        h = 5 if setup.unit == rule.SIGMOID else h
+        h = len(number(setup.low)) if setup.learner.counts_mistakes else max(f, min(digits + 2, 7))
+        h = 5 if setup.learner.gives_probability else h
         left = width - len(str(problem.m)) - f - h - 3 - 2 * bool(setup.data.classes)
         found = []
         for j in range(first + 1, len(names) + 1):
@@ -65,7 +65,7 @@ def draw(area: Canvas, lab: Lab) -> None:
     rows = window(lab.row if focused else step.row if step else 0, inner.height - 1, problem.m)
     X, F = problem.X[rows.start : rows.stop], problem.F[rows.start : rows.stop, -1]
     z = hypothesis.sums(problem, lab.run.state.w, X)[-1]
-    h, wrong = hypothesis.outputs(problem, z, F), is_wrong(setup, z - setup.cut, F)
+    h, wrong = hypothesis.outputs(problem, z, F), is_wrong(setup, hypothesis.leans(problem, z), F)
     digits = len(str(problem.m))
 
     heads = "".join(" " * (w + 1 - inner.length(name)) + name for _, name, w in layout.features)
@@ -83,7 +83,7 @@ def draw(area: Canvas, lab: Lab) -> None:
         if lab.question or (lab.predicting and (not current or problem.m == 1)):
             line += [(f" {'?':>{layout.h}}", "dim")]
         else:
-            shown = round(h[k], 3) if setup.unit == rule.SIGMOID else h[k]
+            shown = round(h[k], 3) if setup.learner.gives_probability else h[k]
             line += [(f" {within(shown, layout.h):>{layout.h}}", "text")]
             line += [(" ✗", "wrong") if wrong[k] else (" ✓", "right")] * bool(classes)
         strip = inner.row(k + 1)
@@ -107,7 +107,7 @@ def footers(lab: Lab) -> list[Line]:
         size += [(f", {held:,} held out", "dim")]
     verdict: Line = []
     if run.setup.data.classes and 0 < problem.X.size <= UNASKED:
-        found = lab.peek(run.stretch.facts.separability)
+        found = lab.peek(run.segment.facts.separability)
         if found and found.separable is not None:
             verdict = [("separable", "right") if found.separable else ("not separable", "negative")]
     both = [*size, (" · ", "dim"), *verdict] if verdict else size

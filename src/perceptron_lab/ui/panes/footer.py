@@ -38,7 +38,7 @@ def narration(lab: Lab) -> Line:
         return [(f"{ending.status.capitalize()}. ", ink), (ending.reason, "text")]
     if lab.job and not lab.job.brief and not (lab.is_playing and lab.speed < 3):
         text = f"Compiling the rule, to run it at full speed…{lab.job.clock * lab.is_playing}"
-        return [(text, "dim")] * run.stretch.compiler.pending
+        return [(text, "dim")] * run.segment.compiler.pending
     if step := lab.last_step:
         return [(narrate(step), "text")]
     if run.state.step or lab.tutor:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from perceptron_lab.explain.narration import describe_edit
-from perceptron_lab.explain.symbols import Line, hypothesis_text, plain, rule_formula, unit_name
+from perceptron_lab.explain.rule import hypothesis_text, rule_formula
+from perceptron_lab.explain.symbols import Line, plain, unit_name
 from perceptron_lab.explain.working import headline, working
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number, vector
@@ -62,7 +63,7 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
 
 def question(step: Step, area: Canvas) -> list[Line]:
     """All that is needed to work the step out, and nothing that it finds."""
-    (weights, x), sizes = step.last_unit, step.setup.problem.sizes
+    (weights, x), sizes = step.last_unit, step.setup.problem.layout.sizes
     name = unit_name(sizes, len(sizes) - 2, 1)[0]
     lines: list[Line] = [
         [(f"{step.number}  ", "strong"), (f"row {step.row + 1}  f = {number(step.f)}  ", "text")],
@@ -90,7 +91,7 @@ def draw(area: Canvas, lab: Lab) -> None:
     chosen = min(chosen, state.step)
     earliest = max(chosen - inner.height, 1)
     if chosen and run.is_near(earliest):  # one replay serves all the lines above
-        run.stretch_of(earliest).at(earliest - 1)
+        run.segment_of(earliest).at(earliest - 1)
     rows = entry(lab, inner, chosen, first)
     is_long = len(rows) > inner.height
     if is_long and run.last_edit and not focused:

@@ -4,7 +4,6 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.symbols import Line, feature_name, plain, weight_name
-from perceptron_lab.rules import rule
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import vector
 from perceptron_lab.ui import history
@@ -30,7 +29,7 @@ def draw(area: Canvas, lab: Lab) -> None:
     )
     room = inner.height - len(errors)
     # A question about a network is about its last unit.
-    asked = count - 1 if lab.question and run.setup.problem.layers else 0
+    asked = count - 1 if lab.question and run.setup.problem.layout.is_network else 0
     shown = window(lab.weight if focused else asked, room, count)
     names = [weight_name(run.setup.problem, j) for j in shown]
     for y, (j, name) in enumerate(zip(shown, names, strict=True)):
@@ -58,7 +57,7 @@ def draw_weight(row: Canvas, lab: Lab, j: int, name: str) -> None:
     change = state.w[j] - step.before.w[j] if step else 0
     line: Line = [(f" {name} ", "dim")]
     line += [(f"{within(state.w[j], width):>{width}}", "changed" if change else "text")]
-    if setup.problem.batched and state.place % setup.problem.task.batch:
+    if setup.problem.batched and state.place % setup.problem.hyperparameters.batch:
         line += [("  Σ ", "dim"), (within(state.total[j], width), "text")]
     elif change:
         line += [("  ▲ " if change > 0 else "  ▼ ", "changed")]
@@ -67,7 +66,7 @@ def draw_weight(row: Canvas, lab: Lab, j: int, name: str) -> None:
     if setup.settings.pocket and aside.width >= 12 and not lab.question:
         best = within(state.best[j], aside.width - 6)
         aside.write_right(0, [("best ", "dim"), (best, "right")], 1)
-    elif not setup.problem.layers and aside.width >= 6:
+    elif not setup.problem.layout.is_network and aside.width >= 6:
         feature = feature_name(setup.data.features[j - 1]) if j else "bias"
         aside.write_right(0, [(aside.cut(feature, aside.width - 1), "faint")], 1)
     row.spot("weight", j)
@@ -76,7 +75,7 @@ def draw_weight(row: Canvas, lab: Lab, j: int, name: str) -> None:
 
 
 def error_text(run: Run, error: float, exact: bool, rows: int = 0) -> str:
-    if run.setup.unit == rule.THRESHOLD and exact and 0 < rows < 10_000:
+    if run.setup.learner.counts_mistakes and exact and 0 < rows < 10_000:
         return f"{round(error * rows)}/{rows}"
     return "≈" * (not exact) + within(float(f"{error:.4g}"), 8)
 
@@ -99,12 +98,12 @@ def error_lines(lab: Lab, width: int, room: int) -> list[Line]:
             return [figure + bars(past, 1)[0]]
         return [figure, *bars(past, tall), []]
 
-    found = lines("error ", history.gauge(run.stretch, history.NOW), False)
+    found = lines("error ", history.gauge(run.segment, history.NOW), False)
     if pocket:
         best = error_text(run, run.state.best_error, True, run.setup.problem.m)
         found.insert(len(found) - (tall >= 2), [("best  ", "dim"), (best, "right")])
     if kind:
-        found += lines(f"{kind:6}", history.gauge(run.stretch, history.PAST, run.experiment), True)
+        found += lines(f"{kind:6}", history.gauge(run.segment, history.PAST, run.experiment), True)
     return found
 
 

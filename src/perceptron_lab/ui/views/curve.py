@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats
 from perceptron_lab.explain.symbols import feature_name
-from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box, Canvas
@@ -17,7 +17,7 @@ from perceptron_lab.ui.views.scene import Scene
 
 
 def h_at(setup: Setup, w: Floats, xs: Floats) -> Floats:
-    z = scenes.lean(setup, w, setup.inputs(xs[:, None])) + setup.cut
+    z = hypothesis.sums(setup.problem, w, setup.inputs(xs[:, None]))[-1]
     return hypothesis.outputs(setup.problem, z, np.ones(len(xs)))
 
 
@@ -59,9 +59,9 @@ def draw(box: Box, area: Canvas, scene: Scene) -> None:
         if data.classes and scene.sides:
             X = setup.inputs(axes.grid(page.width, 1)[0][:, None])
             page.grounds[:] = scenes.grounds(setup, scenes.lean(setup, w, X))
-        if setup.unit != rule.THRESHOLD and len(data) <= page.width:
+        if not setup.learner.counts_mistakes and len(data) <= page.width:
             draw_residuals(page, axes, xs, f, h_at(setup, w, xs), "faint")
-        if setup.unit != rule.THRESHOLD and scene.row is not None:
+        if not setup.learner.counts_mistakes and scene.row is not None:
             one = [scene.row]
             draw_residuals(page, axes, xs[one], f[one], h_at(setup, w, xs[one]), "changed")
         others = {"before": (setup, scene.before), "goal": (setup, scene.goal)}

@@ -8,7 +8,6 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.rules import rule
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import number
 from perceptron_lab.ui import history
@@ -74,7 +73,7 @@ def draw(box: Box, lab: Lab) -> None:
     high, low = max(float(every.max()), 1e-100), float(every[every > 1e-100].min(initial=np.inf))
     # A log scale would flatten the rise in true error that shows overfitting.
     floors = [float(curve.errors.min()) for curve in own if curve.glyph]
-    steep = lab.run.setup.unit != rule.THRESHOLD and high / STEEP > max([low, *floors])
+    steep = not lab.run.setup.learner.counts_mistakes and high / STEEP > max([low, *floors])
     up = around([log10(low), log10(high)] if steep else [0, high if every.any() else 1], 0.04)
     labels = log_ticks(up, inner.height // 2, (1, 2, 5)) if steep else None
     names = "steps (log)" if long else "steps", "log" * steep

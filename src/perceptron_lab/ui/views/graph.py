@@ -11,10 +11,10 @@ from perceptron_lab.ui.canvas import SPACE, Canvas
 from perceptron_lab.ui.look import Cells
 from perceptron_lab.ui.palette import INK
 from perceptron_lab.ui.views.axes import Axes
-from perceptron_lab.work import Later
+from perceptron_lab.work import Background
 
 # Its import takes a third of a second, so views peek at this before they draw.
-PLOTEXT: Later[Any] = Later(lambda: import_module("plotext"))
+PLOTEXT: Background[Any] = Background(lambda: import_module("plotext"))
 
 
 def graph(page: Canvas, axes: Axes, xs: Floats, ys: Floats, ink: str, glyph: str = "") -> None:

@@ -21,7 +21,7 @@ WIRES = {
 
 def draw(box: Box, lab: Lab) -> None:
     page, problem, w = box.inner, lab.run.setup.problem, lab.run.state.w
-    sizes, step = problem.sizes, lab.last_step
+    sizes, step = problem.layout.sizes, lab.last_step
     label = LABEL if page.width >= len(sizes) * (LABEL + 4) - 4 else 3
     xs = np.linspace(1, page.width - label - 1, len(sizes)).round().astype(int)
     counts = [size if size <= page.height else page.height - 1 for size in sizes]

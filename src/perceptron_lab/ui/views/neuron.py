@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_lab.explain.symbols import Line, sub, unit_name
-from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.formulas import arithmetic, arrays
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box, Canvas
@@ -42,7 +42,7 @@ def draw(box: Box, lab: Lab) -> None:
 
 def wiring(step: Step, most: int, wide: bool) -> list[Line]:
     """x_j·w_j, gathered into z, and then h."""
-    (weights, x), sizes = step.last_unit, step.setup.problem.sizes
+    (weights, x), sizes = step.last_unit, step.setup.problem.layout.sizes
     w, digits, most = step.before.w[weights], 4 if wide else 3, most - 1
     count = len(x) if len(x) <= most else max(most - 1, 0)
     names = [unit_name(sizes, len(sizes) - 2, j) if j else "x₀" for j in range(count)]
@@ -68,17 +68,17 @@ def wiring(step: Step, most: int, wide: bool) -> list[Line]:
 
 
 def slopes(step: Step) -> list[Line]:
-    smooth = rule.slope(rule.SIGMOID, rule.sigmoid(step.z))
+    smooth = (h := arithmetic.sigmoid(step.z)) * (1 - h)
     lines: list[Line] = [
         [("slope at this z", "dim")],
         [("threshold ", "negative"), ("0" if step.z else "a jump", "text")],
         [("sigmoid   ", "positive"), (number(smooth, 3), "text")],
     ]
-    return lines + [[("linear    ", "vector"), ("1", "text")]] * (step.setup.unit == rule.LINEAR)
+    return lines + [[("linear    ", "vector"), ("1", "text")]] * (step.setup.learner.is_linear)
 
 
 def draw_curves(box: Box, area: Canvas, step: Step) -> None:
-    low = step.setup.low if step.setup.unit == rule.THRESHOLD else 0.0
+    low = step.setup.low if step.setup.learner.counts_mistakes else 0.0
     room = (1 - low) / max(area.height - 1, 1) / 2 * (1 + 2 * (area.height > 12))
     across, up = (-REACH, REACH), (low - room, 1 + room)
     labels = [(y, number(y)) for y in (low, 0.5, 1)]
@@ -86,16 +86,16 @@ def draw_curves(box: Box, area: Canvas, step: Step) -> None:
     z = float(np.clip(step.z, -REACH + 0.01, REACH - 0.01))
     stamp(page, np.s_[:, axes.cells(z, 0)[0][0]], "before", "faint")
     zs = np.linspace(-REACH, REACH, 41)
-    if step.setup.unit == rule.LINEAR:
+    if step.setup.learner.is_linear:
         graph(page, axes, np.array(up), np.array(up), "vector")
     jump = np.array([-REACH, 0, 0, REACH]), np.array([low, low, 1, 1])
     graph(page, axes, *jump, "negative", "#" * page.ascii)
-    graph(page, axes, zs, hypothesis.activate(rule.SIGMOID, zs), "positive")
+    graph(page, axes, zs, arrays.sigmoid(zs), "positive")
     draw_tangent(page, axes, z)
     scatter(page, axes, z, np.clip(step.h, low, 1), "here")
 
 
 def draw_tangent(page: Canvas, axes: Axes, z: float) -> None:
-    h, steps = rule.sigmoid(z), np.linspace(-1.8, 1.8, 7)
+    h, steps = arithmetic.sigmoid(z), np.linspace(-1.8, 1.8, 7)
     if page.height > 12:
-        scatter(page, axes, z + steps, h + steps * rule.slope(rule.SIGMOID, h), "goal", "text")
+        scatter(page, axes, z + steps, h + steps * h * (1 - h), "goal", "text")

@@ -8,8 +8,8 @@ from perceptron_lab.arrays import Flags, Floats
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.explain.symbols import feature_name
 from perceptron_lab.rules import hypothesis
+from perceptron_lab.run.segment import step_cost
 from perceptron_lab.run.setup import Setup
-from perceptron_lab.run.stretch import step_cost
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.memo import remembered
 from perceptron_lab.ui.palette import INK
@@ -90,7 +90,7 @@ def draw_lines(page: Canvas, axes: Axes, scene: Scene, pair: Pair) -> tuple[dict
     now, lines = field(setup, w), {"now": scene.called}
     if scene.sides:
         page.grounds[:] = scenes.grounds(setup, enlarged(now, page.height, page.width))
-    if setup.problem.layers:
+    if setup.problem.layout.is_network:
         for unit in hypothesis.matrices(setup.problem, w)[0][: page.height // 2]:
             dotted(grid_inputs(setup, axes, pair) @ unit, "layer")
         lines["layer"] = "layer 1"
@@ -110,7 +110,7 @@ def draw_lines(page: Canvas, axes: Axes, scene: Scene, pair: Pair) -> tuple[dict
 
 
 def missing(setup: Setup, w: Floats) -> str:
-    if setup.problem.layers or w[1:].any():
+    if setup.problem.layout.is_network or w[1:].any():
         return "boundary off the page"
     return f"no boundary: {'h is the same everywhere' if w[0] else 'the weights are all 0'}"
 

@@ -1,6 +1,5 @@
 """The examples, and what the learner makes of them."""
 
-from perceptron_lab.rules import rule
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
@@ -38,9 +37,9 @@ def scene_of(lab: Lab) -> Scene:
     step, goal, pinned = lab.last_step, None, None
     before = step.before.w if step and step.updated else None
     if (edit := run.last_edit) and edit.kind == "weights":
-        before = run.judges[run.applied - 1].stretch.at(edit.step).w
-    if setup.settings.rule == "linear" and setup.unit == rule.LINEAR and len(setup.data):
-        goal = getattr(lab.peek(run.stretch.facts.least_squares), "weights", None)
+        before = run.judges[run.applied - 1].segment.at(edit.step).w
+    if setup.settings.rule == "linear" and setup.learner.is_linear and len(setup.data):
+        goal = getattr(lab.peek(run.segment.facts.least_squares), "weights", None)
     if lab.pinned and lab.pinned.setup.data.inputs == setup.data.inputs:
         pinned = lab.pinned.setup, lab.pinned.state.w
     row = step.row if step else None

@@ -6,8 +6,8 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.rules import hypothesis
+from perceptron_lab.run.segment import step_cost
 from perceptron_lab.run.setup import Setup
-from perceptron_lab.run.stretch import step_cost
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.history import sample
@@ -54,7 +54,7 @@ def draw_distances(box: Box, area: Canvas, scene: Scene) -> None:
     setup, w, (_, X, F) = scene.setup, scene.w, shown(scene.setup)
     assert w is not None
     centre, way, reach = main_direction(setup)
-    single = setup.problem.layers is None
+    single = not setup.problem.layout.is_network
     reach = reach if single else 10.0
     unit, edge, up = reach / ZOOM, asinh(3 * ZOOM), (X[:, 1:] - centre) @ way
     top = 10.0 ** floor(log10(2 * reach))
@@ -110,8 +110,8 @@ def draw_predictions(box: Box, area: Canvas, scene: Scene) -> None:
     stamp(page, crossings(xs - ys[:, None]), "margin")
 
     def h(of: Setup, weights: Floats, examples: Floats) -> Floats:
-        return hypothesis.activate(
-            of.unit, hypothesis.sums(of.problem, weights, examples)
+        return hypothesis.outputs(
+            of.problem, hypothesis.sums(of.problem, weights, examples)
         ).T.ravel()
 
     pinned = scene.pinned if scene.pinned and shown(scene.pinned[0])[2].shape == F.shape else None

@@ -8,7 +8,8 @@ import numpy as np
 from perceptron_lab.arrays import Flags, Floats
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.rules import hypothesis, rule
+from perceptron_lab.formulas import arrays
+from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box, Canvas
@@ -60,7 +61,7 @@ def means(data: Dataset) -> Floats:
 
 
 def is_straight(setup: Setup) -> bool:
-    return setup.problem.layers is None and all(len(term) == 1 for term in setup.data.terms)
+    return not setup.problem.layout.is_network and all(len(term) == 1 for term in setup.data.terms)
 
 
 def is_dense(axes: Axes, points: int) -> bool:
@@ -70,20 +71,20 @@ def is_dense(axes: Axes, points: int) -> bool:
 def lean(setup: Setup, w: Floats, X: Floats) -> Floats:
     """How far z is past the value at which the class changes."""
     z: Floats = hypothesis.sums(setup.problem, w, X)[-1]
-    return np.fmin(np.fmax(z, -1e150), 1e150) - setup.cut
+    return np.fmin(np.fmax(hypothesis.leans(setup.problem, z), -1e150), 1e150)
 
 
 def grounds(setup: Setup, leans: Floats) -> np.ndarray:
     """A tint for the side where h is 1, or for how near a sigmoid is to it."""
-    if setup.unit == rule.SIGMOID:
-        h = hypothesis.activate(rule.SIGMOID, leans)
+    if setup.learner.gives_probability:
+        h = arrays.sigmoid(leans)
         return GROUND["shade0"] + np.minimum(h * SHADES, SHADES - 1).astype(np.uint8)
     on_side = leans >= 0 if setup.settings.tie == "positive" else leans > 0
     return np.where(on_side, GROUND["side"], GROUND["base"]).astype(np.uint8)
 
 
 def is_wrong(setup: Setup, leans: Floats, f: Floats) -> Flags:
-    if setup.unit == rule.THRESHOLD:
+    if setup.learner.counts_mistakes:
         return np.asarray(hypothesis.outputs(setup.problem, leans, f) != f)
     return np.asarray((leans >= 0) != (f == 1))
 
@@ -123,7 +124,7 @@ def explain(box: Box, scene: Scene, **lines: str) -> None:
     if classes := setup.data.classes:
         short = {"negative": f"f={number(setup.low)}", "positive": "f=1"}
         side = (
-            {"side": "h=1" if setup.unit == rule.THRESHOLD else "h high"}
+            {"side": "h=1" if setup.learner.counts_mistakes else "h high"}
             if scene.w is not None and scene.sides
             else {}
         )

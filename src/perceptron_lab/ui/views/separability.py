@@ -1,15 +1,15 @@
 """Whether any weights get every row right, with the evidence drawn on the plot."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from perceptron_lab.analysis.separability import Separability
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.rules import rule
 from perceptron_lab.run.reasons import proof
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.run.setup import Setup
-from perceptron_lab.run.stretch import Stretch
 from perceptron_lab.text import number
 from perceptron_lab.ui.canvas import Box
 from perceptron_lab.ui.lab import Lab
@@ -42,14 +42,14 @@ def draw(box: Box, lab: Lab) -> None:
     run, inner = lab.run, box.inner
     if not run.setup.data.classes:
         return inner.write_centred([("Separability is about classes. This f is a number.", "dim")])
-    if not (found := lab.peek(run.stretch.facts.separability)):
+    if not (found := lab.peek(run.segment.facts.separability)):
         return inner.write_centred([("Solving the linear program…", "dim")])
     lines = inner.wrap(verdict(lab, found), 1)[: max(inner.height - 3, 0)]
     inner.write_lines(1, 0, lines)
     first, pair = run.experiment.setup.data, lab.features_shown
     scene = Scene(run.setup, first, None, witness=found.witness, pair=pair)
     if found.weights is not None:
-        setup = as_perceptron(run.stretch)
+        setup = as_perceptron(run.segment)
         margin = found.margin * float(np.linalg.norm(found.weights)) if found.margin else 0.0
         scene = replace(scene, setup=setup, w=found.weights, margin=margin, called="best")
     elif not has_places(run.setup):
@@ -58,9 +58,11 @@ def draw(box: Box, lab: Lab) -> None:
 
 
 @remembered
-def as_perceptron(stretch: Stretch) -> Setup:
+def as_perceptron(segment: Segment) -> Setup:
     """The same examples, for the unit that the best weights belong to."""
-    setup = stretch.setup
-    if setup.unit == rule.THRESHOLD:
+    setup = segment.setup
+    if setup.learner.counts_mistakes:
         return setup
-    return replace(setup, unit=rule.THRESHOLD, settings=replace(setup.settings, rule="perceptron"))
+    typed: dict[str, Any] = dict.fromkeys(("h", "delta", "update"))
+    settings = replace(setup.settings, rule="perceptron", hidden=(), loss="squared", **typed)
+    return Setup.of(setup.data, settings, setup.scaling)

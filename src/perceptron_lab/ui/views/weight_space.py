@@ -6,8 +6,8 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats
 from perceptron_lab.explain.symbols import weight_name
-from perceptron_lab.rules import hypothesis, rule
-from perceptron_lab.run.stretch import Stretch, step_cost
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.run.segment import Segment, step_cost
 from perceptron_lab.ui import history
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
@@ -26,12 +26,12 @@ def chosen_pair(lab: Lab) -> tuple[int, int]:
 
 
 def minimum_of(lab: Lab) -> Floats | None:
-    stretch = lab.run.stretch
-    if stretch.problem.layers or stretch.problem.unit == rule.THRESHOLD:
+    segment = lab.run.segment
+    if segment.problem.layout.is_network or segment.problem.learner.counts_mistakes:
         return None
-    if stretch.problem.unit == rule.LINEAR:
-        return getattr(lab.peek(stretch.facts.least_squares), "weights", None)
-    return getattr(lab.peek(stretch.facts.minimum), "weights", None)
+    if segment.problem.learner.is_linear:
+        return getattr(lab.peek(segment.facts.least_squares), "weights", None)
+    return getattr(lab.peek(segment.facts.minimum), "weights", None)
 
 
 def ranges(path: Floats, goal: Floats | None) -> list[Range]:
@@ -49,10 +49,10 @@ def ranges(path: Floats, goal: Floats | None) -> list[Range]:
 
 @remembered
 def landscape(
-    stretch: Stretch, axes: Axes, pair: tuple[int, int], others: bytes
+    segment: Segment, axes: Axes, pair: tuple[int, int], others: bytes
 ) -> tuple[np.ndarray, bool]:
     """A band for each cell, and whether every row went into it."""
-    problem, cost = stretch.problem, step_cost(stretch.problem)
+    problem, cost = segment.problem, step_cost(segment.problem)
     rows = history.sample(problem.m, np.clip(WORK / cost / 300, 30, 400))
     share = min(1.0, (WORK / cost / len(rows) / (axes.width * axes.height)) ** 0.5)
     share = min(share, (2000 / (axes.width * axes.height)) ** 0.5)
@@ -62,7 +62,7 @@ def landscape(
     errors = hypothesis.errors(problem, weights, problem.X[rows], problem.F[rows])
     errors = enlarged(errors.reshape(xs.shape), axes.height, axes.width)
     height = (errors - errors.min()) / (np.ptp(errors) or 1)
-    height = height if problem.unit == rule.THRESHOLD else height**0.35
+    height = height if problem.learner.counts_mistakes else height**0.35
     bands = np.minimum(height * BANDS + 1e-6, BANDS - 1).astype(np.uint8)
     return GROUND["band0"] + bands, len(rows) == problem.m
 
@@ -95,7 +95,7 @@ def draw(box: Box, lab: Lab) -> None:
     page, axes = lay_out(box, box.inner, across, up, names)
     others = run.state.w.copy()
     others[list(pair)] = 0
-    page.grounds[:], whole = landscape(run.stretch, axes, pair, others.tobytes())
+    page.grounds[:], whole = landscape(run.segment, axes, pair, others.tobytes())
 
     pinned = lab.pinned if lab.pinned and len(lab.pinned.state.w) == len(others) else None
     if pinned:

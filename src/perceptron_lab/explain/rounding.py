@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_lab.arrays import Floats
 
 SHORT = 8  # digits
-DUST = 1e-11  # a value this near to a short decimal, for its size, is that decimal
+NEAR = 1e-11  # a value this near to a short decimal, for its size, is that decimal
 
 
 def rounded(values: Floats, sizes: Floats, digits: int) -> Floats:
@@ -14,12 +14,12 @@ def rounded(values: Floats, sizes: Floats, digits: int) -> Floats:
     return np.asarray(np.rint(values / place) * place)
 
 
-def dusted(values: Floats) -> Floats:
+def as_on_paper(values: Floats) -> Floats:
     """Clean when printed to 15 digits. A value that is no short decimal keeps all of its own."""
     short = rounded(values, values, SHORT)
-    return np.where(np.abs(short - values) <= DUST * np.abs(values), short, values)
+    return np.where(np.abs(short - values) <= NEAR * np.abs(values), short, values)
 
 
-def without_dust(value: float) -> float:
+def number_on_paper(value: float) -> float:
     short = float(f"{value:.{SHORT}g}")
-    return (short if abs(short - value) <= DUST * abs(value) else float(f"{value:.15g}")) + 0.0
+    return (short if abs(short - value) <= NEAR * abs(value) else float(f"{value:.15g}")) + 0.0

@@ -1,10 +1,12 @@
-"""e^x, the same to the last bit on every machine.
+"""e^x and its inverse, the same to the last bit on every machine.
 
-A platform's own exp may differ in its last digit, and a saved experiment would then part from
-its run. So this rests on no library, and must never change.
+A platform's own exp and log may differ in their last digit, and a saved experiment would then
+part from its run. So these rest on no library, and must never change.
 """
 
-from math import factorial, inf
+from math import factorial, frexp, inf, nan
+
+import numpy as np
 
 
 def powers_of_e(p: int, q: int, count: int) -> list[float]:
@@ -19,19 +21,9 @@ def powers_of_e(p: int, q: int, count: int) -> list[float]:
     return below[::-1] + above
 
 
-FINE, COARSE = powers_of_e(1, 64, 2048), powers_of_e(32, 1, 21)
+FINE, COARSE = np.array(powers_of_e(1, 64, 2048)), np.array(powers_of_e(32, 1, 21))
 SIXTY_FOURTHS = 1.5 * 2**46  # adding this rounds to the nearest 1/64
 FIRST = int(64 * SIXTY_FOURTHS) - 2048
-
-
-def fine(rounded: float) -> float:
-    """e^(k/64), given k/64 + SIXTY_FOURTHS."""
-    return FINE[int(64 * rounded) - FIRST]
-
-
-def coarse(k: int) -> float:
-    """e^(32·k)"""
-    return COARSE[k + 21]
 
 
 def small_exp(x: float) -> float:
@@ -40,7 +32,7 @@ def small_exp(x: float) -> float:
     r = x - (rounded - SIXTY_FOURTHS)
     r2 = r * r
     series = (r + r2 * (1 / 2 + r * (1 / 6))) + r2 * r2 * (1 / 24 + r * (1 / 120) + r2 * (1 / 720))
-    near = fine(rounded)
+    near = float(FINE[(int(64 * rounded) - FIRST) & 8191])  # the mask spares a test for k < 0
     return near + near * series
 
 
@@ -50,5 +42,21 @@ def exp(x: float) -> float:
         return small_exp(x)
     if abs(x) <= 700:
         k = int(x / 32)
-        return coarse(k) * small_exp(x - 32 * k)
+        return float(COARSE[k + 21]) * small_exp(x - 32 * k)
+    if x != x:
+        return nan
     return inf if x > 0 else 0.0
+
+
+def log(x: float) -> float:
+    """ln x = k·ln 2 + 2·(s + s³/3 + s⁵/5 + …), where x = 2^k·(1 + s)/(1 − s)."""
+    if not 0 < x < inf:
+        return -inf if x == 0 else inf if x > 0 else nan
+    near_one, k = frexp(x)
+    if near_one < 0.7:
+        near_one, k = 2 * near_one, k - 1
+    s = (near_one - 1) / (near_one + 1)
+    series = 0.0
+    for odd in range(23, 1, -2):
+        series = (series + 1 / odd) * (s * s)
+    return k * 0.6931471805599453 + (2 * s + 2 * s * series)

@@ -8,26 +8,43 @@ from time import perf_counter
 
 from perceptron_lab.analysis.facts import Facts
 from perceptron_lab.arrays import Floats
-from perceptron_lab.rules import hypothesis, loop, rule
-from perceptron_lab.rules.learner import Learner
-from perceptron_lab.rules.problem import Problem, State
-from perceptron_lab.run.defaults import weight_count
+from perceptron_lab.formulas.tree import size
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.problem import Problem
+from perceptron_lab.rules.state import DIVERGED, EACH_STEP, EACH_UPDATE, OPEN, VERDICT, State, Tape
+from perceptron_lab.rules.trainer import Trainer
 from perceptron_lab.run.setup import Setup
-from perceptron_lab.work import SLICE, Later
+from perceptron_lab.work import SLICE, Background
 
 MARKS = 16  # lasting checkpoints for each doubling of the run's length
 RECENT = 200  # passing ones, near where the user has been
-PATIENCE = 0.4  # seconds of interpreting, after which compiling is worth its cost
+PATIENCE = 0.2  # seconds of interpreting, after which compiling is worth its cost
 LONG_SHUFFLE = 150_000  # rows whose interpreted shuffle would hold up the screen
 
 
 def step_cost(problem: Problem) -> float:
     """The work in one step, in units of about a nanosecond of compiled code."""
-    weights = weight_count(problem)
-    if problem.layers:
-        return 40 + 1.5 * weights + 12 * sum(problem.sizes[1:])
-    fixed, each = {rule.THRESHOLD: (4, 0.3), rule.LINEAR: (10, 0.5)}.get(problem.unit, (35, 0.6))
-    return fixed + each * weights
+    learner, weights = problem.learner, problem.layout.weight_count
+    units = sum(problem.layout.sizes[1:])
+    if problem.layout.is_network:
+        return 40 + 1.5 * weights + 12 * units
+    fixed, each = (
+        (4, 0.3) if learner.has_discrete_h else (10, 0.5) if learner.is_linear else (35, 0.6)
+    )
+    return fixed * units + each * weights
+
+
+def training_cost(problem: Problem) -> float:
+    """The same, with what a long formula or an update with memories adds."""
+    learner, cost = problem.learner, step_cost(problem)
+    if not learner.rule:
+        cost += sum(
+            map(size, learner.gradient if learner.is_surface else (learner.h, learner.delta))
+        )
+    if not learner.is_plain:
+        each = sum(size(value) for _, value in learner.update) / 8 / problem.hyperparameters.batch
+        cost += each * (problem.layout.weight_count + 4)
+    return cost
 
 
 def pocket_batch(problem: Problem) -> int:
@@ -37,14 +54,16 @@ def pocket_batch(problem: Problem) -> int:
 
 def pocket_cost(problem: Problem) -> float:
     """The work in finding one update's error: its own sums, and its share of reading the data."""
-    return problem.m * (step_cost(problem) / 4 + (problem.sizes[0] + 1) / pocket_batch(problem))
+    return problem.m * (
+        step_cost(problem) / 4 + (problem.layout.sizes[0] + 1) / pocket_batch(problem)
+    )
 
 
-class Stretch:
+class Segment:
     def __init__(self, setup: Setup, start: State, facts: Facts | None = None) -> None:
         self.setup, self.problem = setup, setup.problem
-        self.facts = facts or Facts(self.problem, float(start.w[0]))
-        self.learner = Learner(self.problem)
+        self.facts = facts or Facts(self.problem, start.w)
+        self.trainer = Trainer(self.problem)
         self.start = self.pocketed(start, start.w[None]) if setup.settings.pocket else start
         self.origin = start.step - start.place  # where its first epoch began
         self.settled: State | None = None  # where the loop reached a verdict
@@ -52,9 +71,9 @@ class Stretch:
 
         self.states, self.steps = {start.step: self.start}, [start.step]
         self.recent: deque[int] = deque()
-        self.compiler = Later(self.learner.compile)
+        self.compiler = Background(self.trainer.compile)
         self.interpreted = 0.0  # seconds
-        self.stride = max(1, int(SLICE * 1e9 / (150 * step_cost(self.problem))))
+        self.stride = max(1, int(SLICE * 1e9 / (150 * training_cost(self.problem))))
 
     def next_mark(self, step: int) -> int:
         """Marks thin out as the run grows. Once an epoch apart, they fall on epochs' ends."""
@@ -94,22 +113,22 @@ class Stretch:
             state = self.hop(state, step - state.step)
         return state
 
-    def tapes(self, first: int, last: int) -> Iterator[tuple[int, Floats]]:
-        """A line of tape for each of these steps, in pieces, each with its first step's number."""
-        state, lines = self.at(first - 1), max(1, 8192 // self.learner.line)
+    def tapes(self, first: int, last: int) -> Iterator[tuple[State, Tape]]:
+        """A line of tape for each of these steps, in pieces, each with the state before it."""
+        state, lines = self.at(first - 1), max(1, 8192 // self.trainer.plan.line_length)
         while state.step < last:
-            began, at = perf_counter(), state.step + 1
-            state, tape = self.learner.advance(state, last - state.step, loop.EACH_STEP, lines)
+            began, before = perf_counter(), state
+            state, tape = self.trainer.advance(state, last - state.step, EACH_STEP, lines)
             self.interpreted += perf_counter() - began
             self.must_compile(0)
-            yield at, tape
+            yield before, tape
 
     def must_compile(self, steps: int) -> bool:
-        if self.learner.is_compiled:
+        if self.trainer.is_compiled or self.compiler.results:  # or there is no compiler
             return False
         if self.interpreted > PATIENCE:
             self.compiler.peek()
-        shuffling = self.problem.task.shuffled and self.problem.m > LONG_SHUFFLE
+        shuffling = self.trainer.plan.shuffled and self.problem.m > LONG_SHUFFLE
         return (
             shuffling
             or (self.interpreted > 1.5 * PATIENCE and steps > 64)
@@ -121,16 +140,16 @@ class Stretch:
         steps = min(steps, mark - before.step)
         if self.setup.settings.pocket:
             lines = pocket_batch(self.problem)
-            state, tape = self.learner.advance(before, steps, loop.EACH_UPDATE, lines)
-            state = self.pocketed(state, tape[:, -len(state.w) :]) if len(tape) else state
+            state, tape = self.trainer.advance(before, steps, EACH_UPDATE, lines)
+            state = self.pocketed(state, tape.weights) if len(tape) else state
         else:
-            state, _ = self.learner.advance(before, steps)
+            state, _ = self.trainer.advance(before, steps)
         self.time(state.step - before.step, perf_counter() - began)
 
         if state.verdict != before.verdict:
             self.settled = state
-        if state.verdict == loop.DIVERGED:
-            self.last, state.clock[loop.VERDICT] = state.step, loop.OPEN
+        if state.verdict == DIVERGED:
+            self.last, state.counters[VERDICT] = state.step, OPEN
         self.keep(state, lasting=state.step == mark or state is self.settled)
         return state
 

@@ -1,0 +1,1 @@
+"""A formula as data: read it, write it, work it out, and find its derivative."""

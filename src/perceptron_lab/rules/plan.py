@@ -1,0 +1,82 @@
+"""All that decides a training loop's source. Runs with the same plan share one compiled loop."""
+
+import re
+from dataclasses import dataclass
+
+from perceptron_lab.formulas.arithmetic import ROUNDING
+from perceptron_lab.rules.learner import Learner
+from perceptron_lab.rules.problem import Problem
+from perceptron_lab.rules.state import SIGNALS
+
+ON_PAPER = 100  # in a batch no longer than this, terms that cancel on paper leave exactly 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    learner: Learner
+    batched: bool
+    long_batch: bool  # its sums are not checked for terms that cancel
+    shuffled: bool
+    fixed_bias: bool
+    tie: str
+    on_grid: bool  # the weights are fractions with a known denominator
+    large_changes: bool  # so large that one step of that grid could pass for rounding
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Plan":
+        learner, given = problem.learner, problem.hyperparameters
+        denominator = problem.weight_denominator
+        change = 2 * max(abs(given.alpha), 1) * given.batch * problem.examples.reach.max(initial=0)
+        return cls(
+            learner,
+            problem.batched,
+            long_batch=given.batch > ON_PAPER and learner.layout.is_single and not learner.has_ties,
+            shuffled=given.order == "shuffled",
+            fixed_bias=given.fixed_bias,
+            tie=given.tie,
+            on_grid=denominator > 0,
+            large_changes=bool(ROUNDING * change * denominator >= 0.5),
+        )
+
+    @property
+    def sums_first(self) -> bool:
+        """Whether the pushes are gathered in `total` before any weight moves."""
+        return self.batched or self.learner.is_surface
+
+    @property
+    def seeks_ties(self) -> bool:
+        return self.learner.has_ties and not self.learner.layout.is_network
+
+    @property
+    def checks_weights(self) -> bool:
+        """With the plain update, a bound on δ is enough to keep the weights finite."""
+        return self.seeks_ties or not self.learner.is_plain or self.learner.is_surface
+
+    @property
+    def gives_verdicts(self) -> bool:
+        """Whether it looks for an epoch with no mistake, and for a cycle."""
+        learner = self.learner
+        simple = not learner.layout.is_network and not learner.is_surface
+        return simple and learner.goal != "minimum" and not learner.penalties
+
+    @property
+    def may_cycle(self) -> bool:
+        return not self.shuffled and "t" not in self.learner.update_names
+
+    @property
+    def line_length(self) -> int:
+        """Of the tape."""
+        layout = self.learner.layout
+        return (
+            SIGNALS + 3 * len(layout.units) + layout.weight_count * (1 + len(self.learner.memories))
+        )
+
+
+def block(template: str, **parts: object) -> str:
+    """Source, with each {part} filled in. A part of several lines keeps its indentation."""
+    lines = []
+    for line in template.splitlines():
+        margin = re.match(" *", line)[0]  # type: ignore[index]
+        filled = re.sub(r"\{(\w+)\}", lambda match: str(parts[match[1]]), line)
+        lines += filled.replace("\n", f"\n{margin}").splitlines()
+    return "\n".join(line for line in lines if line.strip())
