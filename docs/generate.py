@@ -145,7 +145,7 @@ def pages():
     yield "keys.md", NOTICE + keys_page()
     for name, (data, size, keys, settings) in PICTURES.items():
         lab = Screen(data, size, **settings).press(keys).lab
-        yield f"{name}.svg", picture(frame_of(lab), lab.look)
+        yield f"{name}.svg", picture(frame_of(lab), lab.style)
 
 
 if __name__ == "__main__":

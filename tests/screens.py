@@ -7,7 +7,7 @@ from perceptron_lab.desktop.desk import Desk
 from perceptron_lab.run.experiment import prepare
 from perceptron_lab.run.options import read_settings
 from perceptron_lab.ui import controls
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.ui.wire import as_text
 
@@ -16,7 +16,9 @@ class Screen:
     def __init__(self, data="and", size=(80, 24), look=None, rows=None, **settings):
         settings |= {"size": rows} if rows else {}
         source = built_in(data) if isinstance(data, str) else data
-        self.lab = controls.new_lab(prepare(source, read_settings(settings)), look or Look())
+        self.lab = controls.new_lab(
+            prepare(source, read_settings(settings)), look or TerminalStyle()
+        )
         self.desk = Desk()
         self.lab.keys += self.desk.keys()
         controls.resize(self.lab, *size)
@@ -27,9 +29,9 @@ class Screen:
         while True:
             frame_of(self.lab)
             wait = self.lab.tick()
-            if self.lab.frame is not None and (wait is None or self.lab.is_playing):
+            if self.lab.frame is not None and (wait is None or self.lab.jobs.is_playing):
                 return self
-            if self.lab.is_playing:
+            if self.lab.jobs.is_playing:
                 frame_of(self.lab)
                 return self
             time.sleep(min(wait or 0, 0.002))

@@ -159,7 +159,7 @@ def test_a_row_may_name_its_class():
 @pytest.mark.parametrize("key", ["o", "m", "enter", "x"])
 def test_the_table_forgets_a_row_that_was_undone(key):
     screen = Screen().press("n :2,2,1 b tab")
-    assert screen.lab.row == 3
+    assert screen.lab.viewing.row == 3
     assert "Row 4" in screen.press(key) or "Edit the past?" in screen
 
 

@@ -46,7 +46,7 @@ def test_no_pane_gives_the_answer_away(data, view):
     def asking(sign):
         count = len(Screen(data).lab.run.state.w)
         screen = Screen(data, weights=[sign * (j + 1) for j in range(count)])
-        screen.lab.view = view
+        screen.lab.viewing.view = view
         frame = frame_of(screen.press("i space").lab)
         assert "error" not in screen.pane("weights")
         return [cells[:15].tolist() for cells in (frame.chars, frame.inks, frame.grounds)]

@@ -9,7 +9,7 @@ from screens import Screen
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
 from perceptron_lab.ui import controls
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.ui.wire import Wire
 
@@ -63,7 +63,7 @@ SEEDS = range(1)
 @pytest.mark.parametrize("start", STARTS)
 def test_random_keys(start, seed):
     dice, (data, settings) = random.Random(f"{start}{seed}"), STARTS[start]
-    look = Look(dice.choice(["true", "256", "16", "none"]), ascii=dice.random() < 0.3)
+    look = TerminalStyle(dice.choice(["true", "256", "16", "none"]), ascii=dice.random() < 0.3)
     lab, wire = Screen(data, look=look, **settings).lab, Wire()
     # Keys that write files, or would swap the awkward data for tame ones, are tested elsewhere.
     keys = [
@@ -88,7 +88,7 @@ def test_random_keys(start, seed):
             controls.press(lab, dice.choice(keys))
         lab.tick()
         frame = frame_of(lab)
-        sent = wire.update(frame, lab.look)
+        sent = wire.update(frame, lab.style)
         assert frame.chars.shape == lab.size[::-1]
         assert sent.isascii() or not look.ascii
         assert np.isfinite(lab.run.state.w).all()

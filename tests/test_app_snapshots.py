@@ -4,7 +4,7 @@ import pytest
 from screens import Screen
 
 from perceptron_lab.ui.app import LabApp
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.look import TerminalStyle
 
 SMALL, LARGE = (80, 24), (140, 42)
 SCREENS = {
@@ -33,7 +33,7 @@ SCREENS = {
     "exporting": ("and", SMALL, "E", {}),
     "help": ("and", SMALL, "?", {}),
     "light": ("and", SMALL, "g :5 T", {}),
-    "ascii without colour": ("and", SMALL, "g :5", {"look": Look("none", ascii=True)}),
+    "ascii without colour": ("and", SMALL, "g :5", {"look": TerminalStyle("none", ascii=True)}),
     "too small": ("and", (40, 10), "", {}),
 }
 

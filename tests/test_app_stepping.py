@@ -70,9 +70,9 @@ def test_a_key_with_no_effect_says_why(keys, said):
 @pytest.mark.parametrize("key", [key.names[0] for key in KEYS if key.names[0] != "q"])
 def test_every_key_has_a_visible_effect(key):
     screen = Screen().press("space space")
-    before = screen.text, screen.lab.frame.grounds.tolist(), screen.lab.look
+    before = screen.text, screen.lab.frame.grounds.tolist(), screen.lab.style
     screen.press(key)
-    assert (screen.text, screen.lab.frame.grounds.tolist(), screen.lab.look) != before
+    assert (screen.text, screen.lab.frame.grounds.tolist(), screen.lab.style) != before
 
 
 def test_every_action_has_a_plain_key():
@@ -85,7 +85,7 @@ def test_every_action_has_a_plain_key():
 @pytest.mark.parametrize("faster", [2, 5, 8])
 def test_running_stops_at_the_end(faster):
     screen = Screen().press("+ " * faster + "p")
-    while screen.lab.is_playing:
+    while screen.lab.jobs.is_playing:
         time.sleep(screen.lab.tick() or 0)
     assert "step 24 · 11 updates · converged" in screen
 

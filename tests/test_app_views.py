@@ -185,7 +185,7 @@ def test_the_plot_of_many_features_says_what_it_is():
 def test_the_best_margin_is_drawn_whatever_the_learner(learner):
     """For AND the best w is (−3, 2, 2)."""
     screen = Screen(size=(120, 36)).press(learner)
-    screen.lab.view = "separability"
+    screen.lab.viewing.view = "separability"
     xs, ys = drawn_in(*page_of(screen.press("space")), "line")
     assert len(xs) > 5
     assert np.abs(xs + ys - 1.5).max() < 0.2

@@ -6,13 +6,15 @@ from screens import Screen
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
-from perceptron_lab.ui.look import Look, colours_of, pens
+from perceptron_lab.ui.look import TerminalStyle, colours_of, pens
 from perceptron_lab.ui.palette import GROUND, INKS
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.ui.wire import Wire
 
 LOOKS = [
-    Look(colours, light) for colours in ("true", "256", "16", "none") for light in (False, True)
+    TerminalStyle(colours, light)
+    for colours in ("true", "256", "16", "none")
+    for light in (False, True)
 ]
 
 
@@ -40,8 +42,8 @@ def test_changes_add_up_to_the_whole_frame(look):
 
 def test_an_unchanged_frame_sends_nothing():
     frame, wire = frame_of(Screen().lab), Wire()
-    wire.update(frame, Look())
-    assert wire.update(frame, Look()) == ""
+    wire.update(frame, TerminalStyle())
+    assert wire.update(frame, TerminalStyle()) == ""
 
 
 def luminance(colour):
@@ -94,6 +96,8 @@ def test_colours_follow_the_terminal(environment, colours):
     ],
 )
 def test_ascii_has_a_stand_in_for_every_symbol(keys):
-    plain, usual = (Screen(look=Look(ascii=ascii)).press(keys).text for ascii in (True, False))
+    plain, usual = (
+        Screen(look=TerminalStyle(ascii=ascii)).press(keys).text for ascii in (True, False)
+    )
     assert plain.isascii()
     assert plain.count("?") == usual.count("?")

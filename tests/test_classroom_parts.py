@@ -28,7 +28,7 @@ from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import plain
 from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.look import TerminalStyle
 
 
 def test_a_port_in_use_is_a_clear_message():
@@ -132,7 +132,7 @@ def test_a_question_has_the_answer_that_paper_gives(data, settings, step, answer
 )
 def test_a_copy_shows_what_the_teacher_had(data, keys):
     teacher, student = Screen(data).press(keys.replace("esc", "escape")), Screen()
-    pickle.loads(packed(Look(), Handout.of(teacher.lab, Limits())))[1].open_in(student.lab)
+    pickle.loads(packed(TerminalStyle(), Handout.of(teacher.lab, Limits())))[1].open_in(student.lab)
     for screen in teacher, student:
         screen.settle().press("T")
     assert student.text == teacher.text
@@ -141,7 +141,7 @@ def test_a_copy_shows_what_the_teacher_had(data, keys):
 def test_a_handout_holds_only_the_columns_that_are_used():
     table = read_table(b"surname,x,salary,f\npupil,1,7700.5,0\npupil,2,7701.5,1\n", "marks.csv")
     lab = Screen(Source(table), features="x").press("k").lab
-    handed = packed(Look(), Handout.of(lab, Limits()))
+    handed = packed(TerminalStyle(), Handout.of(lab, Limits()))
     assert not re.search(b"surname|pupil|salary", handed)
     handout = pickle.loads(handed)[1]
     for opened in handout.opened, handout.pinned:
@@ -158,7 +158,9 @@ def test_a_copy_can_be_spawned_as_on_windows(monkeypatch):
     async def first_output():
         heard, nursery = asyncio.Queue(), copies.Copies(Limits())
         copy = nursery.start(lambda *message: heard.put_nowait(message), heard.put_nowait)
-        copy.tell(ToCopy.SHOW, lambda: packed(Look(), Handout.of(Screen("xor").lab, Limits())))
+        copy.tell(
+            ToCopy.SHOW, lambda: packed(TerminalStyle(), Handout.of(Screen("xor").lab, Limits()))
+        )
         copy.tell(ToCopy.NEWS)
         try:
             return await asyncio.wait_for(heard.get(), 120)

@@ -72,7 +72,7 @@ def answer_wrongly(screen, page):
 
 
 def play_page(screen, look=lambda screen: None):
-    tutor, score = screen.lab.tutor, screen.lab.score
+    tutor, score = screen.lab.tutor, screen.lab.quiz.score
     page, missed = tutor.page, score.asked - score.right
     look(screen)
     check_words(screen, page.say)

@@ -94,7 +94,7 @@ def test_quitting_asks_if_no_draft_can_be_kept(cause, monkeypatch):
     else:
         drafts_folder().parent.write_text("a file in the folder's place")
     screen = started().press("a :2")
-    eventually(lambda: screen.lab.drafts_fail)
+    eventually(lambda: screen.lab.saving.drafts_fail)
     assert "without saving?" in screen.press("q")
 
 

@@ -164,7 +164,7 @@ def test_what_a_page_starts_from():
     )
     assert screen.press("w :5,5,5 >").lab.run.state.w.tolist() == [5, 5, 5]
     assert screen.press("R").lab.run.state.w.tolist() == [0, 0, 0]
-    assert screen.lab.view == "error"
+    assert screen.lab.viewing.view == "error"
     assert screen.press("w :5,5,5 >").lab.run.state.w.tolist() == [-2, 0, 0]
     assert "α = 1" in screen.press(">") and "tie: h = 0" in screen
 
@@ -179,7 +179,7 @@ def test_a_cover_comes_off(keys):
 def test_a_prediction_stays_covered_if_it_is_put_off():
     screen = begin({"predict": 1}).press("space escape")
     assert "?" in screen.pane("data")
-    assert screen.press(":1 :-1,0,0").lab.tutor.done and not screen.lab.predicting
+    assert screen.press(":1 :-1,0,0").lab.tutor.done and not screen.lab.quiz.predicting
 
 
 def test_a_digit_changes_the_learner_only_where_the_page_asks_for_it():
@@ -193,7 +193,7 @@ def test_a_digit_changes_the_learner_only_where_the_page_asks_for_it():
 
 def test_a_task_done_pauses_the_run_and_frees_enter():
     screen = begin({"until": ["step >= 1"]}, {"say": "Nudge.", "until": ["w0 > 0"]}, {"say": "End"})
-    assert not screen.press("p").lab.is_playing
+    assert not screen.press("p").lab.jobs.is_playing
     assert screen.press("enter w :0,0,0 ] enter").lab.tutor.at == 2
 
 

@@ -16,7 +16,7 @@ from perceptron_lab.classroom.link import Link
 from perceptron_lab.explain.symbols import Span
 from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.screen import SMALLEST, Audience, compose
 from perceptron_lab.ui.wire import Wire
 from perceptron_lab.work import SLICE
@@ -43,7 +43,7 @@ class Screen:
 
     size: Size
     frame: Canvas | None = None
-    look: Look | None = None
+    look: TerminalStyle | None = None
 
 
 def fitted(window: Size, in_use: set[Size]) -> Size:
@@ -66,7 +66,7 @@ def with_banner(panes: Canvas, banner: Banner) -> Canvas:
     return frame
 
 
-def change(old: Canvas | None, new: Canvas, look: Look) -> str:
+def change(old: Canvas | None, new: Canvas, look: TerminalStyle) -> str:
     wire = Wire()
     wire.last = (look, *look.cells(old)) if old else None
     return wire.update(new, look)
@@ -111,7 +111,7 @@ class Broadcast:
             began = perf_counter()
             await self.go_round()
             self.change.cache_clear()
-            rest = began + FRAME - perf_counter() if self.lab.job else 0
+            rest = began + FRAME - perf_counter() if self.lab.jobs.current else 0
             await asyncio.sleep(max(rest, 5 * BREATH))
 
     async def go_round(self) -> None:
@@ -122,7 +122,7 @@ class Broadcast:
         for follower in order:
             if (screen := self.screens.get(follower)) and follower.link.is_ready:
                 self.update(follower, screen)
-            if perf_counter() - began > (BESIDE_A_RUN if self.lab.job else SLICE):
+            if perf_counter() - began > (BESIDE_A_RUN if self.lab.jobs.current else SLICE):
                 await asyncio.sleep(BREATH)
                 began = perf_counter()
 
@@ -140,6 +140,6 @@ class Broadcast:
         except Exception:  # a student's choice of size must not be able to end the class
             panes = Canvas.blank(*size, ascii)
             panes.write_centred([("This cannot be drawn here. Try another size.", "changed")])
-        if self.lab.chore or self.lab.awaited:
+        if self.lab.jobs.chore or self.lab.jobs.awaited:
             self.wants_work()
         return panes

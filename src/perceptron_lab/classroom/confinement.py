@@ -69,9 +69,9 @@ class ThrottledPacer(Pacer):
         used, most = process_time(), self.limits.copy_run_seconds
         self.share.spend(used - self.counted)
         self.counted = used
-        if self.lab.job and used - self.at_last_key > most:
+        if self.lab.jobs.current and used - self.at_last_key > most:
             self.lab.stop()
             self.lab.say(f"Paused: a copy gets {most:g} s of CPU for each key. `p` goes on.")
             self.lab.changed()
-        is_long = self.lab.job and not self.urgent
+        is_long = self.lab.jobs.current and not self.urgent
         super().schedule(max(wait, min(self.share.wait, 0.5)) if is_long else wait)

@@ -3,7 +3,6 @@
 import io
 import pickle
 from dataclasses import dataclass, replace
-from typing import Any
 
 import tomli
 
@@ -14,11 +13,11 @@ from perceptron_lab.run.loading import Opened, load
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.saving import saved_text
 from perceptron_lab.ui.actions.switching import show_other_data
-from perceptron_lab.ui.lab import Lab, Tutor
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.memo import remembered
-
-VIEWING = ("view", "zoomed", "features_shown", "weights_shown", "speed", "predicting")
+from perceptron_lab.ui.tutor import Tutor
+from perceptron_lab.ui.viewpoint import Viewpoint
 
 
 @dataclass(frozen=True)
@@ -26,25 +25,33 @@ class Handout:
     opened: Opened
     pinned: Opened | None
     tutor: Tutor | None
-    viewing: dict[str, Any]
+    viewing: Viewpoint
+    speed: int
+    predicting: bool
 
     @classmethod
     def of(cls, lab: Lab, limits: Limits) -> "Handout":
         if reason := excess(lab.run, limits):
             raise InputError(f"Too large to copy: {reason}.")
-        pinned = position(lab.pinned) if lab.pinned and not excess(lab.pinned, limits) else None
+        pinned = (
+            position(lab.viewing.pinned)
+            if lab.viewing.pinned and not excess(lab.viewing.pinned, limits)
+            else None
+        )
         tutor = replace(lab.tutor) if lab.tutor else None
-        return cls(position(lab.run), pinned, tutor, {name: getattr(lab, name) for name in VIEWING})
+        viewing = replace(lab.viewing, pinned=None, focus=None, stage=None)
+        return cls(position(lab.run), pinned, tutor, viewing, lab.jobs.speed, lab.quiz.predicting)
 
     def open_in(self, lab: Lab) -> None:
         lab.stop()
         going = show_other_data(lab, self.opened)
-        vars(lab).update(self.viewing)
-        lab.tutor = self.tutor and replace(self.tutor, asked_before=lab.score.asked)
-        lab.pinned, parts = None, [going]
+        lab.viewing = replace(self.viewing)
+        lab.jobs.speed, lab.quiz.predicting = self.speed, self.predicting
+        lab.tutor = self.tutor and replace(self.tutor, asked_before=lab.quiz.score.asked)
+        parts = [going]
         if self.pinned:
-            lab.pinned = Run(self.pinned.experiment)
-            parts.append(lab.pinned.go(self.pinned.step, self.pinned.applied))
+            lab.viewing.pinned = Run(self.pinned.experiment)
+            parts.append(lab.viewing.pinned.go(self.pinned.step, self.pinned.applied))
         # Brief, so that a step asked for on the way follows it rather than stops it.
         lab.start((turn for part in parts for turn in part), "seeking", self.opened.step < 10_000)
 
@@ -63,7 +70,7 @@ def excess(run: Run, limits: Limits) -> str | None:
     return None
 
 
-def packed(look: Look, handout: Handout | None) -> bytes:
+def packed(look: TerminalStyle, handout: Handout | None) -> bytes:
     """An experiment travels as its saved text, which leaves the table's other columns behind."""
     pickler = pickle.Pickler(file := io.BytesIO())
     pickler.dispatch_table = {Experiment: lambda each: (reopened, (as_text(each),))}

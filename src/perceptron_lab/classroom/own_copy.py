@@ -24,7 +24,7 @@ from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.events import deliver
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.lettering import with_keys
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.wire import Wire
 
 FAULT, NO_MEMORY = 70, 71  # exit statuses
@@ -35,7 +35,7 @@ FLOODED = "That was too much input at once, so it was ignored."
 
 class OwnCopy:
     def __init__(self, stream: asyncio.StreamWriter, limits: Limits, first: Handout) -> None:
-        self.stream, self.lab = stream, controls.new_lab(first.opened.experiment, Look())
+        self.stream, self.lab = stream, controls.new_lab(first.opened.experiment, TerminalStyle())
         self.lab.keys += [
             Key(("t",), "Class", "Return to the teacher", self.go_back),
             Key(("S",), "Class", "Take the experiment home", self.take_home),
@@ -52,7 +52,7 @@ class OwnCopy:
     @property
     def changed_experiment(self) -> object:
         lab = self.lab
-        is_changed = lab.unsaved or lab.run.experiment is not lab.as_saved
+        is_changed = lab.saving.unsaved or lab.run.experiment is not lab.saving.as_saved
         return lab.run.experiment if is_changed else None
 
     def watch(self, lab: Lab) -> None:
@@ -70,7 +70,7 @@ class OwnCopy:
     def restore(self, text: str) -> None:
         self.lab.stop()
         going = show_other_data(self.lab, position_in(text))
-        self.lab.as_saved = None
+        self.lab.saving.as_saved = None
         self.lab.start(going, "seeking")
         self.lab.say("Your changes are back.")
 
@@ -82,7 +82,7 @@ class OwnCopy:
         """Whatever a fresh copy would lose, other than the position."""
         lab, tutor = self.lab, self.lab.tutor
         page = tutor and (tutor.lesson.title, tutor.at)
-        return lab.run.experiment, page, lab.score.asked, len(lab.progress.finished)
+        return lab.run.experiment, page, lab.quiz.score.asked, len(lab.progress.finished)
 
     def tell(self, kind: FromCopy, text: str = "") -> int:
         messages.write(self.stream, kind, body := text.encode())
@@ -91,7 +91,7 @@ class OwnCopy:
     def show(self, frame: Canvas) -> int:
         if self.resting or self.held or self.printing:
             return 0
-        return self.tell(FromCopy.OUTPUT, self.wire.update(frame, self.lab.look))
+        return self.tell(FromCopy.OUTPUT, self.wire.update(frame, self.lab.style))
 
     def hear(self, kind: int, body: bytes) -> None:
         lab = self.lab
@@ -123,10 +123,10 @@ class OwnCopy:
         lab.changed()
         return self.pacer.wake()
 
-    def resume(self, look: Look, handout: Handout | None) -> None:
+    def resume(self, look: TerminalStyle, handout: Handout | None) -> None:
         lab = self.lab
         self.resting = self.held = self.printing = False
-        lab.look, self.wire.last = look, None
+        lab.style, self.wire.last = look, None
         self.keyboard.forget()
         if handout and self.work_so_far() == self.handed:
             self.adopt(handout)
@@ -145,7 +145,7 @@ class OwnCopy:
 
     def rest(self) -> None:
         lab = self.lab
-        self.resting, lab.dialogs, lab.question, lab.message = True, [], None, []
+        self.resting, lab.dialogs, lab.quiz.question, lab.message = True, [], None, []
         lab.stop()
         self.pacer.stop()
         if self.work_so_far() == self.handed:
@@ -158,7 +158,7 @@ class OwnCopy:
         self.tell(FromCopy.LEAVE)
 
     def handle(self, event: Message) -> None:
-        lab, look = self.lab, self.lab.look
+        lab, look = self.lab, self.lab.style
         if self.resting:
             return
         if self.printing:
@@ -170,8 +170,8 @@ class OwnCopy:
             self.wire.last = lab.frame = None
         else:
             deliver(lab, event)
-        if lab.look != look:
-            self.tell(FromCopy.LOOK, f"{lab.look.light:d}{lab.look.ascii:d}")
+        if lab.style != look:
+            self.tell(FromCopy.LOOK, f"{lab.style.light:d}{lab.style.ascii:d}")
         if lab.closed:
             self.leave()
         elif lab.frame is None and not self.resting:
@@ -191,7 +191,7 @@ class OwnCopy:
 
 
 def switch_letters(lab: Lab) -> None:
-    lab.look = replace(lab.look, ascii=not lab.look.ascii)
+    lab.style = replace(lab.style, ascii=not lab.style.ascii)
 
 
 async def serve(connection: socket.socket, limits: Limits) -> None:

@@ -28,12 +28,12 @@ def offer(lab: Lab, send: Callable[[str], object], print_out: Callable[[str], No
 
     def by_clipboard() -> None:
         send(terminal.to_clipboard(text))
-        lab.unsaved = False
+        lab.saving.unsaved = False
         lab.say(f"Sent to your clipboard. {HOW} If nothing came, press `S` and print it.")
 
     def by_hand() -> None:
         print_out(to_select(text))
-        lab.unsaved = False
+        lab.saving.unsaved = False
 
     items = [Item("Print it, to select and copy", by_hand, key="p", about="Any terminal will do.")]
     if len(text.encode()) <= CLIPBOARD:

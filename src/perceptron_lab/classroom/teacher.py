@@ -52,13 +52,15 @@ class Teacher:
             step, run = question.step, lab.run
             same = run.segment_of(step.number).setup is step.setup
             if not question.revealed and same and run.state.step == step.number - 1:
-                lab.question = step  # a lesson or a dialog may have uncovered it
+                lab.quiz.question = step  # a lesson or a dialog may have uncovered it
             elif not question.revealed:
                 self.withdraw(lab)
-            elif not (lab.job and lab.job.brief) and not (same and run.state.step == step.number):
+            elif not (lab.jobs.current and lab.jobs.current.brief) and not (
+                same and run.state.step == step.number
+            ):
                 self.room.put(None)
         lab.banner = self.banner()
-        usual = f"{{}}  {HINTS}" if lab.tutor or lab.focus else f"{HINTS}  {{}}"
+        usual = f"{{}}  {HINTS}" if lab.tutor or lab.viewing.focus else f"{HINTS}  {{}}"
         lab.hints = ASKING if self.room.open_question else usual
 
     def show_poster(self, lab: Lab) -> None:
@@ -76,7 +78,7 @@ class Teacher:
             raise InputError("An edit comes before the next step. Press space to make it.")
         if not (step := lab.run.step(lab.run.state.step + 1)):
             raise InputError("The next step would overflow, so there is nothing to ask.")
-        lab.question, lab.focus, lab.carried = step, None, None
+        lab.quiz.question, lab.viewing.focus, lab.editor.carried = step, None, None
         lab.keys = [
             Key(("space", "pagedown", "enter", "P"), "Class", "Reveal the step", self.reveal),
             Key(("escape",), "Class", "Withdraw the question", self.withdraw),
@@ -95,7 +97,7 @@ class Teacher:
         self.room.put(replace(question, revealed=True))
 
     def withdraw(self, lab: Lab) -> None:
-        lab.question, lab.keys = None, self.usual_keys
+        lab.quiz.question, lab.keys = None, self.usual_keys
         self.room.put(None)
 
 

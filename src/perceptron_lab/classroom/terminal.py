@@ -8,7 +8,7 @@ from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 
 from perceptron_lab.ui.keyboard import InputParser
-from perceptron_lab.ui.look import Look, colours_of
+from perceptron_lab.ui.look import TerminalStyle, colours_of
 
 MOUSE_ON, MOUSE_OFF = "\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
 # A screen of its own, with no cursor, no wrapping, and pastes marked as pastes.
@@ -17,10 +17,12 @@ LEAVE = f"{MOUSE_OFF}\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l"
 ARE_YOU_THERE, HERE = "\x1b[5n", "\x1b[0n"  # a status report, given once all before it is drawn
 
 
-def look_for(term: str, environment: Mapping[str, str]) -> Look:
+def look_for(term: str, environment: Mapping[str, str]) -> TerminalStyle:
     """A client that sends no locale is taken to have Unicode."""
     locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "utf")
-    return Look(colours_of({**environment, "TERM": term}), ascii="utf" not in locale.lower())
+    return TerminalStyle(
+        colours_of({**environment, "TERM": term}), ascii="utf" not in locale.lower()
+    )
 
 
 def printed(text: str) -> str:

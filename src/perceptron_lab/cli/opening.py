@@ -28,7 +28,7 @@ from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.app import LabApp
 from perceptron_lab.ui.controls import new_lab
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.look import Look, colours_of
+from perceptron_lab.ui.look import TerminalStyle, colours_of
 
 GREETING = "`space` takes the first step. New here? `l` begins with lesson 1."
 
@@ -39,7 +39,7 @@ def lab_for(request: Request) -> tuple[Lab, Desk]:
             "The app needs a terminal to itself. For pipes, use trace, fit or inspect."
         )
     found = find(request)
-    look = Look(colours_of(os.environ), request.light, request.ascii)
+    look = TerminalStyle(colours_of(os.environ), request.light, request.ascii)
     saved = isinstance(found, Opened) and request.data
     try:
         opened = None if isinstance(found, Lesson) else configured(request, found)
@@ -53,7 +53,7 @@ def lab_for(request: Request) -> tuple[Lab, Desk]:
     lab.keys += desk.keys()
     lab.watchers.append(desk.drafts.watch)
     if on_exit:
-        lab.visit_saved_on_exit = on_exit.visit
+        lab.saving.visit_saved_on_exit = on_exit.visit
         lab.watchers.append(on_exit.watch)
         lab.changed()
     lab.progress = KeptProgress()
@@ -110,7 +110,9 @@ def run_app(app: LabApp, desk: Desk) -> None:
 
 def open_app(request: Request) -> None:
     lab, desk = lab_for(request)
-    at_rest = not (lab.message or lab.job or lab.tutor or lab.dialogs or lab.run.state.step)
+    at_rest = not (
+        lab.message or lab.jobs.current or lab.tutor or lab.dialogs or lab.run.state.step
+    )
     if at_rest and not lab.progress.finished:
         lab.say(GREETING)
     run_app(LabApp(lab), desk)

@@ -68,7 +68,7 @@ def list_drafts(lab: Lab, drafts: Drafts) -> None:
         lab.dialogs.clear()
         list_drafts(lab, drafts)
 
-    on_screen = drafts.paths.get(lab.visit)
+    on_screen = drafts.paths.get(lab.saving.visit)
     items = [item(*each) for each in kept_drafts().items() if each[0] != on_screen]
     if not items:
         return lab.say("There is no earlier unsaved work.")
@@ -83,8 +83,8 @@ def carry_on(lab: Lab, drafts: Drafts, path: Path) -> None:
         if not isinstance(found, Opened):
             raise InputError(f"{clean(path.name)} is not a saved experiment.")
         going = show_other_data(lab, found)
-        lab.as_saved, lab.unsaved = None, path.name.endswith(WITH_POINTS)
-        drafts.adopt(lab.visit, path)
+        lab.saving.as_saved, lab.saving.unsaved = None, path.name.endswith(WITH_POINTS)
+        drafts.adopt(lab.saving.visit, path)
         yield from going
 
     lab.start(work(), "reading")

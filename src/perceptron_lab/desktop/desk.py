@@ -77,11 +77,11 @@ class Desk:
             except InputError as error:
                 return self.ask_how_to_read(lab, typed, layout, error)
             if isinstance(found, Opened):
-                self.saved_as[lab.visit + 1] = typed
+                self.saved_as[lab.saving.visit + 1] = typed
                 return (yield from show_other_data(lab, found))
             self.inputs |= {Path(name) for name in (wanted, layout.get("targets")) if name}
             if isinstance(found, Lesson):
-                lab.job = None  # the lesson starts work of its own
+                lab.jobs.current = None  # the lesson starts work of its own
                 return tutoring.begin(lab, found)
             return (yield from self.preview(lab, found, asked or {}, typed, layout))
 
@@ -153,8 +153,8 @@ class Desk:
 
         def save(path: Path) -> None:
             def saved() -> None:
-                lab.unsaved, self.saved_as[lab.visit] = False, str(path)
-                lab.as_saved = run.experiment
+                lab.saving.unsaved, self.saved_as[lab.saving.visit] = False, str(path)
+                lab.saving.as_saved = run.experiment
                 if self.on_exit:
                     self.on_exit.saved(path, lab)
 
@@ -162,5 +162,5 @@ class Desk:
             write_out(lab, path, text, saved)
 
         about = "One file, with the data, settings, edits and this step."
-        offer = self.saved_as.get(lab.visit) or f"{stem(run.experiment)}.toml"
+        offer = self.saved_as.get(lab.saving.visit) or f"{stem(run.experiment)}.toml"
         ask_destination(lab, "Save as:", offer, about, self.inputs, save)

@@ -51,12 +51,12 @@ class Drafts:
 
     def watch(self, lab: Lab) -> None:
         """A step alone writes nothing, or a long run would keep the disk busy."""
-        old = self.wanted.get(lab.visit)
-        new = self.wanted[lab.visit] = draft_of(lab)
-        has_left = lab.visit != self.visit
+        old = self.wanted.get(lab.saving.visit)
+        new = self.wanted[lab.saving.visit] = draft_of(lab)
+        has_left = lab.saving.visit != self.visit
         if has_left:
             self.drop_if_given_up(lab)
-            self.visit = lab.visit
+            self.visit = lab.saving.visit
         same_work = (old and old.experiment) is (new and new.experiment)
         if not same_work or (has_left and self.thread):
             if not self.thread:
@@ -65,14 +65,14 @@ class Drafts:
             self.changed.set()
 
     def drop_if_given_up(self, lab: Lab) -> None:
-        if (draft := self.wanted.get(self.visit)) and draft.experiment is lab.given_up:
+        if (draft := self.wanted.get(self.visit)) and draft.experiment is lab.saving.given_up:
             self.wanted[self.visit] = None
 
     def keep_up(self, lab: Lab) -> None:
         while self.changed.wait():
             self.changed.clear()
             self.write_all()
-            lab.drafts_fail = self.fault is not None
+            lab.saving.drafts_fail = self.fault is not None
             time.sleep(PAUSE)
 
     def write_all(self) -> None:
@@ -128,4 +128,4 @@ def draft_of(lab: Lab) -> Draft | None:
     run = lab.run
     if not lab.has_unsaved_work:
         return None
-    return Draft(run.experiment, run.state.step, run.applied, lab.unsaved)
+    return Draft(run.experiment, run.state.step, run.applied, lab.saving.unsaved)

@@ -28,11 +28,11 @@ def ask_export(lab: Lab, inputs: set[Path | int]) -> None:
         return trace(copy(lab.run), form)
 
     lab.stop()
-    shot = compose(lab, *lab.size, lab.look.ascii)
+    shot = compose(lab, *lab.size, lab.style.ascii)
     items = [
         Item(
             "A picture of the screen, as SVG",
-            partial(ask, "svg", lambda: [picture(shot, lab.look)]),
+            partial(ask, "svg", lambda: [picture(shot, lab.style)]),
         )
     ]
     for name, suffix in TRACES.items():

@@ -9,7 +9,7 @@ from perceptron_lab.data.reading.source import decode
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.writing import write
 from perceptron_lab.text import clean
-from perceptron_lab.ui.lab import Progress
+from perceptron_lab.ui.tutor import Progress
 from perceptron_lab.work import complete
 
 

@@ -22,12 +22,12 @@ class SaveOnExit:
         self.last: Opened | None = None
 
     def watch(self, lab: Lab) -> None:
-        if lab.visit == self.visit:
+        if lab.saving.visit == self.visit:
             self.last = Opened(lab.run.experiment, lab.run.state.step, lab.run.applied)
 
     def saved(self, path: Path, lab: Lab) -> None:
         """The user has saved by hand."""
-        if path == self.path and lab.visit == self.visit:
+        if path == self.path and lab.saving.visit == self.visit:
             self.stamp = stamp(path)
 
     def finish(self) -> Path | None:

@@ -89,10 +89,10 @@ class LabApp(App[None]):
 
     def show(self, frame: Canvas) -> int:
         if self.is_headless or self._driver is None:
-            self.board.strips = tuple(map(Strip, segments(frame, self.lab.look)))
+            self.board.strips = tuple(map(Strip, segments(frame, self.lab.style)))
             self.board.refresh()
             return 0
-        self._driver.write(text := self.wire.update(frame, self.lab.look))
+        self._driver.write(text := self.wire.update(frame, self.lab.style))
         return len(text.encode())
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:

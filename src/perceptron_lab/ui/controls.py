@@ -12,17 +12,17 @@ from perceptron_lab.ui.actions import browsing, moving, pointing, switching, tut
 from perceptron_lab.ui.dialogs.dialog import Menu, Prompt
 from perceptron_lab.ui.keys import KEYS, STEP
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.look import Look
+from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.screen import frame_of
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 
 
-def new_lab(opened: Opened | Experiment, look: Look) -> Lab:
+def new_lab(opened: Opened | Experiment, look: TerminalStyle) -> Lab:
     """With the keys that anyone may have. None of them opens a file."""
     opened = opened if isinstance(opened, Opened) else Opened(opened)
     lab = Lab(Run(opened.experiment), list(KEYS), look, watchers=[tutoring.watch])
-    lab.as_saved = opened.experiment
+    lab.saving.as_saved = opened.experiment
     lab.start(switching.show(lab, opened), "seeking")
     return lab
 
@@ -42,7 +42,7 @@ def press(lab: Lab, key: str) -> None:
         lab.message = lab.message if lab.dialogs else []  # a dialog may have been hiding it
         if key == "ctrl+c" and lab.dialogs:
             asked = isinstance(top := lab.dialogs[-1], Menu) and top.asks_to_quit
-            lab.dialogs, lab.question, lab.closed = [], None, asked
+            lab.dialogs, lab.quiz.question, lab.closed = [], None, asked
             if not asked:
                 switching.leave(lab)
         elif lab.dialogs:
@@ -50,7 +50,9 @@ def press(lab: Lab, key: str) -> None:
         elif tutoring.takes(lab, key):
             tutoring.go_on(lab, key)
         elif found := next((each for each in lab.keys if key in each.names), None):
-            lab.carried = None if found.group == STEP else lab.carried  # rows may come and go
+            lab.editor.carried = (
+                None if found.group == STEP else lab.editor.carried
+            )  # rows may come and go
             found.action(lab)
         elif len(key) == 1:
             lab.message = [
@@ -97,20 +99,28 @@ def click(lab: Lab, x: int, y: int, button: int = LEFT) -> None:
         return
     with answering(lab):
         lab.message = []
-        if lab.question:
+        if lab.quiz.question:
             return
-        if (page := spots.get("page")) and lab.view == "plot":
+        if (page := spots.get("page")) and lab.viewing.view == "plot":
             pointing.pressed(lab, page.value, x - page.x, y - page.y, button)
         elif "step" in spots:
             moving.go(lab, spots["step"].value)
         elif "row" in spots:
-            lab.focus, lab.carried, lab.row = "data", None, spots["row"].value
+            lab.viewing.focus, lab.editor.carried, lab.viewing.row = (
+                "data",
+                None,
+                spots["row"].value,
+            )
         elif "weight" in spots:
-            lab.focus, lab.carried, lab.weight = "weights", None, spots["weight"].value
+            lab.viewing.focus, lab.editor.carried, lab.viewing.weight = (
+                "weights",
+                None,
+                spots["weight"].value,
+            )
 
 
 def drag(lab: Lab, x: int, y: int, released: bool) -> None:
-    if lab.carried is not None and not lab.dialogs and (page := frame_of(lab).find("page")):
+    if lab.editor.carried is not None and not lab.dialogs and (page := frame_of(lab).find("page")):
         with answering(lab):
             pointing.dragged(lab, page.value, x - page.x, y - page.y, released)
 

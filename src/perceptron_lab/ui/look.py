@@ -25,7 +25,7 @@ class Pen(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Look:
+class TerminalStyle:
     colours: Colours = "true"
     light: bool = False
     ascii: bool = False
@@ -52,7 +52,7 @@ def colours_of(environment: Mapping[str, str]) -> Colours:
 
 
 @cache
-def pens(look: Look) -> list[Pen]:
+def pens(look: TerminalStyle) -> list[Pen]:
     """One for each ink on each ground."""
     found = []
     for name, ground in GROUNDS.items():
@@ -73,7 +73,7 @@ def pens(look: Look) -> list[Pen]:
 
 
 @cache
-def first_alike(look: Look) -> Cells:
+def first_alike(look: TerminalStyle) -> Cells:
     """Pens that look the same share a number, so that a change between them sends nothing."""
     first: dict[Pen, int] = {}
     numbers = [first.setdefault(pen, k) for k, pen in enumerate(pens(look))]

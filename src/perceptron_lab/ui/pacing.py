@@ -51,4 +51,4 @@ class Pacer:
         return self.lab.frame is None or self.lab.frame is not self.shown
 
     def due(self) -> float:
-        return self.next_frame if self.lab.job and not self.urgent else self.next_answer
+        return self.next_frame if self.lab.jobs.current and not self.urgent else self.next_answer

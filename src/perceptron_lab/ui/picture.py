@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby
 
 from perceptron_lab.ui.canvas import SPACE, Canvas
-from perceptron_lab.ui.look import Look, pens
+from perceptron_lab.ui.look import TerminalStyle, pens
 from perceptron_lab.ui.views.marks import QUADRANTS
 
 WIDTH, HEIGHT, MARGIN = 10, 20, 10  # of a cell, and around them all
@@ -18,7 +18,7 @@ RULES = {
 }  # fmt: skip
 
 
-def picture(canvas: Canvas, look: Look) -> str:
+def picture(canvas: Canvas, look: TerminalStyle) -> str:
     look = replace(look, colours="true")
     table, (chars, numbers) = pens(look), look.cells(canvas)
     inks, grounds = (

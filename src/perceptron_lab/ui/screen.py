@@ -24,7 +24,7 @@ class Audience:
 
 def frame_of(lab: Lab) -> Canvas:
     if lab.frame is None:
-        lab.frame = compose(lab, *lab.size, lab.look.ascii)
+        lab.frame = compose(lab, *lab.size, lab.style.ascii)
     return lab.frame
 
 
@@ -40,7 +40,6 @@ def compose(
     header.draw(screen.part(0, 0, height=2), own)
     usual, below = draw_footer(screen, own, audience)
     draw_panes(screen.part(0, 2, height=height - 2 - below), own, height - 2 - usual)
-    lab.chore = own.chore
 
     prompting = bool(own.dialogs) and isinstance(own.dialogs[-1], Prompt)
     boxed = next((d for d in reversed(own.dialogs) if not isinstance(d, Prompt)), None)
@@ -88,7 +87,7 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
         )
     else:
         hints = lab.hints.format(footer.hints(lab))
-        footer.draw_hints(bar, hints, "" if lab.focus else footer.ALWAYS, label)
+        footer.draw_hints(bar, hints, "" if lab.viewing.focus else footer.ALWAYS, label)
     return reserved + bool(lab.banner) + 2, taken
 
 
@@ -97,7 +96,7 @@ def draw_panes(body: Canvas, lab: Lab, usual_height: int) -> None:
     left = min(max(29 if body.width >= 76 else 24, body.width * 3 // 10), 64)
     lower = min(max(round(usual_height * 0.36), 6), 24)
     top = min(usual_height - lower, body.height - 6)
-    if lab.question:
+    if lab.quiz.question:
         top = min(top, body.height - 6 - (len(lab.run.state.w) > 4))
     top = max(top, min(7, body.height - 3))
     areas = {
@@ -106,8 +105,8 @@ def draw_panes(body: Canvas, lab: Lab, usual_height: int) -> None:
         "weights": body.part(0, top, left),
         "log": body.part(left, top),
     }
-    if lab.zoomed and not lab.question:
-        areas = {lab.focus or "plot": body}
+    if lab.viewing.zoomed and not lab.quiz.question:
+        areas = {lab.viewing.focus or "plot": body}
     for name, area in areas.items():
         if area.height >= 3:
             PANES[name](area, lab)

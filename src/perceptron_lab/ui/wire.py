@@ -9,7 +9,7 @@ from rich.style import Style
 
 from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.lettering import FILLER
-from perceptron_lab.ui.look import Cells, Look, pens
+from perceptron_lab.ui.look import Cells, TerminalStyle, pens
 
 NO_PEN = -1
 BRIDGE = 3  # unchanged cells that cost less to send again than to jump over
@@ -20,7 +20,7 @@ def as_text(chars: Cells) -> str:
 
 
 @lru_cache(maxsize=8192)
-def change_of_pen(look: Look, old: int, new: int) -> str:
+def change_of_pen(look: TerminalStyle, old: int, new: int) -> str:
     pen, last = pens(look)[new], pens(look)[old] if old != NO_PEN else None
     codes = [] if last else ["0"]
     if pen.bold != bool(last and last.bold):
@@ -38,9 +38,9 @@ class Wire:
     """Remembers what one terminal, or a group of like ones, is showing."""
 
     def __init__(self) -> None:
-        self.last: tuple[Look, Cells, Cells] | None = None
+        self.last: tuple[TerminalStyle, Cells, Cells] | None = None
 
-    def update(self, canvas: Canvas, look: Look) -> str:
+    def update(self, canvas: Canvas, look: TerminalStyle) -> str:
         chars, numbers = look.cells(canvas)
         last, self.last = self.last, (look, chars, numbers)
         if not last or last[0] != look or last[1].shape != chars.shape:
@@ -62,7 +62,7 @@ class Wire:
         return clear + encode(look, chars, numbers, np.arange(chars.size))
 
 
-def encode(look: Look, chars: Cells, numbers: Cells, places: np.ndarray) -> str:
+def encode(look: TerminalStyle, chars: Cells, numbers: Cells, places: np.ndarray) -> str:
     if not len(places):
         return ""
     width, text, used = chars.shape[1], as_text(chars.ravel()[places]), numbers.ravel()[places]
@@ -83,7 +83,7 @@ def encode(look: Look, chars: Cells, numbers: Cells, places: np.ndarray) -> str:
     return "".join(parts).replace(FILLER, "")
 
 
-def segments(canvas: Canvas, look: Look) -> Iterator[list[Segment]]:
+def segments(canvas: Canvas, look: TerminalStyle) -> Iterator[list[Segment]]:
     """Each row, as Rich and Textual take it."""
     for chars, numbers in zip(*look.cells(canvas), strict=True):
         text, starts = as_text(chars), [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist()]
@@ -94,6 +94,6 @@ def segments(canvas: Canvas, look: Look) -> Iterator[list[Segment]]:
 
 
 @lru_cache(maxsize=1024)
-def style(look: Look, number: int) -> Style:
+def style(look: TerminalStyle, number: int) -> Style:
     pen = pens(look)[number]
     return Style(color=pen.colour, bgcolor=pen.ground, bold=pen.bold, reverse=pen.reverse)

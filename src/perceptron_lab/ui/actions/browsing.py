@@ -11,82 +11,82 @@ ARROWS |= {"home": (0, -FAR), "end": (0, FAR)}
 
 
 def focus(lab: Lab, pane: str | None) -> None:
-    if pane == lab.focus:
+    if pane == lab.viewing.focus:
         return
-    lab.focus, lab.carried = pane, None
+    lab.viewing.focus, lab.editor.carried = pane, None
     if pane == "plot":
         pointing.begin(lab)
     elif pane == "data" and (step := lab.last_step):
-        lab.row = step.row
+        lab.viewing.row = step.row
     elif pane == "log":
-        lab.entry = lab.run.state.step, 0
+        lab.viewing.entry = lab.run.state.step, 0
 
 
 def next_pane(lab: Lab, by: int) -> None:
-    cursor = has_places(lab.run.setup) and lab.view == "plot"
-    order = [None, "data", "weights", "log", *["plot"] * (cursor or lab.focus == "plot")]
-    focus(lab, order[(order.index(lab.focus) + by) % len(order)])
+    cursor = has_places(lab.run.setup) and lab.viewing.view == "plot"
+    order = [None, "data", "weights", "log", *["plot"] * (cursor or lab.viewing.focus == "plot")]
+    focus(lab, order[(order.index(lab.viewing.focus) + by) % len(order)])
 
 
 def escape(lab: Lab) -> None:
-    if lab.job and not lab.job.brief:
+    if lab.jobs.current and not lab.jobs.current.brief:
         lab.stop()
         lab.say("Stopped.")
-    elif lab.carried is not None:
-        lab.carried = None
-    elif lab.focus:
-        lab.focus = None
-    elif lab.zoomed:
-        lab.zoomed = False
+    elif lab.editor.carried is not None:
+        lab.editor.carried = None
+    elif lab.viewing.focus:
+        lab.viewing.focus = None
+    elif lab.viewing.zoomed:
+        lab.viewing.zoomed = False
     else:
         lab.say("There is nothing to close. `q` quits.")
 
 
 def arrow(lab: Lab, right: int, down: int) -> None:
     """With no pane in focus, the arrows scroll the log."""
-    focus(lab, lab.focus or "log")
+    focus(lab, lab.viewing.focus or "log")
     run = lab.run
-    if lab.focus == "plot":
+    if lab.viewing.focus == "plot":
         pointing.shift(lab, right, -down)
-    elif lab.focus == "data":
-        lab.row = max(min(lab.row + down, len(run.setup.data) - 1), 0)
-        lab.column = max(min(lab.column + right, len(run.setup.data.terms) - 1), 0)
-    elif lab.focus == "weights" and right:
+    elif lab.viewing.focus == "data":
+        lab.viewing.row = max(min(lab.viewing.row + down, len(run.setup.data) - 1), 0)
+        lab.viewing.column = max(min(lab.viewing.column + right, len(run.setup.data.terms) - 1), 0)
+    elif lab.viewing.focus == "weights" and right:
         editing.nudge(lab, right)
-    elif lab.focus == "weights":
-        lab.weight = max(min(lab.weight + down, len(run.state.w) - 1), 0)
+    elif lab.viewing.focus == "weights":
+        lab.viewing.weight = max(min(lab.viewing.weight + down, len(run.state.w) - 1), 0)
     else:
         scroll_log(lab, down + 100 * right)
 
 
 def scroll_log(lab: Lab, by: int) -> None:
     """By steps, and by pages within a step that is longer than the pane."""
-    step, line = min(lab.entry[0], lab.run.state.step), lab.entry[1]
+    step, line = min(lab.viewing.entry[0], lab.run.state.step), lab.viewing.entry[1]
     spot = frame_of(lab).find("entry")
     page = max(spot.height - 1, 1) if spot else 1
     if by == 1 and spot and spot.value:
-        lab.entry = step, line + page
+        lab.viewing.entry = step, line + page
     elif by == -1 and line:
-        lab.entry = step, max(line - page, 0)
+        lab.viewing.entry = step, max(line - page, 0)
     elif (goal := min(max(step + by, 1), lab.run.state.step)) != step:
-        lab.entry = goal, 0
+        lab.viewing.entry = goal, 0
     else:
         lab.say(f"The log {'begins' if by < 0 else 'ends'} here.")
 
 
 def enter(lab: Lab) -> None:
-    if lab.tutor and (not lab.focus or (lab.tutor.done and lab.focus == "plot")):
+    if lab.tutor and (not lab.viewing.focus or (lab.tutor.done and lab.viewing.focus == "plot")):
         tutoring.go_on(lab)
-    elif lab.focus == "log":
-        moving.go(lab, min(lab.entry[0], lab.run.state.step))
-        lab.focus = None
-    elif lab.focus == "weights":
+    elif lab.viewing.focus == "log":
+        moving.go(lab, min(lab.viewing.entry[0], lab.run.state.step))
+        lab.viewing.focus = None
+    elif lab.viewing.focus == "weights":
         editing.ask_weight(lab)
-    elif lab.focus == "data":
-        editing.ask_row(lab, lab.row if len(lab.run.setup.data) else None)
-    elif lab.focus == "plot" and lab.carried is not None:
+    elif lab.viewing.focus == "data":
+        editing.ask_row(lab, lab.viewing.row if len(lab.run.setup.data) else None)
+    elif lab.viewing.focus == "plot" and lab.editor.carried is not None:
         pointing.carry(lab)
-    elif lab.focus == "plot":
+    elif lab.viewing.focus == "plot":
         pointing.add(lab, True)
     else:
         lab.say("`space` steps. `enter` works in a pane: choose one with `tab`.")

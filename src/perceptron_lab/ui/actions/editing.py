@@ -25,7 +25,7 @@ def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
     lab.stop()
     run = lab.run
     edit, later = replace(edit, step=run.state.step), run.edits[run.applied :]
-    lab.carried, lab.message = None, []
+    lab.editor.carried, lab.message = None, []
     if changes_nothing(run, edit):
         return lab.say("Nothing changed.")
     edited_setup(run.setup, edit)  # a fault is told before any question is asked
@@ -33,7 +33,7 @@ def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
     def go_on() -> None:
         chosen = alpha_is_chosen(run.experiment, run.applied)
         run.edit(edit, amend=amend)
-        lab.unsaved |= edit.touches_data
+        lab.saving.unsaved |= edit.touches_data
         if later:
             lab.say(
                 f"Done. It replaces the {count(len(later), 'edit')} that came after this point."
@@ -90,26 +90,29 @@ def ask_weights(lab: Lab) -> None:
 
 def set_weight(lab: Lab, value: float, amend: bool = False) -> None:
     w = lab.run.state.w.tolist()
-    w[lab.weight] = value
+    w[lab.viewing.weight] = value
     make(lab, Edit(0, "weights", tuple(w)), amend)
 
 
 def ask_weight(lab: Lab) -> None:
-    name, now = weight_name(lab.run.setup.problem, lab.weight), lab.run.state.w[[lab.weight]]
+    name, now = (
+        weight_name(lab.run.setup.problem, lab.viewing.weight),
+        lab.run.state.w[[lab.viewing.weight]],
+    )
     ask(lab, Prompt(f"{name} =", lambda text: set_weight(lab, values.real(text)), as_typed(now)))
 
 
 def nudge(lab: Lab, way: int) -> None:
     """By a round tenth of the largest weight. Nudges in a row count as one edit."""
     run = lab.run
-    amend = run.last_edit is not None and run.last_edit is lab.nudge
+    amend = run.last_edit is not None and run.last_edit is lab.editor.nudge
     before = run.judges[run.applied - 1].segment.at(run.state.step) if amend else run.state
     size = round_down((np.abs(before.w).max() or 1) / 10)
-    value = float(f"{run.state.w[lab.weight] + way * size:.12g}")
+    value = float(f"{run.state.w[lab.viewing.weight] + way * size:.12g}")
     if not (lab.tutor and lab.tutor.done):  # there, enter must go on turning the page
-        lab.focus = "weights"
+        lab.viewing.focus = "weights"
     set_weight(lab, 0.0 if abs(value) < size * 1e-9 else value, amend)
-    lab.nudge = run.last_edit if run.last_edit and run.last_edit.kind == "weights" else None
+    lab.editor.nudge = run.last_edit if run.last_edit and run.last_edit.kind == "weights" else None
 
 
 def read_row(lab: Lab, text: str) -> tuple[float, ...]:
@@ -131,7 +134,7 @@ def ask_row(lab: Lab, row: int | None) -> None:
 
     def accept(text: str) -> None:
         make(lab, Edit(0, "add" if row is None else "change", read_row(lab, text), row or 0))
-        lab.row = len(data) if row is None else row
+        lab.viewing.row = len(data) if row is None else row
 
     names = listing([*data.inputs, *(["f"] if data.classes else data.targets)], 8)
     now = (

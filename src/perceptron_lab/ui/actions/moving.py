@@ -6,7 +6,8 @@ from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 from perceptron_lab.run import values
 from perceptron_lab.ui.dialogs.dialog import Prompt
-from perceptron_lab.ui.lab import SPEEDS, Lab
+from perceptron_lab.ui.job import SPEEDS
+from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes.header import speed_text
 from perceptron_lab.work import Work
 
@@ -87,7 +88,7 @@ def reset(lab: Lab) -> None:
 
 
 def play_or_pause(lab: Lab) -> None:
-    if lab.job and not lab.job.brief:
+    if lab.jobs.current and not lab.jobs.current.brief:
         lab.stop()
     else:
         check_can_step(lab)
@@ -96,7 +97,7 @@ def play_or_pause(lab: Lab) -> None:
 
 def playing(lab: Lab, owed: float) -> Work[None]:
     """Until the run ends. After that, until the user pauses."""
-    run, speed, clock = lab.run, SPEEDS[lab.speed], perf_counter()
+    run, speed, clock = lab.run, SPEEDS[lab.jobs.speed], perf_counter()
     if speed is None:
         return (yield from run.finish())
     while True:
@@ -105,16 +106,16 @@ def playing(lab: Lab, owed: float) -> Work[None]:
         yield from run.go(goal, to_end=True) if steps else ()
         if run.state.step < goal or (steps and run.ending and run.ending.step == goal):
             return None
-        assert lab.job
-        lab.job.rest_until = clock + max((1 - owed + steps) / speed, 1 / 60)
+        assert lab.jobs.current
+        lab.jobs.current.rest_until = clock + max((1 - owed + steps) / speed, 1 / 60)
         yield
         now = perf_counter()
         owed, clock = min(owed - steps + (now - clock) * speed + 1e-6, max(speed / 4, 1)), now
 
 
 def change_speed(lab: Lab, by: int) -> None:
-    before, lab.speed = lab.speed, min(max(lab.speed + by, 0), len(SPEEDS) - 1)
-    limit = f", the {'fastest' if by > 0 else 'slowest'}" * (lab.speed == before)
-    if lab.is_playing:
+    before, lab.jobs.speed = lab.jobs.speed, min(max(lab.jobs.speed + by, 0), len(SPEEDS) - 1)
+    limit = f", the {'fastest' if by > 0 else 'slowest'}" * (lab.jobs.speed == before)
+    if lab.jobs.is_playing:
         lab.start(playing(lab, 0), "running")
-    lab.say(f"Speed: {speed_text(lab)}{limit}." + " `p` runs." * (not lab.is_playing))
+    lab.say(f"Speed: {speed_text(lab)}{limit}." + " `p` runs." * (not lab.jobs.is_playing))

@@ -45,14 +45,14 @@ def row_near(lab: Lab, place: tuple[float, float], reach: Floats) -> int | None:
 
 def row_at_cursor(lab: Lab) -> int | None:
     axes = axes_of(lab)
-    return row_near(lab, lab.cursor, np.maximum(gaps(axes) / 2, axes.cell))
+    return row_near(lab, lab.editor.cursor, np.maximum(gaps(axes) / 2, axes.cell))
 
 
 def pointed_row(lab: Lab) -> int:
     """The row that x and o act on."""
-    if lab.focus == "data" and len(lab.run.setup.data):
-        return lab.row
-    if lab.focus != "plot":
+    if lab.viewing.focus == "data" and len(lab.run.setup.data):
+        return lab.viewing.row
+    if lab.viewing.focus != "plot":
         raise InputError("First choose a point: c for a cursor on the plot, or tab for the table.")
     if (row := row_at_cursor(lab)) is None:
         raise InputError("There is no point under the cursor.")
@@ -62,38 +62,47 @@ def pointed_row(lab: Lab) -> int:
 def begin(lab: Lab) -> None:
     if not has_places(lab.run.setup):
         raise InputError("A place on this plot does not give a whole row. Use the table: tab.")
-    lab.view, lab.focus, lab.frame = "plot", "plot", None
+    lab.viewing.view, lab.viewing.focus, lab.frame = "plot", "plot", None
     axes = axes_of(lab)
-    inside = axes.cells(*lab.cursor)[2][0]
-    put(lab, rounded(axes, np.array(lab.cursor if inside else np.mean([axes.across, axes.up], 1))))
+    inside = axes.cells(*lab.editor.cursor)[2][0]
+    put(
+        lab,
+        rounded(
+            axes, np.array(lab.editor.cursor if inside else np.mean([axes.across, axes.up], 1))
+        ),
+    )
 
 
 def toggle(lab: Lab) -> None:
-    if lab.focus == "plot":
-        lab.focus = lab.carried = None
+    if lab.viewing.focus == "plot":
+        lab.viewing.focus = lab.editor.carried = None
     else:
         begin(lab)
 
 
 def put(lab: Lab, place: tuple[float, float]) -> None:
-    lab.cursor, row = place, lab.carried
+    lab.editor.cursor, row = place, lab.editor.carried
     row = row_at_cursor(lab) if row is None else row
-    on = "" if row is None else f", {'on' if lab.carried is None else 'carrying'} row {row + 1}"
+    on = (
+        ""
+        if row is None
+        else f", {'on' if lab.editor.carried is None else 'carrying'} row {row + 1}"
+    )
     lab.message = [(f"Cursor at {vector(place, 12)}{on}.", "text")]
 
 
 def shift(lab: Lab, right: int, up: int) -> None:
     axes = axes_of(lab)
-    put(lab, rounded(axes, lab.cursor + gaps(axes) * (right, up)))
+    put(lab, rounded(axes, lab.editor.cursor + gaps(axes) * (right, up)))
 
 
 def row_for_cursor(lab: Lab, code: float) -> tuple[float, ...]:
     data = lab.run.setup.data
-    return (*lab.cursor[: len(data.inputs)], code) if data.classes else lab.cursor
+    return (*lab.editor.cursor[: len(data.inputs)], code) if data.classes else lab.editor.cursor
 
 
 def add(lab: Lab, positive: bool) -> None:
-    if lab.focus != "plot":
+    if lab.viewing.focus != "plot":
         return editing.ask_row(lab, None)
     classes = lab.run.setup.data.classes
     return editing.make(
@@ -103,11 +112,11 @@ def add(lab: Lab, positive: bool) -> None:
 
 def carry(lab: Lab) -> None:
     """Pick a point up, or put it down."""
-    if lab.focus == "data":
+    if lab.viewing.focus == "data":
         editing.ask_row(lab, pointed_row(lab))
-    elif (row := lab.carried) is None:
-        lab.carried = pointed_row(lab)
-        put(lab, lab.cursor)
+    elif (row := lab.editor.carried) is None:
+        lab.editor.carried = pointed_row(lab)
+        put(lab, lab.editor.cursor)
     else:
         code = float(lab.run.setup.data.cells[row, -1])
         editing.make(lab, Edit(0, "change", row_for_cursor(lab, code), row))
@@ -115,9 +124,9 @@ def carry(lab: Lab) -> None:
 
 def pressed(lab: Lab, axes: Axes, column: int, line: int, button: int) -> None:
     """The first click only brings the cursor, so that a stray one edits nothing."""
-    place, active = axes.centre_of(column, line), lab.focus == "plot"
+    place, active = axes.centre_of(column, line), lab.viewing.focus == "plot"
     row = row_near(lab, place, np.array(axes.cell) * (1.5, 0.5))
-    lab.view, lab.focus, lab.carried = "plot", "plot", None
+    lab.viewing.view, lab.viewing.focus, lab.editor.carried = "plot", "plot", None
     x, y = rounded(axes, np.array(place)) if row is None else places(lab)[row].tolist()
     put(lab, (x, y))
     if not active:
@@ -129,11 +138,11 @@ def pressed(lab: Lab, axes: Axes, column: int, line: int, button: int) -> None:
     elif row is not None and button != 1:
         (editing.delete if button == 2 else editing.relabel)(lab, row)
     if row is not None and button == 1:
-        lab.carried = row
+        lab.editor.carried = row
 
 
 def dragged(lab: Lab, axes: Axes, column: int, line: int, released: bool) -> None:
-    if (row := lab.carried) is None:
+    if (row := lab.editor.carried) is None:
         return
     (x,), (y,), _ = axes.cells(*places(lab)[row])
     moved = abs(column - x) > 1 or line != y
@@ -142,4 +151,4 @@ def dragged(lab: Lab, axes: Axes, column: int, line: int, released: bool) -> Non
     if released and moved:
         carry(lab)
     elif released:
-        lab.carried = None
+        lab.editor.carried = None

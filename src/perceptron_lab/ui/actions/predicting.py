@@ -15,25 +15,25 @@ HINTS = "`enter` check  `?` then `enter`: show me  `esc` not now"
 
 
 def toggle(lab: Lab) -> None:
-    lab.predicting = not lab.predicting
+    lab.quiz.predicting = not lab.quiz.predicting
     on = "Predict mode: `space` asks you for each step before it shows it. `i` ends it."
-    lab.say(on if lab.predicting else "Predict mode is off.")
+    lab.say(on if lab.quiz.predicting else "Predict mode is off.")
 
 
 def step(lab: Lab) -> None:
     """Ask first, in predict mode."""
-    if not lab.predicting or lab.run.next_edit:
+    if not lab.quiz.predicting or lab.run.next_edit:
         return moving.step(lab)
     lab.stop()
     moving.check_can_step(lab)
     if not (upcoming := lab.run.step(lab.run.state.step + 1)):
         return moving.step(lab)
-    lab.question, lab.focus, marks = upcoming, None, list[bool]()
+    lab.quiz.question, lab.viewing.focus, marks = upcoming, None, list[bool]()
 
     def reveal(verdict: Line) -> Work[None]:
-        lab.question = None
-        lab.score.asked += len(marks)
-        lab.score.right += sum(marks)
+        lab.quiz.question = None
+        lab.quiz.score.asked += len(marks)
+        lab.quiz.score.right += sum(marks)
         yield from lab.run.forward()
         lab.message = verdict
 
@@ -65,6 +65,6 @@ def ask(
         then([(result, "changed")] if slip else [("✓ Right: ", "right"), (result, "text")])
 
     def cancel() -> None:
-        lab.question = None
+        lab.quiz.question = None
 
     lab.dialogs.append(Prompt(f"{names} =", accept, about=about, cancel=cancel, hints=HINTS))

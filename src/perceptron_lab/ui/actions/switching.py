@@ -23,12 +23,15 @@ def show(lab: Lab, opened: Opened) -> Work[None]:
     old, lab.run = lab.run.setup, Run(opened.experiment)
     new = lab.run.setup
     if new.data.inputs != old.data.inputs:
-        lab.features_shown = None
+        lab.viewing.features_shown = None
     if len(new.settings.weights) != len(old.settings.weights):
-        lab.weights_shown = None
-    lab.view = lab.view if VIEWS[lab.view].suits(new) and len(new.data) else "plot"
-    lab.focus = lab.carried = lab.question = lab.chore = None
-    lab.row = lab.column = lab.weight = 0
+        lab.viewing.weights_shown = None
+    lab.viewing.view = (
+        lab.viewing.view if VIEWS[lab.viewing.view].suits(new) and len(new.data) else "plot"
+    )
+    lab.viewing.focus = lab.editor.carried = lab.quiz.question = lab.jobs.chore = None
+    lab.viewing.row = lab.viewing.column = lab.viewing.weight = 0
+    lab.viewing.stage = lab.viewing.unit = None
     notes = " ".join(opened.experiment.notes)
     lab.message = [(notes, "changed")] if notes else []
     return lab.run.go(opened.step, opened.applied)
@@ -60,16 +63,18 @@ def choosing_class(
 
 def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None]) -> None:
     """Asks about points. Other work stays in a draft, so it asks only if drafts cannot be kept."""
-    at_risk = lab.unsaved or (lab.drafts_fail and lab.has_unsaved_work)
-    will_be_saved = lab.visit == lab.visit_saved_on_exit and not lab.drafts_fail
+    at_risk = lab.saving.unsaved or (lab.saving.drafts_fail and lab.has_unsaved_work)
+    will_be_saved = (
+        lab.saving.visit == lab.saving.visit_saved_on_exit and not lab.saving.drafts_fail
+    )
     if not at_risk or will_be_saved:
         return go_on()
 
     def give_up() -> None:
-        lab.given_up = lab.run.experiment
+        lab.saving.given_up = lab.run.experiment
         go_on()
 
-    changed = "edited the data" if lab.unsaved else "changed the experiment"
+    changed = "edited the data" if lab.saving.unsaved else "changed the experiment"
     text = f"You have {changed}, and not saved it. To save, go back and press S."
     lab.stop()
     question = confirmation(
@@ -80,7 +85,7 @@ def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None]) -> None:
 
 
 def leave(lab: Lab) -> None:
-    is_writing = lab.job and lab.job.doing == "writing"
+    is_writing = lab.jobs.current and lab.jobs.current.doing == "writing"
     writing = "A file is still being written, and would be left as it was." if is_writing else ""
     close = partial(unless_unsaved, lab, "Quit", partial(setattr, lab, "closed", True))
     if not (warning := f"{lab.quit_warning()} {writing}".strip()):
@@ -91,6 +96,6 @@ def leave(lab: Lab) -> None:
 
 
 def show_other_data(lab: Lab, opened: Opened) -> Work[None]:
-    lab.unsaved, lab.tutor, lab.visit = False, None, lab.visit + 1
-    lab.as_saved = opened.experiment
+    lab.saving.unsaved, lab.tutor, lab.saving.visit = False, None, lab.saving.visit + 1
+    lab.saving.as_saved = opened.experiment
     return show(lab, opened)

@@ -11,8 +11,10 @@ from perceptron_lab.run.loading import Opened
 from perceptron_lab.ui.actions import predicting
 from perceptron_lab.ui.actions.switching import QUICK, show, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
-from perceptron_lab.ui.lab import Lab, Tutor
+from perceptron_lab.ui.job import Jobs
+from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import with_keys
+from perceptron_lab.ui.tutor import Tutor
 from perceptron_lab.ui.views.catalogue import VIEWS
 from perceptron_lab.work import Background, Work
 
@@ -45,13 +47,13 @@ def begin_course(lab: Lab, k: int) -> None:
 
 
 def begin(lab: Lab, lesson: Lesson, number: int | None = None) -> None:
-    lab.tutor, lab.speed = Tutor(lesson, number), Lab.speed
-    lab.visit += 1
+    lab.tutor, lab.jobs.speed = Tutor(lesson, number), Jobs.speed
+    lab.saving.visit += 1
     turn_to(lab, 0)
 
 
 def leave(lab: Lab) -> None:
-    lab.tutor, lab.predicting, lab.question, lab.zoomed = None, False, None, False
+    lab.tutor, lab.quiz.predicting, lab.quiz.question, lab.viewing.zoomed = None, False, None, False
 
 
 def turn_to(lab: Lab, at: int, afresh: bool = False) -> None:
@@ -67,14 +69,19 @@ def turn_to(lab: Lab, at: int, afresh: bool = False) -> None:
             experiment = yield from Background(start.experiment, is_quick(start)).wait()
             assert experiment
             yield from show(lab, Opened(experiment))
-            lab.view, lab.pinned, lab.unsaved, lab.cursor = "plot", None, False, (0.0, 0.0)
-            lab.features_shown = lab.weights_shown = None
-        tutor.at, tutor.done, tutor.asked_before = at, False, lab.score.asked
-        lab.predicting, lab.zoomed = page.predict > 0, page.zoom
-        lab.focus = lab.carried = lab.question = None
+            lab.viewing.view, lab.viewing.pinned, lab.saving.unsaved, lab.editor.cursor = (
+                "plot",
+                None,
+                False,
+                (0.0, 0.0),
+            )
+            lab.viewing.features_shown = lab.viewing.weights_shown = None
+        tutor.at, tutor.done, tutor.asked_before = at, False, lab.quiz.score.asked
+        lab.quiz.predicting, lab.viewing.zoomed = page.predict > 0, page.zoom
+        lab.viewing.focus = lab.editor.carried = lab.quiz.question = None
         for passed in pages[first : at + 1]:
             if passed.view and VIEWS[passed.view].suits(lab.run.setup):
-                lab.view = passed.view
+                lab.viewing.view = passed.view
         if start.step:
             yield from lab.run.go(start.step, to_end=start.step == limits.STEPS)
 
@@ -96,7 +103,7 @@ def turn(lab: Lab, by: int) -> None:
     if tutor.at + by < len(tutor.lesson.pages):
         return turn_to(lab, tutor.at + by, afresh=by <= 0)
     leave(lab)
-    lab.unsaved = False
+    lab.saving.unsaved = False
     if 2 * len(tutor.passed) <= len(tutor.lesson.pages):
         return lab.say("That was the last page. Most were skipped, so it is not ticked off.")
     lab.progress.record(tutor.lesson.title)
@@ -122,7 +129,7 @@ def holds(lab: Lab, conditions: tuple[Condition, ...]) -> bool:
 
 
 def on_screen(lab: Lab) -> dict[str, str]:
-    return {"view": lab.view, "pinned": values.typed(lab.pinned is not None)}
+    return {"view": lab.viewing.view, "pinned": values.typed(lab.viewing.pinned is not None)}
 
 
 def watch(lab: Lab) -> None:
@@ -130,13 +137,13 @@ def watch(lab: Lab) -> None:
     tutor, run = lab.tutor, lab.run
     if not tutor or tutor.done:
         return
-    page, busy = tutor.page, lab.job and not lab.is_playing
+    page, busy = tutor.page, lab.jobs.current and not lab.jobs.is_playing
     if page.cover and not lab.dialogs:
-        unmoved = run.state.step == page.step and not run.applied and not lab.job
-        lab.question = run.step(page.step + 1) if unmoved else None
-        if lab.question and not page.predict and not lab.message:
+        unmoved = run.state.step == page.step and not run.applied and not lab.jobs.current
+        lab.quiz.question = run.step(page.step + 1) if unmoved else None
+        if lab.quiz.question and not page.predict and not lab.message:
             lab.message = [("h and the error are hidden for now.", "dim")]
-    if page.answer or busy or lab.score.asked - tutor.asked_before < 2 * page.predict:
+    if page.answer or busy or lab.quiz.score.asked - tutor.asked_before < 2 * page.predict:
         return
     if holds(lab, page.until):
         succeed(lab, tutor)
@@ -146,12 +153,12 @@ def succeed(lab: Lab, tutor: Tutor) -> None:
     """The run pauses and the panes let go of the keys, so that enter turns the page."""
     tutor.done, tutor.passed = True, tutor.passed | {tutor.at}
     if tutor.page.cover:
-        lab.question = None
+        lab.quiz.question = None
     if tutor.page.predict:
-        lab.predicting = False
+        lab.quiz.predicting = False
     if tutor.page.until:
         lab.stop()
-        lab.focus = lab.carried = None
+        lab.viewing.focus = lab.editor.carried = None
     if not tutor.page.then and (tutor.page.answer or tutor.page.until):
         lab.say("✓ That is it. `enter` goes on.")
 
@@ -182,7 +189,7 @@ def go_on(lab: Lab, typed: str = "") -> None:
     elif page.answer:
         lab.dialogs.append(Prompt("Answer:", check, typed, hints=ANSWERING, caret=len(typed)))
     elif page.predict:
-        lab.predicting = True
+        lab.quiz.predicting = True
         predicting.step(lab)
         if typed and lab.dialogs and isinstance(prompt := lab.dialogs[-1], Prompt):
             prompt.insert(typed)
@@ -197,6 +204,6 @@ def takes(lab: Lab, key: str) -> bool:
         return False
     page = tutor.page
     if (page.answer or page.predict) and not (page.choices or tutor.done):
-        return key in list("0123456789.(") or (key in ("-", "−") and not lab.is_playing)
+        return key in list("0123456789.(") or (key in ("-", "−") and not lab.jobs.is_playing)
     invited = f"`{key}`" in page.say + page.hint + page.then and not page.choices
     return key in list("123456789") and not invited

@@ -14,19 +14,25 @@ from perceptron_lab.ui.views.graph import PLOTEXT
 
 def suitable(lab: Lab) -> list[str]:
     PLOTEXT.peek()  # someone who is choosing views will soon want a curve
-    return [name for name, view in VIEWS.items() if view.suits(lab.run.setup) or name == lab.view]
+    return [
+        name
+        for name, view in VIEWS.items()
+        if view.suits(lab.run.setup) or name == lab.viewing.view
+    ]
 
 
 def set_view(lab: Lab, name: str) -> None:
-    lab.view, lab.carried = name, None
-    lab.focus = None if lab.focus == "plot" or lab.zoomed else lab.focus
+    lab.viewing.view, lab.editor.carried = name, None
+    lab.viewing.focus = (
+        None if lab.viewing.focus == "plot" or lab.viewing.zoomed else lab.viewing.focus
+    )
 
 
 def next_view(lab: Lab) -> None:
     names = suitable(lab)
-    set_view(lab, names[(names.index(lab.view) + 1) % len(names)])
-    place = f"{names.index(lab.view) + 1} of {len(names)}"
-    lab.say(f"View {place}. {VIEWS[lab.view].about}. `V` lists them.")
+    set_view(lab, names[(names.index(lab.viewing.view) + 1) % len(names)])
+    place = f"{names.index(lab.viewing.view) + 1} of {len(names)}"
+    lab.say(f"View {place}. {VIEWS[lab.viewing.view].about}. `V` lists them.")
 
 
 def list_views(lab: Lab) -> None:
@@ -35,15 +41,19 @@ def list_views(lab: Lab) -> None:
         Item(VIEWS[name].title, partial(set_view, lab, name), [(VIEWS[name].about, "dim")], str(k))
         for k, name in enumerate(names, 1)
     ]
-    lab.dialogs.append(Menu("Views", lambda: items, names.index(lab.view), width=66))
+    lab.dialogs.append(Menu("Views", lambda: items, names.index(lab.viewing.view), width=66))
 
 
 def choose_axes(lab: Lab) -> None:
     setup = lab.run.setup
-    if lab.view == "weights":
+    if lab.viewing.view == "weights":
         field = "weights_shown"
         names = [weight_name(setup.problem, j) for j in range(len(lab.run.state.w))]
-    elif lab.view in ("plot", "separability") and setup.data.classes and len(setup.data.inputs) > 2:
+    elif (
+        lab.viewing.view in ("plot", "separability")
+        and setup.data.classes
+        and len(setup.data.inputs) > 2
+    ):
         field, names = "features_shown", list(map(feature_name, setup.data.inputs))
     else:
         raise InputError(
@@ -52,31 +62,33 @@ def choose_axes(lab: Lab) -> None:
 
     def choose_second(i: int) -> None:
         others = [j for j in range(len(names)) if j != i]
-        items = [Item(names[j], partial(setattr, lab, field, (i, j))) for j in others]
+        items = [Item(names[j], partial(setattr, lab.viewing, field, (i, j))) for j in others]
         lab.dialogs.append(Menu(f"{names[i]} across. And up?", lambda: items, width=50))
 
     first = [Item(name, partial(choose_second, i)) for i, name in enumerate(names)]
     if field == "features_shown":
-        first.insert(0, Item("Distance to the boundary", partial(setattr, lab, field, None)))
+        first.insert(
+            0, Item("Distance to the boundary", partial(setattr, lab.viewing, field, None))
+        )
     lab.dialogs.append(Menu("What goes across?", lambda: first, width=50))
 
 
 def pin(lab: Lab) -> None:
-    if lab.pinned:
-        lab.pinned = None
+    if lab.viewing.pinned:
+        lab.viewing.pinned = None
         return lab.say("Unpinned.")
-    lab.pinned = copy(lab.run)
-    lab.pinned.judges = list(lab.run.judges)
+    lab.viewing.pinned = copy(lab.run)
+    lab.viewing.pinned.judges = list(lab.run.judges)
     return lab.say("Pinned. Change a setting, and the plot and error view will show both runs.")
 
 
 def zoom(lab: Lab) -> None:
-    lab.zoomed = not lab.zoomed
-    if lab.zoomed:
+    lab.viewing.zoomed = not lab.viewing.zoomed
+    if lab.viewing.zoomed:
         lab.say("`z` brings the other panes back; `tab` goes to the next.")
 
 
 def switch_theme(lab: Lab) -> None:
-    if lab.look.colours == "none":
+    if lab.style.colours == "none":
         raise InputError("This terminal has asked for no colour, so there are no themes.")
-    lab.look = replace(lab.look, light=not lab.look.light)
+    lab.style = replace(lab.style, light=not lab.style.light)

@@ -58,11 +58,13 @@ def columns(setup: Setup, width: int, first: int, ascii: bool) -> Columns:
 
 
 def draw(area: Canvas, lab: Lab) -> None:
-    box = Box(area, "Data", focused := lab.focus == "data")
-    setup, step, inner = lab.run.setup, lab.question or lab.last_step, box.inner
+    box = Box(area, "Data", focused := lab.viewing.focus == "data")
+    setup, step, inner = lab.run.setup, lab.quiz.question or lab.last_step, box.inner
     problem, classes = setup.problem, setup.data.classes
-    layout = columns(setup, inner.width, lab.column, area.ascii)
-    rows = window(lab.row if focused else step.row if step else 0, inner.height - 1, problem.m)
+    layout = columns(setup, inner.width, lab.viewing.column, area.ascii)
+    rows = window(
+        lab.viewing.row if focused else step.row if step else 0, inner.height - 1, problem.m
+    )
     X, F = problem.X[rows.start : rows.stop], problem.F[rows.start : rows.stop, -1]
     z = hypothesis.sums(problem, lab.run.state.w, X)[-1]
     h, wrong = hypothesis.outputs(problem, z, F), is_wrong(setup, hypothesis.leans(problem, z), F)
@@ -80,7 +82,7 @@ def draw(area: Canvas, lab: Lab) -> None:
         line += [(values, "strong" if current else "text")]
         f_ink = "text" if not classes else "positive" if F[k] == 1 else "negative"
         line += [(f" {within(F[k], layout.f):>{layout.f}}", f_ink)]
-        if lab.question or (lab.predicting and (not current or problem.m == 1)):
+        if lab.quiz.question or (lab.quiz.predicting and (not current or problem.m == 1)):
             line += [(f" {'?':>{layout.h}}", "dim")]
         else:
             shown = round(h[k], 3) if setup.learner.gives_probability else h[k]
@@ -89,8 +91,8 @@ def draw(area: Canvas, lab: Lab) -> None:
         strip = inner.row(k + 1)
         strip.write(0, 0, line)
         strip.spot("row", row)
-        if current or (focused and row == lab.row):
-            strip.tint("chosen" if focused and row == lab.row else "row")
+        if current or (focused and row == lab.viewing.row):
+            strip.tint("chosen" if focused and row == lab.viewing.row else "row")
     if layout.more:
         share = f"{len(layout.features)} of {len(setup.data.terms)}"
         box.label(box.top, [(f"{share} features", "dim")], [(share, "dim")])

@@ -7,8 +7,9 @@ from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import vector
 from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Prompt
-from perceptron_lab.ui.lab import Lab, Tutor
+from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import FILLER, spelt, with_keys
+from perceptron_lab.ui.tutor import Tutor
 
 ALWAYS = "`?` help  `q` quit"
 USUAL = (
@@ -27,8 +28,8 @@ FOR_NUMBERS = "`←↑↓→` cursor  `n` add  `m` move  `x` delete  `esc` done 
 def narration(lab: Lab) -> Line:
     """What has just happened, which anyone who watches may be told."""
     run = lab.run
-    if lab.question:
-        return [(f"Row {lab.question.row + 1} is next. What will the rule do?", "changed")]
+    if lab.quiz.question:
+        return [(f"Row {lab.quiz.question.row + 1} is next. What will the rule do?", "changed")]
     if run.last_edit:
         said = describe_edit(run, run.applied - 1)
         is_word = said.split()[0] in ("row", "weights")  # and not a symbol
@@ -36,15 +37,24 @@ def narration(lab: Lab) -> Line:
     if (ending := run.ending) and ending.step == run.state.step:
         ink = "right" if ending.status in ("converged", "classified") else "changed"
         return [(f"{ending.status.capitalize()}. ", ink), (ending.reason, "text")]
-    if lab.job and not lab.job.brief and not (lab.is_playing and lab.speed < 3):
-        text = f"Compiling the rule, to run it at full speed…{lab.job.clock * lab.is_playing}"
+    if (
+        lab.jobs.current
+        and not lab.jobs.current.brief
+        and not (lab.jobs.is_playing and lab.jobs.speed < 3)
+    ):
+        text = f"Compiling the rule, to run it at full speed…{lab.jobs.current.clock * lab.jobs.is_playing}"
         return [(text, "dim")] * run.segment.compiler.pending
     if step := lab.last_step:
         return [(narrate(step), "text")]
     if run.state.step or lab.tutor:
         return []
     data = run.setup.data
-    if lab.view == "plot" and data.classes and len(data.inputs) > 2 and not lab.features_shown:
+    if (
+        lab.viewing.view == "plot"
+        and data.classes
+        and len(data.inputs) > 2
+        and not lab.viewing.features_shown
+    ):
         said = "the plot shows each point's distance to the boundary"
         return [(f"With {len(data.inputs)} features, {said}.", "dim")]
     return [(f"The weights start at {vector(run.state.w, 4, 6)}.", "dim")]
@@ -65,26 +75,26 @@ def lesson_lines(area: Canvas, tutor: Tutor) -> list[Line]:
 
 
 def hints(lab: Lab) -> str:
-    if lab.job and not lab.job.brief:
+    if lab.jobs.current and not lab.jobs.current.brief:
         return (
             "`p` pause  `+` faster  `-` slower  `v` view"
-            if lab.is_playing
+            if lab.jobs.is_playing
             else "`esc` stop  `v` view"
         )
-    if lab.focus == "plot" and lab.carried is not None:
+    if lab.viewing.focus == "plot" and lab.editor.carried is not None:
         return "`←↑↓→` carry the point  `m` put it down  `esc` leave it where it was"
-    if lab.focus:
+    if lab.viewing.focus:
         return (
             FOR_NUMBERS
-            if lab.focus == "plot" and not lab.run.setup.data.classes
-            else FOCUSED[lab.focus]
+            if lab.viewing.focus == "plot" and not lab.run.setup.data.classes
+            else FOCUSED[lab.viewing.focus]
         )
     if tutor := lab.tutor:
         task = "`enter` answer  `h` hint" if tutor.page.answer else "`h` hint"
         task = f"`1-{len(tutor.page.choices)}` choose  `h` hint" if tutor.page.choices else task
         task = "`enter` go on" if tutor.done else task
         return f"{task}  `<` `>` page  `space` step  `b` back  `l` lessons  `R` redo page  `v` view"
-    return USUAL.replace("`space` step", "`space` predict") if lab.predicting else USUAL
+    return USUAL.replace("`space` step", "`space` predict") if lab.quiz.predicting else USUAL
 
 
 def draw_hints(bar: Canvas, text: str, always: str, label: str = "") -> None:

@@ -3,20 +3,21 @@
 from perceptron_lab.explain.symbols import Line, conventions, rate
 from perceptron_lab.text import count
 from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.lab import SPEEDS, Lab
+from perceptron_lab.ui.job import SPEEDS
+from perceptron_lab.ui.lab import Lab
 
 ENDINGS = {"converged": "right", "classified": "right", "diverged": "wrong"}
 
 
 def speed_text(lab: Lab) -> str:
-    return f"{speed:,}/s" if (speed := SPEEDS[lab.speed]) else "flat out"
+    return f"{speed:,}/s" if (speed := SPEEDS[lab.jobs.speed]) else "flat out"
 
 
 def status(lab: Lab) -> Line:
-    if lab.is_playing:
+    if lab.jobs.is_playing:
         return [(f"running {speed_text(lab)}", "changed")]
-    if lab.job and not lab.job.brief:
-        return [(lab.job.doing + lab.job.clock, "changed")]
+    if lab.jobs.current and not lab.jobs.current.brief:
+        return [(lab.jobs.current.doing + lab.jobs.current.clock, "changed")]
     if ending := lab.run.ending:
         past = "past " * (ending.step < lab.run.state.step and ending.status == "limit")
         return [(past + ending.status, ENDINGS.get(ending.status, "negative"))]
@@ -39,9 +40,9 @@ def draw(area: Canvas, lab: Lab) -> None:
     bar.part(0, 0, bar.width - bar.length(right) - 3).write(1, 0, left)
     bar.write_right(0, right, 1)
 
-    modes: Line = [("pinned", "pinned"), dot] * bool(lab.pinned)
-    if lab.predicting or lab.score.asked:
-        modes += [(f"score {lab.score.right}/{lab.score.asked}", "vector"), dot]
+    modes: Line = [("pinned", "pinned"), dot] * bool(lab.viewing.pinned)
+    if lab.quiz.predicting or lab.quiz.score.asked:
+        modes += [(f"score {lab.quiz.score.right}/{lab.quiz.score.asked}", "vector"), dot]
     rules = conventions(run.setup)
     line = " · ".join(rules)
     if area.length(line) + area.length(modes) > area.width - 2:

@@ -79,15 +79,15 @@ def question(step: Step, area: Canvas) -> list[Line]:
 
 
 def draw(area: Canvas, lab: Lab) -> None:
-    box = Box(area, "Log", focused := lab.focus == "log")
+    box = Box(area, "Log", focused := lab.viewing.focus == "log")
     run, inner, state = lab.run, box.inner, lab.run.state
     formula = rule_formula(run.setup)
     formula = formula.replace("(x)", "") if area.length(formula) > box.top.width - 3 else formula
     box.top.write(1, 0, [(f" {formula} ", "heading")])
     tally = f"epoch {state.epoch:,} · {count(state.updates, 'update')}"
-    if lab.question:
-        return inner.write_lines(1, 0, question(lab.question, inner))
-    chosen, first = lab.entry if focused else (state.step, None)
+    if lab.quiz.question:
+        return inner.write_lines(1, 0, question(lab.quiz.question, inner))
+    chosen, first = lab.viewing.entry if focused else (state.step, None)
     chosen = min(chosen, state.step)
     earliest = max(chosen - inner.height, 1)
     if chosen and run.is_near(earliest):  # one replay serves all the lines above

@@ -16,11 +16,13 @@ TALLEST = 5  # lines for the history of an error
 
 
 def draw(area: Canvas, lab: Lab) -> None:
-    box = Box(area, "Weights", focused := lab.focus == "weights")
+    box = Box(area, "Weights", focused := lab.viewing.focus == "weights")
     inner, run, count = box.inner, lab.run, len(lab.run.state.w)
     spare = inner.height - count
     errors = (
-        [] if lab.question or not run.setup.problem.m else error_lines(lab, inner.width - 2, spare)
+        []
+        if lab.quiz.question or not run.setup.problem.m
+        else error_lines(lab, inner.width - 2, spare)
     )
     kept = spare if spare >= 0 else 1
     errors, crowded_out = (
@@ -29,8 +31,8 @@ def draw(area: Canvas, lab: Lab) -> None:
     )
     room = inner.height - len(errors)
     # A question about a network is about its last unit.
-    asked = count - 1 if lab.question and run.setup.problem.layout.is_network else 0
-    shown = window(lab.weight if focused else asked, room, count)
+    asked = count - 1 if lab.quiz.question and run.setup.problem.layout.is_network else 0
+    shown = window(lab.viewing.weight if focused else asked, room, count)
     names = [weight_name(run.setup.problem, j) for j in shown]
     for y, (j, name) in enumerate(zip(shown, names, strict=True)):
         draw_weight(inner.row(y), lab, j, name.ljust(max(map(len, names))))
@@ -41,7 +43,7 @@ def draw(area: Canvas, lab: Lab) -> None:
         [(label.strip() + " ", "dim"), (text.strip(), ink)]
         for (label, _), (text, ink), *_ in crowded_out
     ]
-    if run.setup.settings.pocket and not lab.question:
+    if run.setup.settings.pocket and not lab.quiz.question:
         pocket = [[(vector(run.state.best, digits, 8), "right")] for digits in (6, 4, 3)]
         box.label(box.bottom, *([("pocket ", "dim"), *line] for line in pocket[:2]), *pocket)
     elif figures:
@@ -63,14 +65,14 @@ def draw_weight(row: Canvas, lab: Lab, j: int, name: str) -> None:
         line += [("  ▲ " if change > 0 else "  ▼ ", "changed")]
         line += [(within(abs(change), min(width, 7)), "dim")]
     aside = row.part(max(row.write(0, 0, line) + 1, len(name) + width + 14), 0)
-    if setup.settings.pocket and aside.width >= 12 and not lab.question:
+    if setup.settings.pocket and aside.width >= 12 and not lab.quiz.question:
         best = within(state.best[j], aside.width - 6)
         aside.write_right(0, [("best ", "dim"), (best, "right")], 1)
     elif not setup.problem.layout.is_network and aside.width >= 6:
         feature = feature_name(setup.data.features[j - 1]) if j else "bias"
         aside.write_right(0, [(aside.cut(feature, aside.width - 1), "faint")], 1)
     row.spot("weight", j)
-    if lab.focus == "weights" and j == lab.weight:
+    if lab.viewing.focus == "weights" and j == lab.viewing.weight:
         row.tint("chosen")
 
 

@@ -48,8 +48,8 @@ VIEWS = {
 
 
 def draw(area: Canvas, lab: Lab) -> None:
-    view = VIEWS["plot" if lab.question else lab.view]
-    box = Box(area, view.title, lab.focus == "plot")
+    view = VIEWS["plot" if lab.quiz.question else lab.viewing.view]
+    box = Box(area, view.title, lab.viewing.focus == "plot")
     if len(lab.run.setup.data) or view is VIEWS["plot"]:
         view.draw(box, lab)
     else:

@@ -43,7 +43,7 @@ def curves_of(lab: Lab, run: Run, pinned: bool) -> Iterator[Curve]:
             lab.draw_again()
         glyphs, ink = STYLES[pinned, unseen]
         name = f"{'its ' * pinned}{kind}" if unseen else "pinned" if pinned else "empirical"
-        yield Curve(steps, errors, name, ink, glyphs[lab.look.ascii] if glyphs else "")
+        yield Curve(steps, errors, name, ink, glyphs[lab.style.ascii] if glyphs else "")
 
 
 def log_ticks(span: Range, most: int, within: tuple[int, ...] = (1,)) -> Ticks:
@@ -60,7 +60,9 @@ def draw(box: Box, lab: Lab) -> None:
         return
     own, inner = list(curves_of(lab, lab.run, False)), box.inner
     pinned = (
-        list(curves_of(lab, lab.pinned, True)) if lab.pinned and lab.pinned.setup.problem.m else []
+        list(curves_of(lab, lab.viewing.pinned, True))
+        if lab.viewing.pinned and lab.viewing.pinned.setup.problem.m
+        else []
     )
 
     last = max(curve.steps[-1] for curve in own + pinned)

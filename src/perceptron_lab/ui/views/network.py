@@ -58,8 +58,8 @@ def draw(box: Box, lab: Lab) -> None:
         ("·."[page.ascii] + " small", "dim"),
     ]
     box.label(box.top, key)
-    if lab.focus == "weights":
-        text = f"{weight_name(problem, lab.weight)} = {number(w[lab.weight])}"
+    if lab.viewing.focus == "weights":
+        text = f"{weight_name(problem, lab.viewing.weight)} = {number(w[lab.viewing.weight])}"
         box.label(box.bottom, [(text, "changed")])
     elif step:
         box.label(box.bottom, [(f"outputs for row {step.row + 1}", "dim")])

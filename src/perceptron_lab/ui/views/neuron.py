@@ -20,7 +20,7 @@ def draw(box: Box, lab: Lab) -> None:
     step, inner = lab.last_step, box.inner
     if (
         not step
-        and not lab.predicting
+        and not lab.quiz.predicting
         and lab.has(lab.run.state.step + 1)
         and not lab.run.next_edit
     ):

@@ -31,20 +31,20 @@ def draw_scene(box: Box, area: Canvas, scene: Scene) -> None:
 
 def scene_of(lab: Lab) -> Scene:
     run, setup = lab.run, lab.run.setup
-    first, pair = run.experiment.setup.data, lab.features_shown
-    if lab.question:
-        return Scene(setup, first, None, row=lab.question.row, pair=pair)
+    first, pair = run.experiment.setup.data, lab.viewing.features_shown
+    if lab.quiz.question:
+        return Scene(setup, first, None, row=lab.quiz.question.row, pair=pair)
     step, goal, pinned = lab.last_step, None, None
     before = step.before.w if step and step.updated else None
     if (edit := run.last_edit) and edit.kind == "weights":
         before = run.judges[run.applied - 1].segment.at(edit.step).w
     if setup.settings.rule == "linear" and setup.learner.is_linear and len(setup.data):
         goal = getattr(lab.peek(run.segment.facts.least_squares), "weights", None)
-    if lab.pinned and lab.pinned.setup.data.inputs == setup.data.inputs:
-        pinned = lab.pinned.setup, lab.pinned.state.w
+    if lab.viewing.pinned and lab.viewing.pinned.setup.data.inputs == setup.data.inputs:
+        pinned = lab.viewing.pinned.setup, lab.viewing.pinned.state.w
     row = step.row if step else None
-    if lab.focus == "data" and lab.row < len(setup.data):
-        row = lab.row
+    if lab.viewing.focus == "data" and lab.viewing.row < len(setup.data):
+        row = lab.viewing.row
     return Scene(
         setup,
         first,
@@ -54,18 +54,18 @@ def scene_of(lab: Lab) -> Scene:
         goal,
         pinned=pinned,
         pair=pair,
-        sides=not lab.predicting,
+        sides=not lab.quiz.predicting,
     )
 
 
 def draw(box: Box, lab: Lab) -> None:
     draw_scene(box, box.inner, scene_of(lab))
     spot = box.inner.find("page")
-    if spot and lab.focus == "plot":
+    if spot and lab.viewing.focus == "plot":
         page, axes = box.inner.part(spot.x - box.inner.x, spot.y - box.inner.y), spot.value
-        (column,), (row,), (inside,) = axes.cells(*lab.cursor)
+        (column,), (row,), (inside,) = axes.cells(*lab.editor.cursor)
         if inside and page.chars[row, column] not in POINTS:
-            carried = lab.carried is not None
+            carried = lab.editor.carried is not None
             stamp(page, (row, column), "here" if carried else "cursor")
         for x, glyph in (column - 1, "<"), (column + 1, ">"):
             if inside and 0 <= x < spot.width and page.chars[row, x] not in POINTS:

@@ -46,7 +46,7 @@ def draw(box: Box, lab: Lab) -> None:
         return inner.write_centred([("Solving the linear program…", "dim")])
     lines = inner.wrap(verdict(lab, found), 1)[: max(inner.height - 3, 0)]
     inner.write_lines(1, 0, lines)
-    first, pair = run.experiment.setup.data, lab.features_shown
+    first, pair = run.experiment.setup.data, lab.viewing.features_shown
     scene = Scene(run.setup, first, None, witness=found.witness, pair=pair)
     if found.weights is not None:
         setup = as_perceptron(run.segment)

@@ -22,7 +22,7 @@ NUMBERED = 9  # updates
 
 
 def chosen_pair(lab: Lab) -> tuple[int, int]:
-    return lab.weights_shown or ((0, 1) if len(lab.run.state.w) == 2 else (1, 2))
+    return lab.viewing.weights_shown or ((0, 1) if len(lab.run.state.w) == 2 else (1, 2))
 
 
 def minimum_of(lab: Lab) -> Floats | None:
@@ -97,7 +97,11 @@ def draw(box: Box, lab: Lab) -> None:
     others[list(pair)] = 0
     page.grounds[:], whole = landscape(run.segment, axes, pair, others.tobytes())
 
-    pinned = lab.pinned if lab.pinned and len(lab.pinned.state.w) == len(others) else None
+    pinned = (
+        lab.viewing.pinned
+        if lab.viewing.pinned and len(lab.viewing.pinned.state.w) == len(others)
+        else None
+    )
     if pinned:
         stamp(page, trail(axes, history.path(pinned)[:, pair], 1), "pinned")
     if not draw_zigzag(page, axes, path, run.state.updates):

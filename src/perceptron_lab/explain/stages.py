@@ -1,0 +1,90 @@
+"""The stages of one step, in the order in which they are worked out on paper."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.rules.layout import Layout, Unit
+from perceptron_lab.rules.learner import is_joint
+from perceptron_lab.run.step import Step
+
+Kind = Literal["z", "h", "loss", "delta", "update"]
+
+
+class Stage(NamedTuple):
+    kind: Kind
+    unit: Unit  # the loss belongs to every output unit, and is given the last one
+
+
+class Stages:
+    """Each unit's z and h going forward, the loss, each δ going back, then each update."""
+
+    def __init__(self, layout: Layout, has_joint_outputs: bool) -> None:
+        units, outputs = layout.units, layout.units[-layout.outputs :]
+        order: list[Stage] = []
+        if layout.has_bias:
+            together = outputs if has_joint_outputs else []  # a softmax needs every z first
+            for unit in units[: len(units) - len(together)]:
+                order += [Stage("z", unit), Stage("h", unit)]
+            order += [Stage("z", unit) for unit in together]
+            order += [Stage("h", unit) for unit in together]
+        if layout.is_network or not layout.has_bias:
+            order.append(Stage("loss", units[-1]))
+        order += [Stage("delta", unit) for unit in sorted(units, key=lambda unit: -unit.layer)]
+        order += [Stage("update", unit) for unit in units]
+        self.order = order
+        self.places = {(kind, unit.index): place for place, (kind, unit) in enumerate(order)}
+
+
+cached_stages = lru_cache(maxsize=16)(Stages)
+
+
+def stages_of(step: Step) -> Stages:
+    return cached_stages(step.setup.layout, is_joint(step.setup.learner.h))
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A step, and how far it has been worked out.
+
+    Its z, h and δ all come from `step.before.w`.
+    """
+
+    step: Step
+    place: int | None = None  # among its stages, from 0; None when the whole step is shown
+    is_asked: bool = False  # the value of this stage is for the student to give
+
+    @cached_property
+    def stages(self) -> Stages:
+        return stages_of(self.step)
+
+    @property
+    def stage(self) -> Stage | None:
+        return None if self.place is None else self.stages.order[self.place]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every value is known, and so the run has taken the step."""
+        return self.knows(*self.stages.order[-1])
+
+    def knows(self, kind: Kind, unit: Unit) -> bool:
+        """Whether this value has been worked out. That of "update" is the unit's new weights."""
+        if self.place is None:
+            return True
+        key = (kind, self.step.setup.layout.units[-1].index if kind == "loss" else unit.index)
+        # A learner with no stage for its loss knows it from the last h.
+        place = self.stages.places.get(key, self.stages.places.get(("h", key[1]), 0))
+        return place < self.place if self.is_asked else place <= self.place
+
+    @cached_property
+    def weights(self) -> Floats:
+        """New for the units that have been updated, and old for the rest."""
+        if self.is_complete:
+            return self.step.after.w
+        w = self.step.before.w.copy()
+        for unit in self.step.setup.layout.units:
+            if not self.knows("update", unit):
+                break
+            w[unit.weights] = self.step.after.w[unit.weights]
+        return w

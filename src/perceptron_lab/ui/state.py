@@ -1,0 +1,53 @@
+"""The parts of a lab's state. Each has one concern, and the actions of that concern change it."""
+
+from dataclasses import dataclass, field
+
+from perceptron_lab.run.edits import Edit
+from perceptron_lab.run.experiment import Experiment
+from perceptron_lab.run.step import Step
+
+
+@dataclass
+class Editor:
+    """Edits that are under way."""
+
+    cursor: tuple[float, float] = (0.0, 0.0)  # on the plot
+    carried: int | None = None  # the row that the cursor is moving
+    nudge: Edit | None = None  # the last one, which the next may amend
+
+
+@dataclass
+class Score:
+    right: int = 0
+    asked: int = 0
+
+
+@dataclass
+class Quiz:
+    """Predict mode."""
+
+    predicting: bool = False
+    question: Step | None = None  # while it is being asked, no pane may give it away
+    score: Score = field(default_factory=Score)
+
+
+@dataclass
+class Saving:
+    """What would be lost by quitting, or by opening other data."""
+
+    visit: int = 0  # counts the times that other data or a lesson were opened
+    unsaved: bool = False  # edits to the data
+    as_saved: Experiment | None = None  # as it was opened or last saved; None for a draft
+    given_up: Experiment | None = None  # the user has agreed to lose this one's changes
+    visit_saved_on_exit: int | None = None  # by --save
+    drafts_fail: bool = False  # so unsaved work would not outlive the app
+
+    def differs_from(self, now: Experiment) -> bool:
+        """In points, weights, α or other settings. Picking a learner by its key is not work."""
+        saved = self.as_saved
+        if self.unsaved or saved is None or now.source is not saved.source:
+            return True
+        names = {*now.asked, *saved.asked} - {"rule", "batch", "order"}
+        return now.edits != saved.edits or any(
+            now.asked.get(name) != saved.asked.get(name) for name in names
+        )
