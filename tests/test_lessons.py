@@ -12,7 +12,7 @@ from screens import Screen
 from perceptron_lab.desktop import progress
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import open_data
-from perceptron_lab.lessons.conditions import NAMES, read_condition
+from perceptron_lab.lessons.conditions import NAMES, WORDS, read_condition
 from perceptron_lab.lessons.lesson import KEYS, course_files, course_titles, read_lesson
 from perceptron_lab.ui.actions import tutoring
 
@@ -94,7 +94,7 @@ def test_a_fault_is_named_with_its_page(page, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "a newer Perceptron Lab"),
+        ({"format": 3}, "a newer Perceptron Lab"),
         ({"title": " "}, "“title” is empty"),
         ({"pages": []}, "from 1 to 200 pages"),
         ({"pages": ["Look."]}, "[[pages]]"),
@@ -265,6 +265,6 @@ def test_any_document_gives_a_lesson_that_can_be_paged_through_or_a_message(seed
 @pytest.mark.parametrize("rule", ["linear", "network"])
 def test_every_quantity_can_be_asked_of_any_run(data, rule):
     screen = Screen(data, rule=rule).press("space")
-    for name in set(NAMES) - {"status", "view", "pinned", "separable", "shows"}:
+    for name in set(NAMES) - {*WORDS, "shows"}:
         assert not tutoring.holds(screen.lab, (read_condition(f"{name} > 1e29"),))
     screen.settle()

@@ -1,8 +1,11 @@
 """What DATA may name: a built-in set, a table, a saved experiment or a lesson."""
 
 import re
+import stat
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from perceptron_lab.data.builtin import ABOUT, built_in
 from perceptron_lab.data.reading.cells import Decimal
@@ -10,14 +13,17 @@ from perceptron_lab.data.reading.source import read_bytes
 from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.data.reading.targets import with_targets
 from perceptron_lab.data.source import Source
+from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.lessons.lesson import Lesson, read_lesson
+from perceptron_lab.lessons.starts import no_folder
 from perceptron_lab.run.authorship import as_begun, typed_at_start
 from perceptron_lab.run.documents import parse
 from perceptron_lab.run.experiment import prepare
 from perceptron_lab.run.loading import Opened, load
 from perceptron_lab.run.options import Asked
 from perceptron_lab.run.revising import amended
+from perceptron_lab.run.values import quoted
 from perceptron_lab.text import clean, listing
 
 
@@ -47,9 +53,31 @@ def open_data(
     _refuse_targets(name, targets)
     document = parse(data, name)
     try:
-        return read_lesson(document) if "pages" in document else load(document)
+        return open_lesson(document, wanted) if "pages" in document else load(document)
     except InputError as error:
         raise InputError(f"{name} cannot be opened: {error}") from None
+
+
+def open_lesson(document: dict[str, Any], path: str) -> Lesson:
+    beside = no_folder if path == "-" else partial(table_beside, Path(path))
+    return read_lesson(document, open_table=beside)
+
+
+def table_beside(lesson: Path, name: str) -> Table:
+    """A lesson may come from anyone, so it reaches no further than the files that came with it."""
+    if re.search(r"[/\\:]|^[.~]", name) or name != clean(name):
+        raise InputError(
+            f"“data” cannot be {quoted(name)}. Put the table in the lesson's own folder, and "
+            "give only its name, such as marks.csv."
+        )
+    path = lesson.resolve().with_name(name)
+    try:
+        status = path.lstat()
+    except OSError:
+        raise InputError(f"there is no file called {quoted(name)} beside the lesson.") from None
+    if not stat.S_ISREG(status.st_mode) or status.st_nlink > 1:
+        raise InputError(f"{name} is a link, or not a file. Copy the table beside the lesson.")
+    return read_table(read_bytes(str(path)), name)
 
 
 def with_options(found: Source | Opened, asked: Asked) -> Opened:

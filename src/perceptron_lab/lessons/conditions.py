@@ -27,6 +27,13 @@ def unseen_error(run: Run) -> float | None:
     return float(hypothesis.errors(run.setup.problem, run.state.w, *run.experiment.unseen))
 
 
+def rows_wrong(run: Run) -> int | None:
+    problem = run.setup.problem
+    if not run.setup.data.classes:
+        return None
+    return hypothesis.count_wrong(problem, run.state.w, problem.X, problem.F)
+
+
 def all_z(run: Run) -> Floats:
     problem = run.setup.problem
     return np.asarray(hypothesis.sums(problem, run.state.w, problem.X)[-1])
@@ -59,6 +66,8 @@ QUANTITIES: dict[str, Quantity] = {
     "error": lambda run: hypothesis.error(run.setup.problem, run.state.w),
     "best_error": lambda run: run.state.best_error if run.setup.settings.pocket else None,
     "unseen_error": unseen_error,
+    "wrong": rows_wrong,
+    "typed": lambda run: run.setup.settings.is_typed or bool(run.setup.settings.kernel),
     "all_z": all_z,
     "all_h": all_h,
     "all_f": lambda run: run.setup.problem.F[:, -1],
@@ -74,16 +83,22 @@ ANALYSED = {
     "least_squares": ("least_squares", "weights"),
     "least_error": ("least_squares", "error"),
 }
-SCREEN = ("view", "pinned", "shows")  # these the screen supplies
+SCREEN = ("view", "pinned", "shows", "stage", "stages")  # these the screen supplies
 NAMES = (*QUANTITIES, *ANALYSED, *SCREEN)
 ONE_WEIGHT = re.compile("w[0-9]{1,4}")
 STATUSES = "none converged classified cycle inseparable stalled diverged limit"
-VIEWS = ("plot", "weights", "error", "neuron", "network", "separability", "least-squares")
+NEW_NAMES = ("wrong", "typed", "stage", "stages")  # these and NEW_VIEWS need format 2
+NEW_VIEWS = ("hidden-space", "weight-pictures")
+VIEWS = (
+    "plot", "weights", "error", "neuron", "network", "separability", "least-squares", *NEW_VIEWS,
+)  # fmt: skip
 WORDS = {
     "status": tuple(STATUSES.split()),
     "view": VIEWS,
     "separable": ("yes", "no"),
     "pinned": ("yes", "no"),
+    "typed": ("yes", "no"),
+    "stage": ("none", "z", "h", "loss", "delta", "update"),
 }
 
 
@@ -107,8 +122,8 @@ class Condition:
         data = run.setup.data
         if not analysis or not len(data) or (analysis == "separability" and not data.classes):
             return None
-        later: Background[Any] = getattr(run.segment.facts, analysis)
-        return later
+        awaited: Background[Any] = getattr(run.segment.facts, analysis)
+        return awaited
 
     def actual(self, run: Run, screen: Mapping[str, str]) -> str | None:
         """What the name stands for now, as it would be typed."""
@@ -118,11 +133,11 @@ class Condition:
             setting = getattr(run.setup.settings, self.name, run.experiment.asked.get(self.name))
             return None if setting is None else OPTIONS[self.name].show(setting)
         if self.name in ANALYSED:
-            later = self.awaits(run)
-            found = getattr(later and later.peek(), ANALYSED[self.name][1], None)
+            analysis = self.awaits(run)
+            found = getattr(analysis and analysis.peek(), ANALYSED[self.name][1], None)
         elif ONE_WEIGHT.fullmatch(self.name):
             found = next(iter(run.state.w[int(self.name[1:]) :]), None)
-        elif len(run.setup.data) or not re.search("error|all_", self.name):
+        elif len(run.setup.data) or not re.search("error|all_|wrong", self.name):
             found = QUANTITIES[self.name](run)
         else:
             found = None

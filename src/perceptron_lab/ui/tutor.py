@@ -4,6 +4,17 @@ from dataclasses import dataclass, field
 
 from perceptron_lab.lessons.lesson import Lesson, Page
 
+MOST_ATTEMPTS = 100
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An answer given on a page."""
+
+    page: int
+    typed: str
+    slip: str | None  # None if it was right; else the cause, or "" if that is not known
+
 
 @dataclass
 class Tutor:
@@ -15,10 +26,16 @@ class Tutor:
     done: bool = False
     passed: frozenset[int] = frozenset()  # the pages done so far
     asked_before: int = 0  # predictions made before this page
+    moves_played: int = 0  # on this page of a talk
+    is_set_aside: bool = False  # while the class answers a question, the lesson takes no keys
+    attempts: tuple[Attempt, ...] = ()  # not yet collected by a class
 
     @property
     def page(self) -> Page:
         return self.lesson.pages[self.at]
+
+    def note_answer(self, typed: str, slip: str | None) -> None:
+        self.attempts = (*self.attempts[-MOST_ATTEMPTS:], Attempt(self.at, typed, slip))
 
 
 @dataclass

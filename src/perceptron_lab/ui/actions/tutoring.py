@@ -2,22 +2,22 @@
 
 from functools import partial
 
-from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 from perceptron_lab.lessons.conditions import Condition
-from perceptron_lab.lessons.lesson import Lesson, Page, course_lesson, course_titles
+from perceptron_lab.lessons.lesson import Lesson, course_lesson, course_titles
 from perceptron_lab.run import values
-from perceptron_lab.run.loading import Opened
+from perceptron_lab.text import listing
 from perceptron_lab.ui.actions import predicting
-from perceptron_lab.ui.actions.switching import QUICK, show, unless_unsaved
+from perceptron_lab.ui.actions.paging import open_page, play
+from perceptron_lab.ui.actions.switching import unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
 from perceptron_lab.ui.job import Jobs
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.tutor import Tutor
-from perceptron_lab.ui.views.catalogue import VIEWS
-from perceptron_lab.work import Background, Work
+from perceptron_lab.work import Work
 
+CLICKER = {"pagedown": 1, "right": 1, "down": 1, "pageup": -1, "left": -1, "up": -1}
 ANSWERING = "`enter` check  `h` then `enter`: hint  `?` then `enter`: show me  `esc` not now"
 
 
@@ -28,7 +28,7 @@ def list_lessons(lab: Lab, at: int | None = None) -> None:
         Item(
             f"{k + 1:>2}  {title}",
             partial(begin_course, lab, k),
-            [("✓", "right")] * (title in finished),
+            [("✓", "right")] if title in finished else [],
         )
         for k, title in enumerate(titles)
     ]
@@ -57,42 +57,9 @@ def leave(lab: Lab) -> None:
 
 
 def turn_to(lab: Lab, at: int, afresh: bool = False) -> None:
-    """A page that sets nothing up goes on with what is there, unless it is begun afresh."""
-    tutor = lab.tutor
-    assert tutor
-    pages, page = tutor.lesson.pages, tutor.lesson.pages[at]
-    first = max(k for k in range(at + 1) if pages[k].source) if afresh else at
-    start = pages[first]
-
-    def work() -> Work[None]:
-        if start.source:
-            experiment = yield from Background(start.experiment, is_quick(start)).wait()
-            assert experiment
-            yield from show(lab, Opened(experiment))
-            lab.viewing.view, lab.viewing.pinned, lab.saving.unsaved, lab.editor.cursor = (
-                "plot",
-                None,
-                False,
-                (0.0, 0.0),
-            )
-            lab.viewing.features_shown = lab.viewing.weights_shown = None
-        tutor.at, tutor.done, tutor.asked_before = at, False, lab.quiz.score.asked
-        lab.quiz.predicting, lab.viewing.zoomed = page.predict > 0, page.zoom
-        lab.viewing.focus = lab.editor.carried = lab.quiz.question = None
-        for passed in pages[first : at + 1]:
-            if passed.view and VIEWS[passed.view].suits(lab.run.setup):
-                lab.viewing.view = passed.view
-        if start.step:
-            yield from lab.run.go(start.step, to_end=start.step == limits.STEPS)
-
+    assert lab.tutor
     lab.stop()
-    lab.start(work(), "seeking")
-
-
-def is_quick(page: Page) -> bool:
-    assert page.source
-    table = page.source.table
-    return bool(max(len(table), page.settings.get("size", 0)) * len(table.columns) <= QUICK)
+    lab.start(open_page(lab, lab.tutor, at, afresh), "seeking")
 
 
 def turn(lab: Lab, by: int) -> None:
@@ -104,13 +71,49 @@ def turn(lab: Lab, by: int) -> None:
         return turn_to(lab, tutor.at + by, afresh=by <= 0)
     leave(lab)
     lab.saving.unsaved = False
-    if 2 * len(tutor.passed) <= len(tutor.lesson.pages):
-        return lab.say("That was the last page. Most were skipped, so it is not ticked off.")
+    pages = enumerate(tutor.lesson.pages)
+    if skipped := [str(k + 1) for k, page in pages if page.has_task and k not in tutor.passed]:
+        which = f"page{'s' if len(skipped) > 1 else ''} {listing(skipped)}"
+        return lab.say(f"That was the last page. You skipped {which}, so it is not ticked off.")
     lab.progress.record(tutor.lesson.title)
     lab.say("Lesson finished. Its experiment is yours to play with; `l` lists the lessons.")
     if tutor.number is not None and tutor.number + 1 < len(course_titles()):
         list_lessons(lab, tutor.number + 1)
     return None
+
+
+def click_on(lab: Lab, tutor: Tutor) -> Work[None]:
+    """A talk's page shows its answer, plays its moves one by one, and then is turned."""
+    page = tutor.page
+    if page.answer and not tutor.done:
+        show_answer(lab, tutor)
+    elif tutor.moves_played < len(page.moves):
+        tutor.moves_played += 1
+        yield from play(lab, page.moves[tutor.moves_played - 1])
+    elif tutor.at + 1 < len(tutor.lesson.pages):
+        yield from open_page(lab, tutor, tutor.at + 1)
+    else:
+        lab.say("That is the end of the talk. `>` closes it.")
+
+
+def click_back(lab: Lab, tutor: Tutor) -> Work[None]:
+    """The page is built again, as it stood one click before."""
+    at, clicks = tutor.at, tutor.moves_played + bool(tutor.page.answer and tutor.done) - 1
+    if clicks < 0 and not at:
+        raise InputError("This is the start of the talk.")
+    if clicks < 0:
+        page = tutor.lesson.pages[at := at - 1]
+        clicks = len(page.moves) + bool(page.answer)
+    yield from open_page(lab, tutor, at, afresh=True)
+    for _ in range(clicks):
+        yield from click_on(lab, tutor)
+
+
+def show_answer(lab: Lab, tutor: Tutor) -> None:
+    page = tutor.page
+    succeed(lab, tutor)
+    answer = page.choices[int(page.answer or 1) - 1] if page.choices else page.answer
+    lab.message = [(f"The answer is {str(answer).removesuffix('.')}.", "changed")]
 
 
 def hint(lab: Lab) -> None:
@@ -129,13 +132,19 @@ def holds(lab: Lab, conditions: tuple[Condition, ...]) -> bool:
 
 
 def on_screen(lab: Lab) -> dict[str, str]:
-    return {"view": lab.viewing.view, "pinned": values.typed(lab.viewing.pinned is not None)}
+    moment = lab.moment if lab.viewing.stage else None
+    return {
+        "view": lab.viewing.view,
+        "pinned": values.typed(lab.viewing.pinned is not None),
+        "stage": moment.stage.kind if moment and moment.stage else "none",
+        "stages": str(lab.viewing.stage[1] + 1 if lab.viewing.stage else 0),
+    }
 
 
 def watch(lab: Lab) -> None:
     """Notice when a page's task has been done, and keep its answer covered until then."""
     tutor, run = lab.tutor, lab.run
-    if not tutor or tutor.done:
+    if not tutor or tutor.done or tutor.is_set_aside:
         return
     page, busy = tutor.page, lab.jobs.current and not lab.jobs.is_playing
     if page.cover and not lab.dialogs:
@@ -164,7 +173,7 @@ def succeed(lab: Lab, tutor: Tutor) -> None:
 
 
 def go_on(lab: Lab, typed: str = "") -> None:
-    """`typed` is the first character of an answer, if that is what was pressed."""
+    """`typed` is the key that `takes` took: the start of an answer, or a clicker's button."""
     tutor = lab.tutor
     assert tutor
     page = tutor.page
@@ -172,13 +181,18 @@ def go_on(lab: Lab, typed: str = "") -> None:
     def check(text: str) -> None:
         if text in ("", "h"):
             raise InputError(page.hint.replace("`", "") or "Type an answer first.")
-        if text != "?" and (fault := page.mark(text)):
-            raise InputError(f"✗ {fault.replace('`', '')}")
-        succeed(lab, tutor)
         if text == "?":
-            lab.message = [(f"The answer is {page.answer}.", "changed")]
+            return show_answer(lab, tutor)
+        fault = page.mark(text)
+        tutor.note_answer(text, fault and (page.slip_in(text) or ""))
+        if fault:
+            raise InputError(f"✗ {fault.replace('`', '')}")
+        return succeed(lab, tutor)
 
-    if tutor.done and typed:
+    if typed in CLICKER:
+        click = click_on if CLICKER[typed] > 0 else click_back
+        lab.start(click(lab, tutor), "seeking", brief=True)
+    elif tutor.done and typed:
         lab.say("This page is done. `enter` goes on.")
     elif tutor.done:
         turn(lab, 1)
@@ -187,7 +201,7 @@ def go_on(lab: Lab, typed: str = "") -> None:
     elif page.choices:
         lab.say(f"Choose with a key from `1` to `{len(page.choices)}`.")
     elif page.answer:
-        lab.dialogs.append(Prompt("Answer:", check, typed, hints=ANSWERING, caret=len(typed)))
+        lab.dialogs.append(Prompt("Your answer:", check, typed, hints=ANSWERING, caret=len(typed)))
     elif page.predict:
         lab.quiz.predicting = True
         predicting.step(lab)
@@ -198,10 +212,12 @@ def go_on(lab: Lab, typed: str = "") -> None:
 
 
 def takes(lab: Lab, key: str) -> bool:
-    """Whether the key is meant as an answer. A stray digit must not change the learner."""
+    """Whether the key is meant for the lesson. A stray digit must not change the learner."""
     tutor = lab.tutor
-    if not tutor:
+    if not tutor or tutor.is_set_aside:
         return False
+    if key in CLICKER:
+        return tutor.lesson.is_talk and not lab.viewing.focus
     page = tutor.page
     if (page.answer or page.predict) and not (page.choices or tutor.done):
         return key in list("0123456789.(") or (key in ("-", "−") and not lab.jobs.is_playing)

@@ -1,0 +1,33 @@
+"""The moves of a talk: what one press of a clicker does. They only step, and change the view."""
+
+from dataclasses import dataclass
+
+from perceptron_lab import limits
+from perceptron_lab.errors import InputError
+from perceptron_lab.lessons.conditions import VIEWS
+from perceptron_lab.run import values
+
+COUNTED = ("step", "stage", "update", "batch", "epoch")  # a number after one repeats it
+MOST_REPEATS = 10_000
+KINDS = (*COUNTED, "finish", "go", "view", "zoom")
+
+
+@dataclass(frozen=True)
+class Move:
+    kind: str
+    number: int = 1  # how many times; for `go`, the step
+    view: str = ""
+
+
+def read_move(text: object) -> Move:
+    kind, _, rest = " ".join(str(text).lower().split()).partition(" ")
+    if kind not in KINDS or (rest and kind in ("finish", "zoom")):
+        kinds = ", ".join(KINDS)
+        raise InputError(f"{values.quoted(str(text))} is not a move. The moves are: {kinds}.")
+    if kind == "view":
+        if rest not in VIEWS:
+            raise InputError(f"after the move “view”, name one of: {', '.join(VIEWS)}.")
+        return Move(kind, view=rest)
+    if kind == "go":
+        return Move(kind, values.whole(0, limits.STEPS)(rest))
+    return Move(kind, values.whole(1, MOST_REPEATS)(rest or "1"))

@@ -1,0 +1,87 @@
+"""The experiment that a lesson's page starts from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from perceptron_lab.data.builtin import ABOUT, built_in
+from perceptron_lab.data.source import Source
+from perceptron_lab.data.table import Table
+from perceptron_lab.errors import InputError
+from perceptron_lab.run import documents
+from perceptron_lab.run.experiment import Experiment, prepare
+from perceptron_lab.run.loading import as_in_format_1, load, read_table
+from perceptron_lab.run.options import Asked, read_settings
+
+OpenTable = Callable[[str], Table]  # given the name of a file in the lesson's folder
+
+
+@dataclass(frozen=True)
+class Start:
+    """Data and settings, or else a whole saved experiment."""
+
+    source: Source | None = None
+    settings: Asked = field(default_factory=dict)
+    saved: dict[str, Any] | None = None
+    file: str = ""  # that the data came from. It may have columns that students must not get
+    version: int = 2  # of the lesson's format
+
+    def experiment(self) -> Experiment:
+        if not self.source:
+            return load(self.saved or {}).experiment
+        source, settings = self.source, dict(self.settings)
+        if self.version == 1:  # which never standardised unasked, nor had a unit for each class
+            older = {"scale": False}
+            if not source.suggested and not source.recipe and len(source.table):
+                older |= as_in_format_1(settings, source.table).items() - settings.items()
+            source = replace(source, suggested=older | dict(source.suggested))
+        return prepare(source, settings)
+
+    @property
+    def cells(self) -> int:
+        if not self.source:
+            data = (self.saved or {})["data"]
+            return len(data.get("rows", ())) * len(data.get("columns", ()))
+        table = self.source.table
+        return int(max(len(table), self.settings.get("size", 0)) * len(table.columns))
+
+
+def read_start(
+    page: dict[str, Any], last: Start | None, version: int, open_table: OpenTable
+) -> Start | None:
+    """None for a page that goes on with whatever is on the screen."""
+    settings = read_settings(documents.field(page, "settings", dict, {}))
+    if "experiment" in page:
+        if page.keys() & {"data", "settings"}:
+            raise InputError("“experiment” has its own “data” and “settings”.")
+        saved = documents.field(page, "experiment", dict)
+        load(saved)
+        return Start(saved=saved)
+    if "data" in page:
+        data = page["data"]
+        if isinstance(data, str) and "." in data and version > 1:
+            return Start(Source(open_table(data)), settings, file=data)
+        return Start(read_source(data), settings, version=version)
+    if not page.keys() & {"settings", "step", "stage"} and (last or "text" in page):
+        return None
+    if last is None:
+        raise InputError("the first page must name its “data”.")
+    if "settings" not in page:
+        return last
+    return replace(last, source=last.source or last.experiment().source, settings=settings)
+
+
+def read_source(data: object) -> Source:
+    if isinstance(data, dict):
+        documents.only(data, "name", "columns", "classes", "rows")
+        return Source(read_table({"name": "lesson data"} | data))
+    if not isinstance(data, str) or data.lower() not in ABOUT:
+        raise InputError(
+            f"“data” must be a table of rows, or one of: {', '.join(ABOUT)}. "
+            "With format = 2 it may also name a file beside the lesson, such as marks.csv."
+        )
+    return built_in(data.lower())
+
+
+def no_folder(name: str) -> Table:
+    raise InputError("this lesson is in no folder, so its “data” cannot name a file.")
