@@ -27,7 +27,8 @@ LONGEST = 600  # characters under the panes: more would cover them
 LONGEST_TEXT = 2_000  # characters on a page of text alone
 MOST_PAGES = 200
 TASKS = ("answer", "until", "predict")
-NEW_KEYS = ("text", "notes", "moves", "stage", "experiment")
+NEW_KEYS = ("text", "notes", "moves", "stage", "experiment", "hide")
+HIDEABLE = ("learner", "conventions", "rule", "separable", "best", "curves")
 KEYS = (
     "say", "hint", "then", "data", "settings", "step", "view", "zoom", "cover", *TASKS, "choices",
     "slips", "keys", "before", "after", *NEW_KEYS,
@@ -52,6 +53,7 @@ class Page:
     moves: tuple[Move, ...]
     view: str | None
     zoom: bool
+    hide: tuple[str, ...]  # parts of the screen that have not been taught yet
     cover: bool  # hide h, the error and the boundary until the task is done
     # What the student must do: at most one of these.
     answer: str | None  # a number or numbers, a word, or which of the choices
@@ -118,13 +120,14 @@ def read_lesson(
         raise InputError(f"a lesson has from 1 to {MOST_PAGES} pages.")
     if "talk" in document and version == 1:
         raise needs_format_2("talk")
-    pages, last, open_table = [], None, cache(open_table)
+    pages, last, open_table = list[Page](), None, cache(open_table)
     for k, table in enumerate(tables):
         try:
             if not isinstance(table, dict):
                 raise InputError("it must be a table, under a line that says [[pages]].")
             only(table, *KEYS)
-            pages.append(page := read_page(table, read_start(table, last, version, open_table)))
+            start = read_start(table, last, version, open_table)
+            pages.append(page := read_page(table, start, pages[-1].hide if pages else ()))
             last = page.start or last
             if version == 1 and (new := new_names(table, page)):
                 raise needs_format_2(min(new))
@@ -151,7 +154,7 @@ def new_names(table: dict[str, Any], page: Page) -> set[str]:
     return NEW_NAMES & {*table, *settings, *checked, settings.get("rule"), page.view, data}
 
 
-def read_page(table: dict[str, Any], start: Start | None) -> Page:
+def read_page(table: dict[str, Any], start: Start | None, hidden_before: tuple[str, ...]) -> Page:
     text = read_text(field(table, "text", str, ""))
     say = clean(field(table, "say", str, "" if text or "moves" in table else None))
     hint, then, notes = (clean(field(table, key, str, "")) for key in ("hint", "then", "notes"))
@@ -169,13 +172,16 @@ def read_page(table: dict[str, Any], start: Start | None) -> Page:
         raise InputError(f"“view” must be one of: {', '.join(VIEWS)}.")
     if (stage := field(table, "stage", int, 0)) < 0:
         raise InputError("“stage” is a number of stages, from 0 up.")
+    hide = tuple(field(table, "hide", list, list(hidden_before)))
+    if any(part not in HIDEABLE for part in hide):
+        raise InputError(f"“hide” is a list out of: {', '.join(HIDEABLE)}.")
     predict = field(table, "predict", int, 0)
     page = Page(
         say, hint, then, text, notes, start, read_first_step(table), stage,
         moves=tuple(map(read_move, field(table, "moves", list, []))), view=table.get("view"),
         zoom=field(table, "zoom", bool, False), cover=field(table, "cover", bool, predict > 0),
         answer=written(table["answer"], "answer") if "answer" in table else None,
-        until=until, predict=predict, choices=choices, slips=slips,
+        until=until, predict=predict, choices=choices, slips=slips, hide=hide,
         keys=tuple(field(table, "keys", str, "").split()), before=before, after=after,
     )  # fmt: skip
     check_task(page, [key for key in TASKS if key in table])
