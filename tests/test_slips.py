@@ -4,8 +4,10 @@ import pytest
 from command_line import start
 from random_runs import random_run
 
+from perceptron_lab.diagnosis.following import FollowThrough, quantities
 from perceptron_lab.errors import InputError
-from perceptron_lab.lessons.slips import ask_h, ask_weights
+from perceptron_lab.explain.stages import stages_of
+from perceptron_lab.lessons.slips import ask_h, ask_stage, ask_weights
 from perceptron_lab.work import complete
 
 # A step, and the run that it is a step of.
@@ -39,7 +41,7 @@ def step_of(case):
         (LINE, "-0.04 -0.28", "sign is reversed"),
         (WRONG, "0.9 1 1", "forgot α"),
         (SUM, "16 47", "forgot α"),
-        (DECAYED, "0.44 0.68", "decayed to 0.05"),
+        (DECAYED, "0.44 0.68", "α has decayed"),
         (WRONG, "-0.1 0.1 0.1", "left the bias out"),
         (FIXED, "-0.9 0.1 0.1", "bias is fixed"),
         (TIE, "0 0 0", "tie the other way"),
@@ -117,3 +119,65 @@ def test_on_any_step_the_answer_is_right_and_each_slip_is_wrong(seed):
             for result, _ in question.slips:
                 if abs(result - question.answer).max() > 1e-9:
                     assert question.mark(" ".join(f"{value:.17e}" for value in result))
+
+
+LEARNERS = [
+    ("and", {"rule": "signed", "margin": 1, "l2": 0.1, "alpha": 0.5}),
+    ("and", {"rule": "passive-aggressive"}),
+    ("and", {"rule": "hebb", "x0": 0}),
+    ("and", {"tie": "mistake", "fixed_bias": True, "average": True, "weights": "1,0,0"}),
+    ("xor", {"kernel": "(1+dot)^2"}),
+    ("iris", {"classes": "all", "order": "shuffled"}),
+    ("iris", {"classes": "all", "rule": "sigmoid", "order": "shuffled", "batch": 2}),
+    ("line", {"optimiser": "adam", "alpha": 0.1, "l1": 0.1}),
+    ("line", {"optimiser": "momentum", "alpha": 0.01, "batch": 3, "mean": True, "decay": 2}),
+    ("line", {"loss": "abs(f - h)^3", "alpha": 0.01}),
+    ("line", {"update": "v = v/2 + x*delta; w = 0.9*w + alpha*v/t", "alpha": 0.01}),
+    ("xor", {"hidden": "2,2", "activation": "tanh", "optimiser": "adagrad"}),
+    ("xor", {"hidden": "2", "activation": "relu", "batch": 2, "x0": -1}),
+    ("surface", {"optimiser": "momentum", "l2": 0.1}),
+]
+
+
+@pytest.mark.parametrize(("name", "settings"), LEARNERS)
+def test_stage_by_stage_every_learner_does_what_the_loop_does(name, settings):
+    run = start(name, **settings)
+    complete(run.go(7, judged=False))
+    for step in map(run.step, range(1, 8)):
+        due = FollowThrough(step, step.before, {}).due
+        for quantity, right in quantities(step).items():
+            assert due[quantity] == pytest.approx(right, abs=1e-12), quantity
+
+
+@pytest.mark.parametrize(("name", "settings"), LEARNERS)
+def test_every_unit_can_be_asked_about_and_a_reversed_sign_is_named(name, settings):
+    run = start(name, **settings)
+    complete(run.go(6, judged=False))
+    step = run.step(6)
+    for stage in stages_of(step).order:
+        question = ask_stage(step, stage)
+        assert question.slip_name(" ".join(map(repr, question.answer.tolist()))) is None
+        if stage.kind == "delta" and question.answer.any():
+            negated = " ".join(f"{-value:.17f}" for value in question.answer)
+            assert question.slip_name(negated) == "sign reversed"
+
+
+def test_with_a_unit_for_each_class_the_answer_is_a_class():
+    question = ask_h(step_of((1, "iris", {"classes": "all"})))  # every z is 0, so the first wins
+    assert (question.answer_text, question.mark("Setosa")) == ("setosa", None)
+    assert "greatest z" in question.mark("virginica")
+    with pytest.raises(InputError, match="setosa, versicolor, virginica"):
+        question.mark("rose")
+
+
+def test_slips_of_a_penalty_and_of_momentum():
+    """w = (1, 1), x = (1, 1), f = 2, so δ = 0, and only the penalty moves w₁: by −0.1·0.5·1."""
+    question = ask_weights(step_of((1, "line", {"alpha": 0.1, "l2": 0.5, "weights": "1,1"})))
+    assert question.mark("1 0.95") is None
+    assert question.slip_name("1 1") == "penalty forgotten"
+    assert question.slip_name("0.95 0.95") == "bias penalised"
+    # v = (0.2, 0.2) after step 1. Step 2 has δ = 2.4, so v = 0.18 + (0.24, 0.48).
+    question = ask_weights(step_of((2, "line", {"alpha": 0.1, "optimiser": "momentum"})))
+    assert question.mark("0.62 0.86") is None
+    assert question.slip_name("0.44 0.68") == "memory forgotten"
+    assert question.slip_name("5 5") == "unknown"

@@ -47,7 +47,9 @@ def temporary_beside(path: Path) -> Path:
     return path.with_name(f".perceptron-lab-{os.urandom(6).hex()}")
 
 
-def write(path: Path, pieces: Iterable[str], *, for_spreadsheet: bool = False) -> Work[None]:
+def write(
+    path: Path, pieces: Iterable[str | bytes], *, for_spreadsheet: bool = False
+) -> Work[None]:
     """In UTF-8. Excel reads that only after a byte order mark, which plain ASCII can do without."""
     temporary, may_need_mark = temporary_beside(path), for_spreadsheet
     try:
@@ -60,7 +62,7 @@ def write(path: Path, pieces: Iterable[str], *, for_spreadsheet: bool = False) -
                     so_far, may_need_mark = file.read(), False
                     file.seek(0)
                     file.write(BOM_UTF8 + so_far)
-                file.write(piece.encode())
+                file.write(piece.encode() if isinstance(piece, str) else piece)
                 yield
             file.flush()
             os.fsync(file.fileno())

@@ -1,36 +1,62 @@
-"""Predictions of a step, and which slip would explain a wrong one."""
+"""Questions about a step, and which slip would explain a wrong answer."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats
+from perceptron_lab.diagnosis.following import FollowThrough, outcomes, quantities, with_slip
+from perceptron_lab.diagnosis.names import signal_name
+from perceptron_lab.diagnosis.slips import SIGN, Slip, one_of_each, paper_slips
 from perceptron_lab.errors import InputError
-from perceptron_lab.explain.rule import h_text
+from perceptron_lab.explain.rule import h_text, in_symbols, rule_formula
+from perceptron_lab.explain.stages import Stage
 from perceptron_lab.explain.symbols import weight_name
-from perceptron_lab.formulas.arrays import evaluate
-from perceptron_lab.rules import hypothesis
+from perceptron_lab.formulas.notation import written
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.rules.learner import parse_h
 from perceptron_lab.run import values
 from perceptron_lab.run.step import Step
-from perceptron_lab.text import count, number
+from perceptron_lab.text import clean, count, listing, number, vector
 
 MOST_ASKED = 6  # weights; past this, the first few stand for the rest
-Slip = tuple[Floats, str]  # what it leads to, and what to say
+UNKNOWN = "unknown"  # the name of a slip that none of ours explains
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
     names: list[str]
     answer: Floats
-    slips: list[Slip]
+    slips: list[tuple[Floats, Slip]]  # each with the answer that it leads to
     otherwise: str  # what to say when no slip fits
-    carried: tuple[Floats, ...] = ()  # the answer, as it comes out from a rounded h
+    carried: tuple[Floats, ...] = ()  # the answer, as it comes out from rounded outputs
     old: Floats | None = None  # before the step
+    classes: tuple[str, ...] = ()  # if the answer is one of these, `answer` has its place
+
+    @property
+    def answer_text(self) -> str:
+        if self.classes:
+            return self.classes[int(self.answer[0])]
+        return number(self.answer[0]) if len(self.answer) == 1 else vector(self.answer)
 
     def mark(self, typed: str) -> str | None:
         """None if it is right; else what went wrong. Two decimals will do, if they can tell."""
+        found, wrong = self.diagnose(typed)
+        if found:
+            return " Or: ".join(slip.words for slip in one_of_each(found)[:2])
+        return f"Check {', '.join(wrong)}. {self.otherwise}" if wrong else None
+
+    def slip_name(self, typed: str) -> str | None:
+        """None if it is right; else a few words to group answers by, such as "sign reversed"."""
+        found, wrong = self.diagnose(typed)
+        return found[0].name if found else UNKNOWN if wrong else None
+
+    def diagnose(self, typed: str) -> tuple[list[Slip], list[str]]:
+        """The slips that fit, and the names of the numbers that are wrong."""
+        if self.classes:
+            typed = str(place_of_class(typed, self.classes))
         given = values.items(typed)
         numbers = np.array(values.reals(typed))
         if len(given) != len(self.names):
@@ -50,7 +76,7 @@ class Question:
             return float(np.abs(numbers - candidate).sum()) if fits(candidate).all() else np.inf
 
         off = min(map(misses, (self.answer, *self.carried)))
-        found = [why for result, why in self.slips if misses(result) < off / 2 - 1e-12]
+        found = [slip for result, slip in self.slips if misses(result) < off / 2 - 1e-12]
         # Rounding must not pass off a number that was left as it was.
         left = (
             self.old is not None
@@ -58,108 +84,102 @@ class Question:
         )
         if (found or left) and off < np.inf and any(len(g.partition(".")[2]) < 5 for g in padded):
             raise InputError("Those digits are too few to tell right from wrong here. Give more.")
-        if found:
-            return " Or: ".join(found[:2])
         wrong = [name for name, fit in zip(self.names, fits(self.answer), strict=True) if not fit]
-        return None if off < np.inf else f"Check {', '.join(wrong)}. {self.otherwise}"
+        return found, wrong if off == np.inf else []
 
 
-def output(step: Step, z: float) -> float:
-    zs = np.append(step.zs[-len(step.targets) : -1], z)[:, None]
-    return float(hypothesis.outputs(step.setup.problem, zs, step.f)[-1, 0])
+def place_of_class(typed: str, classes: tuple[str, ...]) -> int:
+    name = clean(typed)
+    for form in (str, str.casefold):
+        if form(name) in (names := list(map(form, classes))):
+            return names.index(form(name))
+    raise InputError(f"Name one of the classes: {listing(classes)}.")
 
 
-def h_slips(step: Step) -> Iterator[tuple[float, str]]:
-    (weights, x), low, learner = step.last_unit, step.setup.low, step.setup.learner
-    if step.is_tie:
-        by = "a mistake" if step.setup.settings.tie == "mistake" else f"h = {number(step.h)}"
-        yield 1 + low - step.h, f"You took the tie the other way: here z = 0 counts as {by}."
-    without_bias = float(step.before.w[weights][1:] @ x[1:])
-    yield output(step, without_bias), "You left the bias out: z includes w₀·x₀."
-    if learner.has_discrete_h:
-        yield -1 - low, f"The labels here are {number(low)} and 1."
-    if not learner.is_linear and not (learner.has_discrete_h and step.z in (low, 1)):
-        yield step.z, "That is z. Now pass it through the unit to get h."
-    if learner.gives_probability:
-        yield 1 - step.h, "The sign is reversed: h = 1/(1 + exp(−z))."
-        yield float(step.z >= 0), "A sigmoid's h is not rounded to 0 or 1."
+def question(
+    step: Step, quantity: str, places: list[int], names: list[str], how: str, old: Floats | None
+) -> Question:
+    answer = quantities(step)[quantity][places]
+    possible = list(paper_slips(step.setup, has_delta=bool(step.deltas.any())))
+    outcome = partial(with_slip, step=step, before=step.before, written={})
+    slips = [
+        (result, slip)
+        for result, slip in outcomes(possible, outcome, quantity, places)
+        if np.isfinite(result).all() and not np.allclose(result, answer, 1e-9, 1e-12)
+    ]
+    rounded = (
+        FollowThrough(step, step.before, {"h": step.hs.round(digits)}) for digits in (2, 3, 4)
+    )
+    carried = tuple(
+        result
+        for result in (stages.due[quantity][places] for stages in rounded)
+        if not any(np.allclose(result, slipped, 1e-9) for slipped, _ in slips)
+    )
+    return Question(names, answer, slips, how, carried, old)
+
+
+def ask_stage(step: Step, stage: Stage) -> Question:
+    setup, (kind, unit) = step.setup, stage
+    if kind == "update":
+        return ask_weights(step, unit)
+    if kind == "loss":
+        return ask_loss(step)
+    if setup.learner.is_surface:
+        return ask_gradient(step)
+    is_output = step.target_of(unit) is not None
+    if kind == "z":
+        how = "Work out z = Σ w_j·x_j, with the bias."
+    elif kind == "h":
+        h = h_text(setup) if is_output else f"apply {setup.settings.activation} to z"
+        how = f"Work out z = Σ w_j·x_j; then {h}."
+    elif is_output:
+        how = f"δ = {in_symbols(setup, setup.learner.delta)}."
+    else:
+        how = "δ is the unit's slope, times Σ w·δ over the layer above."
+    return question(step, kind, [unit.index], [signal_name(setup.layout, kind, unit)], how, None)
 
 
 def ask_h(step: Step) -> Question:
-    slips = [(np.array([h]), why) for h, why in h_slips(step)]
-    how = f"Work out z = Σ w_j·x_j; then {h_text(step.setup)}."
-    return Question(["h"], np.array([step.h]), slips, how)
+    """The last unit's h or, where one unit of several wins, the class that it gives."""
+    setup = step.setup
+    if not (setup.settings.classes and setup.learner.h == parse_h("argmax(z)")):
+        return ask_stage(step, Stage("h", setup.layout.units[-1]))
+    winner = np.array([float(step.hs[-setup.layout.outputs :].argmax())])
+    how = "It is that of the unit with the greatest z, and the first on a tie."
+    return Question(["class"], winner, [], how, classes=setup.settings.classes)
 
 
-def ask_weights(step: Step) -> Question:
-    """The last unit's new weights or, inside a batch, its sums."""
-    setup, task, (weights, x) = step.setup, step.setup.problem.hyperparameters, step.last_unit
-    batched, summing = setup.problem.batched, setup.problem.batched and not step.closes_batch
-    so_far = step.before.total[weights] * (batched and step.term[0] > 1)
-    old = so_far if summing else step.before.w[weights]
-    terms = step.term[1] if task.mean else 1
-    rate = 1.0 if summing else step.alpha / terms
-    free = np.arange(len(x)) >= task.fixed_bias
+def ask_loss(step: Step) -> Question:
+    learner, loss = step.setup.learner, np.array([step.loss])
+    if learner.loss is None:
+        return Question(["loss"], loss, [], "The loss is 1 for a mistake, and otherwise 0.")
+    each = ", summed over the outputs" if learner.layout.outputs > 1 else ""
+    how = f"Loss = {written(learner.loss)}{each}."
+    halved = Slip("factor of 2", f"This loss has no factor of ½: {how}", step.setup)
+    return Question(["loss"], loss, [(loss / 2, halved)] if step.loss else [], how)
 
-    def moved(delta: float, by: float = rate, inputs: Floats = x) -> Floats:
-        return np.asarray(old + by * free * (inputs * delta + so_far * (not summing)))
 
-    def delta_of(h: float) -> float:
-        return float(
-            evaluate(
-                setup.learner.delta,
-                setup.problem.constants(step.f) | {"f": step.f, "h": h, "z": step.z, "xx": x @ x},
-            )
-        )
+def ask_gradient(step: Step) -> Question:
+    """Of a surface."""
+    gradient = -step.after.total[:MOST_ASKED] + 0.0
+    names = [f"∂Loss/∂{weight_name(step.setup.problem, j)}" for j in range(len(gradient))]
+    slopes = zip(names, step.setup.learner.gradient, strict=False)
+    how = "; ".join(f"{name} = {written(slope)}" for name, slope in slopes) + "."
+    mirrored = Slip(SIGN, "The sign is reversed: the gradient points uphill.", step.setup)
+    return Question(names, gradient, [(-gradient, mirrored)] if gradient.any() else [], how)
 
-    def slips() -> Iterator[Slip]:
-        delta, f, h, threshold = step.delta, step.f, step.h, setup.learner.counts_mistakes
-        if step.is_tie:
-            yield moved(delta_of(1 + task.low - h)), next(h_slips(step))[1]
-        if threshold and not delta:
-            for size in (1, -1, 2, -2):
-                yield moved(size), "This example was right: f − h = 0, so nothing changes."
-        yield moved(delta, -rate), "The sign is reversed: add α·x·(f − h), with f first."
-        if summing:
-            yield moved(delta, step.alpha), "α comes in only at the batch's end."
-        else:
-            yield moved(delta, 1 / terms), f"You forgot α, which is {number(step.alpha)}."
-            yield moved(delta, task.alpha / terms), f"α has decayed to {number(step.alpha)}."
-        if batched and not summing and task.mean:
-            yield moved(delta, step.alpha), f"You took the sum. For the mean, divide by {terms}."
-        elif batched and not summing:
-            yield moved(delta, rate / step.term[1]), "You took the mean, but this run sums."
-        if threshold and task.low:
-            yield moved(delta, rate / 2), "That is half the step: with ±1 labels, f − h is ±2."
-        elif threshold:
-            yield (
-                moved(delta, 2 * rate),
-                "That is twice the step, as with ±1 labels. Here f is 0 or 1.",
-            )
-        else:
-            yield moved(delta, 2 * rate), "That is twice the step: the derivative's 2 is part of α."
-        if setup.learner.gives_probability and setup.learner.has_plain_delta:
-            yield moved((f - h) * h * (1 - h)), "With log loss, δ has no h·(1 − h)."
-        elif setup.learner.gives_probability:
-            yield moved(f - h), "You left out the sigmoid's slope, h·(1 − h)."
-        right = moved(delta)
-        yield np.r_[old[0], right[1:]], "You left the bias out: w₀ learns too, with its input x₀."
-        yield np.r_[old[0] + rate * x[0] * delta, right[1:]], "The bias is fixed in this run."
-        yield moved(delta, inputs=np.ones(len(x))), "You left out x_j: each weight has its own."
-        yield old, "h is not f here, so something must change."
 
-    shown = len(x) if len(x) <= MOST_ASKED else 3
-    answer = np.where(free, step.after.total[weights], 0) if summing else step.after.w[weights]
-    names = [weight_name(setup.problem, weights.start + j) for j in range(shown)]
-    distinct = [
-        (w[:shown], why)
-        for w, why in slips()
-        if not np.allclose(w[:shown], answer[:shown], 1e-12, 0)
-    ]
-    how = "Add x_j·δ to each sum." if summing else "Each weight gains α·x_j·δ."
-    if batched and not summing:
-        how = f"Each weight gains α times its {'mean' if task.mean else 'sum'} of x_j·δ."
-    carried = [moved(delta_of(round(step.h, places)))[:shown] for places in (2, 3, 4)]
-    carried = [w for w in carried if not any(np.allclose(w, slip, 1e-9) for slip, _ in distinct)]
-    names = [name.replace("w", "Σ") if summing else name for name in names]
-    return Question(names, answer[:shown], distinct, how, tuple(carried), old[:shown])
+def ask_weights(step: Step, unit: Unit | None = None) -> Question:
+    """A unit's new weights or, inside a batch, its sums."""
+    problem, unit = step.setup.problem, unit or step.setup.layout.units[-1]
+    places = [j for j in problem.shown_weights if unit.weights.start <= j < unit.weights.stop]
+    if problem.learner.kernel:  # no other count can change
+        places = [j for j in places if j - unit.weights.start in (0, step.row + 1)]
+    places = places if len(places) <= MOST_ASKED else places[:3]
+    names = [weight_name(problem, j) for j in places]
+    if step.closes_batch:
+        how = f"The rule is {rule_formula(step.setup)}."
+        return question(step, "w", places, names, how, step.before.w[places])
+    so_far = step.before.total[places] if step.term[0] > 1 else np.zeros(len(places))
+    names = [name.replace("w", "Σ") for name in names]
+    return question(step, "sums", places, names, "Add x_j·δ to each sum.", so_far)

@@ -1,0 +1,331 @@
+"""The slips that students make, and the conventions in which books differ.
+
+Each is a small change to the learner's own formulas, settings or loop. So it is right for any rule.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from perceptron_lab.diagnosis import loops
+from perceptron_lab.formulas.algebra import tidy
+from perceptron_lab.formulas.notation import written
+from perceptron_lab.formulas.tree import (
+    Assignment,
+    Formula,
+    Name,
+    Number,
+    Operation,
+    apply,
+    factors,
+    names_in,
+    operators_in,
+    product,
+    replaced,
+)
+from perceptron_lab.rules.learner import F, H, Learner, Z, delta_from, is_joint, parse_h, slope_of
+from perceptron_lab.rules.step_source import StepSource
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.text import number
+
+SIGN = "sign reversed"
+TIE = "tie the other way"
+FLOATING_TIE = "floating-point tie"
+NEVER_CLEARED = "sum never cleared"
+FORWARD = ("z", "h")
+
+
+@dataclass(frozen=True, eq=False)
+class Slip:
+    name: str  # a few words, by which a class's slips are counted
+    words: str  # what to tell the student
+    setup: Setup  # what they did, in effect
+    writer: type[StepSource] = StepSource
+    options: Mapping[str, Any] = field(default_factory=dict)  # the settings that do the same
+    is_convention: bool = False  # it is no mistake, in a course that does so
+    only: tuple[str, ...] = ()  # the quantities that its words are about, if not all
+
+
+def one_of_each(found: list[Slip]) -> list[Slip]:
+    """The first with each name."""
+    names = [slip.name for slip in found]
+    return [slip for k, slip in enumerate(found) if slip.name not in names[:k]]
+
+
+def with_formulas(setup: Setup, **changes: Any) -> Setup:
+    return replace(setup, learner=replace(setup.learner, **changes))
+
+
+def by_settings(name: str, words: str, setup: Setup, **options: Any) -> Slip:
+    changed = setup.tuned(**options)
+    if options.keys() & {"labels", "x0"}:
+        changed = changed.with_data(changed.data)
+    return Slip(name, words, changed, options=options)
+
+
+def convention(name: str, words: str, setup: Setup, **options: Any) -> Slip:
+    return replace(by_settings(name, words, setup, **options), is_convention=True)
+
+
+def has_threshold(setup: Setup) -> bool:
+    return "threshold" in operators_in(setup.learner.h)
+
+
+def other_labels(setup: Setup) -> str:
+    return "01" if setup.low else "pm1"
+
+
+def tie_conventions(setup: Setup) -> Iterator[Slip]:
+    if not has_threshold(setup):
+        return
+    meaning = {"positive": "h = 1", "negative": f"h = {number(setup.low)}", "mistake": "a mistake"}
+    here = setup.settings.tie
+    words = f"You took the tie the other way: here z = 0 counts as {meaning[here]}."
+    for tie in meaning:
+        if tie != here:
+            yield convention(TIE, words, setup, tie=tie)
+
+
+def step_size_conventions(setup: Setup) -> Iterator[Slip]:
+    alpha, learner = setup.settings.alpha, setup.learner
+    twice, half = "That is twice the step, a factor of 2.", "That is half the step, a factor of 2."
+    if learner.loss_slope == 2 and learner.loss:
+        twice = "That is twice the step: here the derivative's 2, a factor of 2, is part of α."
+    if has_threshold(setup) and setup.low:
+        half = "That is half the step, a factor of 2: with ±1 labels, f − h is ±2."
+    yield convention("factor of 2", twice, setup, alpha=2 * alpha)
+    yield convention("factor of 2", half, setup, alpha=alpha / 2)
+
+
+def label_conventions(setup: Setup) -> Iterator[Slip]:
+    if not setup.has_two_classes or not (has_threshold(setup) or setup.learner.is_linear):
+        return
+    words = f"The labels here are {number(setup.low)} and 1."
+    if has_threshold(setup) and setup.low:
+        words += " With 0/1 labels, each update is half the step."
+    elif has_threshold(setup):
+        words += " An update is twice the step if you work as with ±1 labels."
+    yield convention("other labels", words, setup, labels=other_labels(setup))
+
+
+def bias_conventions(setup: Setup) -> Iterator[Slip]:
+    x0 = setup.settings.x0
+    if setup.learner.is_surface or not x0:
+        return
+    words = f"Here the bias input x₀ is {number(x0)}. "
+    words += "You took w₀ as a threshold, to subtract." if x0 > 0 else "You took it as 1."
+    yield convention("bias as a threshold", words, setup, x0=-x0)
+
+
+def conventions(setup: Setup) -> Iterator[Slip]:
+    yield from tie_conventions(setup)
+    yield from label_conventions(setup)
+    yield from step_size_conventions(setup)
+    yield from bias_conventions(setup)
+
+
+def output_slips(setup: Setup) -> Iterator[Slip]:
+    """In z and h."""
+    learner = setup.learner
+    if setup.settings.x0:
+        words = "You left the bias out: z includes w₀·x₀."
+        yield replace(by_settings("bias left out", words, setup, x0=0), only=FORWARD)
+    if learner.has_discrete_h:
+        words = "There is no threshold. That is z in place of h: pass z through the unit first."
+        yield Slip("no threshold", words, with_formulas(setup, h=Z))
+    words = "That is z in place of h: pass z through the unit first."
+    if not learner.has_discrete_h and not learner.is_linear:
+        yield Slip("z in place of h", words, with_formulas(setup, h=Z))
+    if learner.hidden:
+        yield Slip("z in place of h", words, with_formulas(setup, hidden=Z))
+    sigmoid = parse_h("sigmoid(z)")
+    for part in ("h", "hidden"):
+        if getattr(learner, part) == sigmoid:
+            words = "The sign is reversed inside the sigmoid: h = 1/(1 + exp(−z))."
+            mirrored = with_formulas(setup, **{part: parse_h("sigmoid(-z)")})
+            yield Slip("sigmoid reversed", words, mirrored, only=FORWARD)
+    if learner.h == sigmoid:
+        rounded = with_formulas(setup, h=parse_h("threshold(z)"))
+        yield Slip("h rounded", "A sigmoid's h is not rounded to 0 or 1.", rounded)
+    if has_threshold(setup) and setup.has_two_classes:
+        words = f"Your f and h have different labels. Both must be {number(setup.low)} or 1."
+        mixed = setup.tuned(labels=other_labels(setup))
+        yield Slip("labels mixed", words, mixed, only=("delta", "sums", "w"))
+
+
+def without_slope(learner: Learner) -> Formula | None:
+    """δ without its factor ∂h/∂z, if it has one."""
+    if is_joint(learner.h) or learner.is_linear or learner.has_discrete_h:
+        return None
+    (above, below), (slope, _) = factors(learner.delta), factors(slope_of(learner.h))
+    if all(factor in above for factor in slope):
+        return product([factor for factor in above if factor not in slope], below)
+    if learner.loss and learner.loss_slope and not learner.has_plain_delta:
+        return delta_from(learner.loss, Z, learner.loss_slope)
+    return None
+
+
+def slope_slips(setup: Setup) -> Iterator[Slip]:
+    learner, name = setup.learner, "slope forgotten"
+    at_output = "You took the slope at h. It is taken at z: do not pass h through the unit again."
+    forgetting = misplacing = setup
+    if bare := without_slope(learner):
+        whose = "the sigmoid's" if learner.gives_probability else "the unit's"
+        words = f"You left out {whose} slope, {written(slope_of(learner.h))}."
+        forgetting = with_formulas(setup, delta=bare)
+        misplacing = with_formulas(setup, delta=apply("*", bare, loops.slope_at_output(learner.h)))
+        is_log_loss = learner.gives_probability and not setup.settings.is_typed
+        yield Slip(name, words, forgetting, options={"loss": "log"} if is_log_loss else {})
+        yield Slip("slope taken at h", at_output, misplacing)
+    elif learner.gives_probability and learner.has_plain_delta:
+        sloped = with_formulas(
+            setup, delta=apply("*", learner.delta, slope_of(parse_h("sigmoid(z)")))
+        )
+        yield Slip("slope with log loss", "With log loss, δ has no slope h·(1 − h).", sloped)
+    if learner.hidden:
+        words = f"You left out a hidden unit's slope, {written(slope_of(learner.hidden))}."
+        yield Slip(name, words, setup, loops.WithoutHiddenSlope)
+        yield Slip(name, "You left out every unit's slope.", forgetting, loops.WithoutHiddenSlope)
+        yield Slip("slope taken at h", at_output, misplacing, loops.HiddenSlopeAtOutput)
+
+
+def delta_slips(setup: Setup) -> Iterator[Slip]:
+    learner = setup.learner
+    order = ", with f first" if apply("-", F, H) in factors(learner.delta)[0] else ""
+    words = f"The sign is reversed: δ is {written(learner.delta)}{order}, and the step is added."
+    yield Slip(SIGN, words, with_formulas(setup, delta=tidy("negative", learner.delta)))
+    yield from slope_slips(setup)
+    match learner.delta:
+        case Operation("if", (Operation("<=", sides), then, otherwise)):
+            strict = with_formulas(setup, delta=apply("if", apply("<", *sides), then, otherwise))
+            words = f"You took the tie the other way: here {written(apply('<=', *sides))} updates."
+            yield Slip(TIE, words, strict)
+    if learner.hidden and not setup.problem.batched:
+        words = "Your hidden δs come from weights that were already updated. Find every δ first."
+        yield Slip("weights updated too early", words, setup, loops.UpdatesOnTheWayBack)
+
+
+def batch_slips(setup: Setup) -> Iterator[Slip]:
+    if setup.settings.mean:
+        words = "You took the sum. For the mean, divide by the number of examples in the batch."
+        yield by_settings("sum for mean", words, setup, mean=False)
+    else:
+        yield by_settings("mean for sum", "You took the mean, but this run sums.", setup, mean=True)
+    push, kept = Name("push"), Name("all sums")
+    update = [Assignment(name, replaced(v, {push: kept})) for name, v in setup.learner.update]
+    piling = with_formulas(setup, update=(Assignment(kept.name, apply("+", kept, push)), *update))
+    yield Slip(NEVER_CLEARED, "The sum is never cleared. Each batch starts again from 0.", piling)
+
+
+def update_slips(setup: Setup) -> Iterator[Slip]:
+    learner, settings = setup.learner, setup.settings
+    words = "The sign is reversed: the step is added to each weight, with f first in f − h."
+    if not learner.has_plain_delta or learner.is_surface:
+        words = "The sign is reversed: you moved each weight the wrong way."
+    yield Slip(SIGN, words, setup.tuned(alpha=-settings.alpha))
+    words = (
+        f"You forgot α, which is {number(settings.alpha)}{' at first' if settings.decay else ''}."
+    )
+    yield by_settings("α forgotten", words, setup, alpha=1.0, decay=0.0)
+    if settings.decay:
+        words = (
+            f"α has decayed: it is α·C/(C + t) after t updates, with C = {number(settings.decay)}."
+        )
+        yield by_settings("decay forgotten", words, setup, decay=0.0)
+    for penalty in learner.penalties:
+        words = f"You left out the {penalty.upper()} penalty."
+        yield by_settings("penalty forgotten", words, setup, **{penalty: 0.0})
+    if learner.penalties and learner.layout.has_bias:
+        push: dict[Formula, Formula] = {Name("push"): learner.push(Name("push"), is_bias=False)}
+        update = tuple(Assignment(name, replaced(v, push)) for name, v in learner.update)
+        penalised = with_formulas(setup, update=update, penalties=())
+        yield Slip("bias penalised", "The penalty is not taken from a bias.", penalised)
+    for memory in learner.memories:
+        forgetful = (Assignment(memory, Number(0.0)), *learner.update)
+        words = f"You started {memory} from 0 again. It is kept from one update to the next."
+        yield Slip("memory forgotten", words, with_formulas(setup, update=forgetful))
+    if "t" in learner.update_names and learner.optimiser:
+        late: dict[Formula, Formula] = {Name("t"): Number(1e6)}  # by when β^t is 0
+        update = tuple(Assignment(name, replaced(v, late)) for name, v in learner.update)
+        words = "You left out the corrections 1 − β^t."
+        yield Slip("correction forgotten", words, with_formulas(setup, update=update))
+
+
+def input_slips(setup: Setup) -> Iterator[Slip]:
+    """In how the example reaches the weights."""
+    if setup.settings.fixed_bias:
+        yield by_settings(
+            "fixed bias moved", "The bias is fixed in this run.", setup, fixed_bias=False
+        )
+    else:
+        words = (
+            "The bias is never updated. You left the bias out: w₀ learns too, with its input x₀."
+        )
+        yield by_settings("bias not updated", words, setup, fixed_bias=True)
+    words = "You left out x_j: each weight's change is multiplied by its own input."
+    if setup.layout.is_single and not setup.problem.batched:
+        bare: dict[Formula, Formula] = {Name("push"): Name("delta")}
+        update = tuple(Assignment(name, replaced(v, bare)) for name, v in setup.learner.update)
+        yield Slip("x_j forgotten", words, with_formulas(setup, update=update))
+    if setup.problem.batched:
+        yield from batch_slips(setup)
+    elif setup.layout.is_single:
+        words = (
+            "h is worked out again inside the loop over the weights, after some have changed. "
+            "Find h once, before any weight changes."
+        )
+        for writer in loops.OutputForEachWeight, loops.OutputForEachWeightBiasLast:
+            yield Slip("h worked out again", words, setup, writer, only=("w",))
+
+
+def slips(setup: Setup) -> Iterator[Slip]:
+    """Those that a person and a program can both make, the likeliest first."""
+    if setup.learner.is_surface:
+        yield from update_slips(setup)
+        return
+    yield from delta_slips(setup)
+    yield from update_slips(setup)
+    yield from input_slips(setup)
+    yield from output_slips(setup)
+
+
+def program_slips(setup: Setup) -> Iterator[Slip]:
+    if setup.learner.has_ties and setup.layout.is_single:
+        words = (
+            "This is a floating-point tie, and your rule is right. On paper z is exactly 0 here, "
+            "but rounding leaves a tiny number that falls on the other side. Round z, say to 9 "
+            "decimals, before you compare it."
+        )
+        for writer in loops.PLAIN_FLOATS:
+            yield Slip(FLOATING_TIE, words, setup, writer)
+    yield from slips(setup)
+    if setup.learner.counts_mistakes and "f" in names_in(setup.learner.delta):
+        words = "You update on every example. An example that is right changes nothing."
+        yield Slip("needless update", words, with_formulas(setup, delta=F))
+    words = "Your weights never change. Is the update stored, and in an array of real numbers?"
+    yield Slip("no update", words, unchanging(setup))
+
+
+def paper_slips(setup: Setup, has_delta: bool) -> Iterator[Slip]:
+    """For one step by hand. `has_delta` is whether the step's δ is other than 0."""
+    yield from tie_conventions(setup)
+    if setup.learner.counts_mistakes and not has_delta:
+        words = "This example was right: δ = 0, so it adds nothing."
+        for size in (1.0, -1.0, 2.0, -2.0):
+            yield Slip("needless update", words, with_formulas(setup, delta=Number(size)))
+    yield from slips(setup)
+    yield from label_conventions(setup)
+    yield from step_size_conventions(setup)
+    yield from bias_conventions(setup)
+    if setup.problem.batched and not setup.learner.hidden:
+        early = with_formulas(
+            setup, delta=apply("*", Number(setup.settings.alpha), setup.learner.delta)
+        )
+        yield Slip("α in the sum", "α comes in only at the batch's end.", early, only=("sums",))
+    words = "You left the weights as they were, but something must change here."
+    yield Slip("no update", words, unchanging(setup), only=("w",))
+
+
+def unchanging(setup: Setup) -> Setup:
+    of_memories = (line for line in setup.learner.update if line.name != "w")
+    return with_formulas(setup, update=(*of_memories, Assignment("w", Name("w"))))
