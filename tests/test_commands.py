@@ -135,7 +135,10 @@ def test_notes_go_to_standard_error(tmp_path):
 
 @pytest.mark.parametrize("name", ABOUT)
 def test_every_built_in_set_opens(name):
-    assert inspect(name)["skipped"] == 0
+    if name == "surface":
+        assert "no data" in refusal("inspect surface")
+    else:
+        assert inspect(name)["skipped"] == 0
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -232,7 +235,7 @@ def test_negative_weights_need_no_equals_sign():
         ("fit and --features x9", "no column “x9”"),
         ("fit and --test 0.99", "--test"),
         ("fit iris --positive rose", "setosa"),
-        ("fit iris --target species --rule perceptron", "3 classes"),
+        ("fit iris --target species --classes setosa,virginica", "also has versicolor"),
         ("fit line --rule network --loss log", "--loss"),
         ("fit xor --hidden 10000,10000,10000", "limit of 10,000"),
         ("fit xor --hidden 1,1,1,1,1,1,1,1,1", "limit of 8"),
@@ -283,7 +286,7 @@ def test_numpy_gets_one_thread_unless_more_are_asked_for():
         ("", "--alp", ["--alpha"]),
         ("fit", "spi", ["spirals"]),
         ("fit and", "--poc", ["--pocket"]),
-        ("fit and --rule", "", ["perceptron", "linear", "sigmoid", "network"]),
+        ("fit and --rule", "s", ["sigmoid", "signed"]),
         ("xor --rule", "n", ["network"]),
         ("trace and --format", "m", ["markdown"]),
         ("fit", "./", ["file"]),

@@ -115,13 +115,13 @@ def test_a_linear_unit_on_and():
     result = fit("and --rule linear --batch all")
     assert result["status"] == "converged"
     assert result["weights"] == pytest.approx([-0.25, 0.5, 0.5], abs=2e-3)
-    assert start("and", rule="linear").setup.cut == 0.5
+    assert result["wrong"] == 0  # the boundary is at h = 0.5
 
 
 def test_a_sigmoid_takes_minus_one_for_zero(tmp_path):
     rows = [(0, 0, -1), (0, 1, -1), (1, 0, -1), (1, 1, 1)]
     signed, plain = fit(f"{table(tmp_path, rows)} --rule sigmoid"), fit("and --rule sigmoid")
-    assert signed == plain
+    assert signed == plain | {"classes": ["-1", "1"]}
     w0, w1, w2 = signed["weights"]
     assert signed["status"] == "classified"
     assert all(abs(1 / (1 + np.exp(-w0 - w1 * a - w2 * b)) - (f > 0)) <= 0.1 for a, b, f in rows)
@@ -135,7 +135,7 @@ def test_least_squares_on_timestamps(tmp_path):
 
 @pytest.mark.parametrize("options", ["", "--batch all"])
 def test_raw_house_prices_stall_and_name_the_cure(options, tmp_path):
-    result = fit(f"{table(tmp_path, HOUSES)} {options}")
+    result = fit(f"{table(tmp_path, HOUSES)} {options} --no-scale")
     assert result["status"] == "stalled"
     assert "--scale" in result["reason"]
 

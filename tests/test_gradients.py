@@ -7,21 +7,25 @@ import pytest
 from test_rules_problems import Interpreted, go, pose, weight_count
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.rules import hypothesis, loop, rule
-from perceptron_lab.rules.problem import Problem, State
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.problem import Problem
+from perceptron_lab.rules.state import (
+    EACH_STEP,
+    State,
+)
 
 OUTPUTS = pytest.mark.parametrize(
     ("unit", "log_loss"),
-    [(rule.LINEAR, False), (rule.SIGMOID, False), (rule.SIGMOID, True)],
+    [("linear", False), ("sigmoid", False), ("sigmoid", True)],
     ids=["linear", "sigmoid", "log loss"],
 )
 BIAS_INPUTS = pytest.mark.parametrize("x0", [1, -1, 0])
 ACTIVATIONS = pytest.mark.parametrize(
-    "activation", [rule.SIGMOID, rule.TANH, rule.RELU], ids=["sigmoid", "tanh", "relu"]
+    "activation", ["sigmoid", "tanh", "relu"], ids=["sigmoid", "tanh", "relu"]
 )
 
 
-def example(unit: int, m: int, outputs: int = 1, **settings: Any) -> tuple[Problem, Floats]:
+def example(unit: str, m: int, outputs: int = 1, **settings: Any) -> tuple[Problem, Floats]:
     dice = np.random.default_rng(1)
     features, targets = dice.normal(size=(m, 5)), dice.uniform(size=(m, outputs))
     problem = pose(unit, features, targets, **settings)
@@ -34,8 +38,12 @@ def assert_descends(problem: Problem, w: Floats) -> None:
         (hypothesis.error(problem, w + nudge) - hypothesis.error(problem, w - nudge)) / 2e-6
         for nudge in 1e-6 * np.eye(len(w))
     ]
-    expected = -np.array(slopes) * problem.m / (1 if problem.task.log_loss else 2)
-    if problem.task.fixed_bias:
+    expected = (
+        -np.array(slopes)
+        * problem.m
+        / (1 if problem.learner.gives_probability and problem.learner.has_plain_delta else 2)
+    )
+    if problem.hyperparameters.fixed_bias:
         for layer in hypothesis.matrices(problem, expected):
             layer[:, 0] = 0
     state, _ = go(Interpreted(problem), State.first(w), problem.m)
@@ -46,7 +54,7 @@ def assert_descends(problem: Problem, w: Floats) -> None:
 @OUTPUTS
 @BIAS_INPUTS
 @pytest.mark.parametrize("m", [1, 6, 150])
-def test_a_unit_descends(unit: int, log_loss: bool, x0: int, m: int) -> None:
+def test_a_unit_descends(unit: str, log_loss: bool, x0: int, m: int) -> None:
     assert_descends(*example(unit, m, x0=x0, log_loss=log_loss, batch=m))
 
 
@@ -55,7 +63,7 @@ def test_a_unit_descends(unit: int, log_loss: bool, x0: int, m: int) -> None:
 @ACTIVATIONS
 @pytest.mark.parametrize(("hidden", "outputs", "m"), [((3,), 1, 1), ((6, 5), 3, 1), ((4, 3), 2, 5)])
 def test_a_network_descends(
-    unit: int, log_loss: bool, x0: int, activation: int, hidden: tuple[int, ...], outputs: int,
+    unit: str, log_loss: bool, x0: int, activation: str, hidden: tuple[int, ...], outputs: int,
     m: int,
 ) -> None:  # fmt: skip
     settings = {"x0": x0, "log_loss": log_loss, "batch": m}
@@ -65,20 +73,20 @@ def test_a_network_descends(
 @pytest.mark.parametrize("hidden", [(), (4, 3)])
 @pytest.mark.parametrize("m", [1, 5])
 def test_fixed_biases_stay_and_the_rest_descend(hidden: tuple[int, ...], m: int) -> None:
-    assert_descends(*example(rule.SIGMOID, m, hidden=hidden, batch=m, fixed_bias=True))
+    assert_descends(*example("sigmoid", m, hidden=hidden, batch=m, fixed_bias=True))
 
 
 def assert_agrees(problem: Problem, w: Floats) -> None:
     """With α = 0, the tape has each example's z and h under the same weights."""
-    _, tape = go(Interpreted(problem), State.first(w), problem.m, loop.EACH_STEP)
+    _, tape = go(Interpreted(problem), State.first(w), problem.m, EACH_STEP)
     f = problem.F.T
-    z, h = tape[:, loop.OUTPUTS : -len(w)].T.reshape(2, *f.shape)
+    z, h = tape.z.T[-len(f) :], tape.h.T[-len(f) :]
     sums = hypothesis.sums(problem, w, problem.X)
     np.testing.assert_allclose(sums, z, rtol=1e-9, atol=0)
     np.testing.assert_allclose(hypothesis.outputs(problem, sums, f), h, rtol=1e-9)
-    if problem.unit == rule.THRESHOLD:
+    if problem.learner.counts_mistakes:
         loss = h != f
-    elif problem.task.log_loss:
+    elif problem.learner.gives_probability and problem.learner.has_plain_delta:
         loss = -f * np.log(h) - (1 - f) * np.log(1 - h)
     else:
         loss = (f - h) ** 2
@@ -92,7 +100,7 @@ def assert_agrees(problem: Problem, w: Floats) -> None:
 @ACTIVATIONS
 @pytest.mark.parametrize(("hidden", "outputs"), [((), 1), ((6, 5), 3)])
 def test_many_examples_at_once_agree_with_the_loop(
-    unit: int, log_loss: bool, x0: int, activation: int, hidden: tuple[int, ...], outputs: int
+    unit: str, log_loss: bool, x0: int, activation: str, hidden: tuple[int, ...], outputs: int
 ) -> None:
     settings = {"x0": x0, "log_loss": log_loss, "alpha": 0}
     assert_agrees(*example(unit, 20, outputs, hidden=hidden, activation=activation, **settings))
@@ -100,21 +108,21 @@ def test_many_examples_at_once_agree_with_the_loop(
 
 @BIAS_INPUTS
 @pytest.mark.parametrize("low", [0, -1])
-@pytest.mark.parametrize("tie", [rule.TIE_POSITIVE, rule.TIE_NEGATIVE, rule.TIE_MISTAKE])
-def test_many_examples_at_once_have_the_same_ties(x0: int, low: int, tie: int) -> None:
+@pytest.mark.parametrize("tie", ["positive", "negative", "mistake"])
+def test_many_examples_at_once_have_the_same_ties(x0: int, low: int, tie: str) -> None:
     dice = np.random.default_rng(2)
     features, targets = dice.integers(-3, 4, (200, 3)) / 10, dice.choice([low, 1], 200)
-    problem = pose(rule.THRESHOLD, features, targets, x0=x0, low=low, tie=tie, alpha=0)
+    problem = pose("perceptron", features, targets, x0=x0, low=low, tie=tie, alpha=0, start=[0.03])
     assert_agrees(problem, np.array([0.03, 0.1, 0.2, -0.3]))
 
 
 def test_a_step_leaves_each_units_signals_behind() -> None:
-    problem = pose(rule.LINEAR, [[2]], [1], x0=-1, hidden=[2], activation=rule.RELU, alpha=0.5)
-    learner = Interpreted(problem)
-    state, _ = learner.advance(State.first(np.array([1.0, 2, 1, -1, 1, 2, 5])), 1)
+    problem = pose("linear", [[2]], [1], x0=-1, hidden=[2], activation="relu", alpha=0.5)
+    state, tape = go(
+        Interpreted(problem), State.first(np.array([1.0, 2, 1, -1, 1, 2, 5])), 1, EACH_STEP
+    )
     # Hidden z: −1 + 4 and −1 − 2. The output: −1 + 2·3 + 5·0 = 5, so its δ is −4.
-    units = [3, 4, 6]
-    assert learner.memory.a.tolist() == [-1, 2, -1, 3, 0, -1, 5]
-    assert learner.memory.z[units].tolist() == [3, -3, 5]
-    assert learner.memory.d[units].tolist() == [-8, 0, -4]
+    assert tape.h.tolist() == [[3, 0, 5]]
+    assert tape.z.tolist() == [[3, -3, 5]]
+    assert tape.delta.tolist() == [[-8, 0, -4]]
     assert state.w.tolist() == [5, -6, 1, -1, 3, -4, 5]

@@ -11,8 +11,12 @@ import numpy as np
 import pytest
 from test_rules_problems import Interpreted, go, pose
 
-from perceptron_lab.rules import exponential, loop, order, rule
-from perceptron_lab.rules.problem import State
+from perceptron_lab.formulas import arithmetic, exponential
+from perceptron_lab.rules import order
+from perceptron_lab.rules.state import (
+    EACH_STEP,
+    State,
+)
 
 
 def shuffled(m: int, seed: int, epoch: int) -> tuple[int, ...]:
@@ -55,11 +59,10 @@ def test_an_epoch_says_nothing_of_the_next() -> None:
 
 
 def test_the_loop_presents_each_epoch_in_its_order() -> None:
-    learner = Interpreted(pose(rule.LINEAR, np.zeros((6, 1)), np.zeros(6), shuffled=True, seed=9))
-    _, tape = go(learner, State.first(np.zeros(2)), 15, loop.EACH_STEP)
+    learner = Interpreted(pose("linear", np.zeros((6, 1)), np.zeros(6), shuffled=True, seed=9))
+    _, tape = go(learner, State.first(np.zeros(2)), 15, EACH_STEP)
     orders = [shuffled(6, 9, epoch) for epoch in range(3)]
-    assert tape[:, loop.ROW].tolist() == [*orders[0], *orders[1], *orders[2][:3]]
-    assert tuple(learner.memory.order) == orders[2]
+    assert tape.rows.tolist() == [*orders[0], *orders[1], *orders[2][:3]]
 
 
 @pytest.mark.parametrize(("reach", "ulps"), [(1e-9, 1), (1, 1.5), (32, 1.5), (700, 3)])
@@ -73,4 +76,4 @@ def test_exp_is_right_to_its_last_digit(reach: float, ulps: float) -> None:
 
 def test_the_sigmoid_never_overflows() -> None:
     zs = [-math.inf, -1e300, -710.0, 0.0, 710.0, 1e300, math.inf]
-    assert [rule.sigmoid(z) for z in zs] == [0, 0, 0, 0.5, 1, 1, 1]
+    assert [arithmetic.sigmoid(z) for z in zs] == [0, 0, 0, 0.5, 1, 1, 1]

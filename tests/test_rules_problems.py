@@ -1,74 +1,70 @@
 """Problems for the tests of the rule, and checks on how a learner takes them in."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike
-from perceptron_lab.rules.network import Layers
 
-from perceptron_lab.arrays import Floats
-from perceptron_lab.rules import loop, rule
-from perceptron_lab.rules.learner import Learner
-from perceptron_lab.rules.problem import Problem, State
+from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.rules import paper
+from perceptron_lab.rules.problem import Examples, Hyperparameters, Problem
+from perceptron_lab.rules.state import (
+    DIVERGED,
+    EACH_STEP,
+    NOTHING,
+    State,
+    Tape,
+)
+from perceptron_lab.rules.trainer import Trainer
+from perceptron_lab.run.learners import learner_for
+from perceptron_lab.run.settings import Settings
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]
 
 
-class Interpreted(Learner):
+class Interpreted(Trainer):
     """Stays so, whatever other tests have compiled."""
 
-    @property
-    def is_compiled(self) -> bool:
-        return False
+    def __init__(self, problem):
+        super().__init__(problem)
+        self.train = None
 
 
-def pose(
-    unit: int, features: ArrayLike, targets: ArrayLike, *, x0: float = 1,
-    hidden: Sequence[int] = (), activation: int = rule.SIGMOID, **settings: Any,
-) -> Problem:  # fmt: skip
-    given = np.array(features, float)
-    X = np.column_stack([np.full(len(given), float(x0)), given])
+def pose(unit, features, targets, *, x0=1, hidden=(), activation="sigmoid", **given):
+    """A problem on bare numbers. `given` has hyperparameters, and any other settings."""
+    features = np.array(features, float)
+    X = np.column_stack([np.full(len(features), float(x0)), features])
     F = np.array(targets, float).reshape(len(X), -1)
-    task = loop.Task(
-        reach=np.abs(X).max(axis=0), alpha=1.0, decay=0.0, batch=1, mean=False, shuffled=False,
-        seed=0, fixed_bias=False, low=0.0, tie=rule.TIE_POSITIVE, log_loss=False,
-    )  # fmt: skip
-    sizes = np.array([X.shape[1] - 1, *hidden, F.shape[1]])
-    layers = Layers(sizes, activation) if hidden else None
-    return Problem(unit, layers, task._replace(**settings), X, F)
+    given |= {"order": "shuffled"} if given.pop("shuffled", False) else {}
+    given |= {"loss": "log"} if given.pop("log_loss", False) else {}
+    start = given.pop("start", [0.1])
+    rule = {"rule": "network", "output": unit} if hidden else {"rule": unit}
+    own = {name: value for name, value in given.items() if name not in ("low", "beta", "beta2")}
+    settings = Settings(**rule, hidden=tuple(hidden), activation=activation, labels="01", **own)
+    terms = tuple((j,) for j in range(features.shape[1]))
+    learner = learner_for(settings, Dataset((), terms, ("f",) * F.shape[1], X))
+    chosen = {name: value for name, value in given.items() if name in Hyperparameters._fields}
+    return Problem(learner, Hyperparameters(**chosen), Examples(X, F), paper.denominator_of(start))
 
 
-def weight_count(problem: Problem) -> int:
-    return sum((below + 1) * units for below, units in pairwise(problem.sizes))
+def weight_count(problem):
+    return problem.layout.weight_count
 
 
-def go(
-    learner: Learner, state: State, steps: int, record: int = loop.NOTHING, lines: int = 1000
-) -> tuple[State, Floats]:
+def go(trainer, state, steps, record=NOTHING, lines=1000):
     """Take the steps, past any verdict but divergence and however often the tape fills."""
-    goal, tapes = state.step + steps, [np.empty((0, learner.line))]
-    while state.step < goal and state.verdict != loop.DIVERGED:
-        state, tape = learner.advance(state, goal - state.step, record, lines)
-        tapes.append(tape)
-    return state, np.concatenate(tapes)
+    goal, cells = state.step + steps, [np.empty((0, trainer.plan.line_length))]
+    while state.step < goal and state.verdict != DIVERGED:
+        state, tape = trainer.advance(state, goal - state.step, record, lines)
+        cells.append(tape.cells)
+    return state, Tape(np.concatenate(cells), trainer.problem.layout)
 
 
-def bits(state: State) -> tuple[object, ...]:
-    return (
-        state.step,
-        state.clock.tolist(),
-        *(
-            [value.hex() for value in array.tolist()]
-            for array in (state.w, state.total, state.mark)
-        ),
-    )
+def bits(state):
+    arrays = state.w, state.total, state.earlier, state.memories.ravel(), state.weight_sum
+    return state.step, state.counters.tolist(), *(list(map(float.hex, a.tolist())) for a in arrays)
 
 
 def test_a_learner_leaves_what_it_is_given_alone() -> None:
-    problem, state = pose(rule.LINEAR, CORNERS, AND, alpha=0.1, batch=3), State.first(np.ones(3))
+    problem, state = pose("linear", CORNERS, AND, alpha=0.1, batch=3), State.first(np.ones(3))
     before = bits(state)
     go(Interpreted(problem), state, 10)
     assert bits(state) == before
@@ -76,6 +72,6 @@ def test_a_learner_leaves_what_it_is_given_alone() -> None:
 
 
 def test_no_step_is_taken_without_room_on_the_tape() -> None:
-    learner = Interpreted(pose(rule.THRESHOLD, CORNERS, AND))
-    state, tape = learner.advance(State.first(np.zeros(3)), 5, loop.EACH_STEP, 0)
+    learner = Interpreted(pose("perceptron", CORNERS, AND))
+    state, tape = learner.advance(State.first(np.zeros(3)), 5, EACH_STEP, 0)
     assert (state.step, len(tape)) == (0, 0)

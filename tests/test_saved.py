@@ -124,7 +124,7 @@ def test_files_of_the_first_format_still_open(name):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "newer Perceptron Lab"),
+        ("format = 1", "format = 3", "newer Perceptron Lab"),
         ("[settings]", "[settings", "damaged"),
         ("alpha =", "alfa =", "no setting “alfa”"),
         ("[0, 1, 0]", "[0, 1]", "row 2 has 2 values"),
@@ -193,7 +193,7 @@ def test_a_write_that_is_stopped_leaves_the_old_file(tmp_path):
         ("line --scale --pocket", "--no-scale", "line --pocket"),
         ("moons --test 0.2 --scale", "--seed 3 --size 30", "moons --test 0.2 --scale"),
         ("spirals", "--rule network", "spirals"),
-        ("iris", "--target petal_width", "iris"),
+        ("iris", "--target petal_width", "iris --no-scale"),  # format 1 never scales unasked
         ("iris --rule sigmoid", "--positive virginica", "iris --rule sigmoid"),
     ],
 )

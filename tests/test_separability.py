@@ -2,18 +2,13 @@
 
 import numpy as np
 import pytest
-from perceptron_lab.rules.rule import (
-    TIE_MISTAKE,
-    TIE_NEGATIVE,
-    TIE_POSITIVE,
-    threshold,
-    weighted_sum,
-)
 from scipy.optimize import linprog, nnls
+from test_rules_problems import Interpreted, go, pose
 
 from perceptron_lab.analysis import margin
 from perceptron_lab.analysis import separability as module
 from perceptron_lab.analysis.separability import separability
+from perceptron_lab.rules.state import EACH_STEP, State
 
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, OR, XOR = np.array([[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]], dtype=bool)
@@ -29,12 +24,10 @@ def with_bias(x, x0=1.0):
     return np.column_stack([np.full(len(x), x0), x])
 
 
-def classifies(w, X, positive, tie=TIE_POSITIVE):
+def classifies(w, X, positive, tie="positive"):
     """Whether the perceptron itself would make no mistake."""
-    return all(
-        threshold(weighted_sum(w, x, np.inf), f, 0, tie) == f
-        for x, f in zip(X, positive * 1.0, strict=True)
-    )
+    problem = pose("perceptron", X[:, 1:], positive, x0=X[0, 0], tie=tie, start=w)
+    return not go(Interpreted(problem), State.first(w), len(X), EACH_STEP)[1].delta.any()
 
 
 def exactly_separable(X, positive, tie, fixed_bias=None):
@@ -42,7 +35,7 @@ def exactly_separable(X, positive, tie, fixed_bias=None):
     system = {
         (
             tuple(int(v) if p else -int(v) for v in x),
-            tie == TIE_MISTAKE or p == (tie == TIE_NEGATIVE),
+            tie == "mistake" or p == (tie == "negative"),
         )
         for x, p in zip(X, positive, strict=True)
     }
@@ -68,7 +61,7 @@ def split_by_a_plane(m, n):
 
 
 def test_and_as_on_paper():
-    result = separability(with_bias(SQUARE), AND, TIE_POSITIVE)
+    result = separability(with_bias(SQUARE), AND, "positive")
     assert result.weights == pytest.approx([-3, 2, 2])
     assert (result.margin, result.radius) == pytest.approx((17**-0.5, 3**0.5))
     assert result.mistake_bound == pytest.approx(51)
@@ -76,7 +69,7 @@ def test_and_as_on_paper():
 
 
 def test_xor_needs_all_four_rows():
-    result = separability(with_bias(SQUARE), XOR, TIE_POSITIVE)
+    result = separability(with_bias(SQUARE), XOR, "positive")
     assert (result.separable, result.witness) == (False, (0, 1, 2, 3))
     assert result.weights is result.margin is result.mistake_bound is None
     assert not result.bias_is_obstacle
@@ -84,28 +77,28 @@ def test_xor_needs_all_four_rows():
 
 def test_without_a_bias_the_tie_rule_decides_or():
     X = with_bias(SQUARE, x0=0)
-    result = separability(X, OR, TIE_NEGATIVE)
+    result = separability(X, OR, "negative")
     assert (result.separable, result.margin) == (True, None)
-    for tie in (TIE_POSITIVE, TIE_MISTAKE):
+    for tie in ("positive", "mistake"):
         result = separability(X, OR, tie)
         assert (result.separable, result.witness, result.bias_is_obstacle) == (False, (0,), True)
 
 
 def test_a_held_bias_must_have_the_right_sign():
     X = with_bias(SQUARE, x0=-1)
-    result = separability(X, AND, TIE_POSITIVE, fixed_bias=0.2)
+    result = separability(X, AND, "positive", fixed_bias=0.2)
     assert (result.weights[0], result.margin) == (0.2, None)
     assert classifies(result.weights, X, AND)
-    assert separability(X, AND, TIE_POSITIVE, fixed_bias=-0.2).bias_is_obstacle
+    assert separability(X, AND, "positive", fixed_bias=-0.2).bias_is_obstacle
 
 
 def test_the_margin_can_be_left_out():
-    result = separability(with_bias(SQUARE), AND, TIE_POSITIVE, with_margin=False)
+    result = separability(with_bias(SQUARE), AND, "positive", with_margin=False)
     assert (result.separable, result.margin) == (True, None)
 
 
 def test_one_row():
-    result = separability(with_bias([[2, 2]]), np.array([False]), TIE_POSITIVE)
+    result = separability(with_bias([[2, 2]]), np.array([False]), "positive")
     assert (result.margin, result.mistake_bound) == pytest.approx((3, 1))
 
 
@@ -143,14 +136,14 @@ def test_small_grids_full_of_ties_agree_with_exact_arithmetic(scales):
 )
 def test_offsets_narrow_gaps_and_outliers(x):
     X, positive = with_bias(x), np.arange(5) >= 2
-    assert classifies(separability(X, positive, TIE_POSITIVE).weights, X, positive)
+    assert classifies(separability(X, positive, "positive").weights, X, positive)
     positive[0] = True
-    assert separability(X, positive, TIE_POSITIVE).separable is False
+    assert separability(X, positive, "positive").separable is False
 
 
 def test_points_in_line_on_paper_are_in_line():
     X = with_bias([[0.1, 2000.1], [0.2, 2000.2], [0.3, 2000.3]])
-    assert separability(X, np.array([True, False, True]), TIE_POSITIVE).witness == (0, 1, 2)
+    assert separability(X, np.array([True, False, True]), "positive").witness == (0, 1, 2)
 
 
 @pytest.mark.parametrize(("m", "n"), [(20_000, 2), (5_000, 20), (1_500, 110)])
@@ -159,7 +152,7 @@ def test_the_margin_of_many_rows_agrees_with_scipy(m, n):
     A = np.where(positive[:, None], X, -X)
     # Lawson and Hanson's least-distance program: u·A/Σu is the hull's nearest point to 0.
     u, _ = nnls(np.vstack([A.T, np.ones(m)]), np.append(np.zeros(n + 1), 1))
-    result = separability(X, positive, TIE_POSITIVE)
+    result = separability(X, positive, "positive")
     assert result.margin == pytest.approx(np.linalg.norm(u @ A) / u.sum(), rel=1e-6)
     assert (A @ result.weights).min() == pytest.approx(1)
 
@@ -168,7 +161,7 @@ def test_the_margin_of_many_rows_agrees_with_scipy(m, n):
 def test_one_wrong_label_among_many_is_in_the_witness(m, n):
     X, positive = split_by_a_plane(m, n)
     X[777], positive[777] = X[positive].mean(axis=0), False
-    rows = list(separability(X, positive, TIE_POSITIVE).witness)
+    rows = list(separability(X, positive, "positive").witness)
     assert 777 in rows
     assert len(rows) <= n + 2
     A = np.where(positive[:, None], X, -X)[rows]
@@ -179,26 +172,26 @@ def test_one_wrong_label_among_many_is_in_the_witness(m, n):
 def test_no_verdict_when_the_work_runs_out(monkeypatch):
     monkeypatch.setattr(module, "WORK", 300_000)
     monkeypatch.setattr(margin, "WORK", 300_000)
-    result = separability(*split_by_a_plane(500, 20), TIE_POSITIVE)
+    result = separability(*split_by_a_plane(500, 20), "positive")
     assert (result.separable, result.weights, result.witness) == (None, None, ())
 
 
 @pytest.mark.parametrize("w", [np.ones(3), None])
 def test_a_solver_is_not_taken_at_its_word(monkeypatch, w):
     monkeypatch.setattr(module._LinearProgram, "solve", lambda _: margin.Answer(w, np.ones(4)))
-    assert separability(with_bias(SQUARE), AND, TIE_POSITIVE).separable is None
+    assert separability(with_bias(SQUARE), AND, "positive").separable is None
 
 
 def test_a_margin_lost_in_rounding_ends_the_search():
     X = with_bias(1_700_000_000 + np.array([[1, 2], [2, 1], [-2, -1]]))
-    assert separability(X, np.array([True, False, True]), TIE_POSITIVE).separable
+    assert separability(X, np.array([True, False, True]), "positive").separable
 
 
 def test_the_solver_is_silent(capfd):
-    separability(with_bias(SQUARE), XOR, TIE_POSITIVE)
+    separability(with_bias(SQUARE), XOR, "positive")
     assert capfd.readouterr() == ("", "")
 
 
 def test_the_smallest_floats_do_not_overflow():
     X = with_bias([[-1e-310], [1e-310]], x0=0)
-    assert separability(X, np.array([False, True]), TIE_MISTAKE).separable is not False
+    assert separability(X, np.array([False, True]), "mistake").separable is not False

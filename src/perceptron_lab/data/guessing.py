@@ -84,9 +84,9 @@ def guess_features(names: Names, targets: list[int]) -> tuple[list[int], list[st
     categories = [j for j in groups.get("text", []) if _is_category(table.columns[j])]
     if groups.get("numbers") == [0] and len(categories) > 1 and numbers_the_examples(table):
         groups.setdefault(IDENTIFIER, []).extend(groups.pop("numbers"))
-    used = groups.pop("numbers", None) or categories
+    used = groups.pop("numbers", []) or categories
     # With nothing else to learn from, even a doubtful column is better than a refusal.
-    used = used or groups.pop("mostly empty", None) or groups.pop(IDENTIFIER, [])
+    used = used or groups.pop("mostly empty", []) or groups.pop(IDENTIFIER, [])
     notes = []
     for kind, columns in groups.items():
         if left_out := [j for j in columns if j not in used]:

@@ -136,9 +136,9 @@ def add_confusion(report: Report, setup: Setup, w: Floats) -> None:
 
 def add_best(report: Report, run: Run, ending: Ending) -> None:
     setup, state = run.setup, run.state
-    best = Best(state.best, state.best_error, True) if setup.settings.pocket else ending.best
+    best = Best(tuple(state.best), state.best_error, True) if setup.settings.pocket else ending.best
     if best:
-        add_vector(report, setup, "best weights", "best_weights", as_reported(run, best.weights))
+        add_vector(report, setup, "best weights", "best_weights", as_reported(run, np.array(best.weights)))
         error = own_error(setup, best.error)
         among = (
             "" if best.is_complete else ", among a sample of the updates; --pocket tries them all"

@@ -15,9 +15,17 @@ def is_negligible(value: float, beside: float) -> bool:
     return abs(value) <= ROUNDING * abs(beside)
 
 
-def compare(a: float, b: float) -> float:
-    """a − b, and exactly 0 where they are equal on paper."""
-    return 0.0 if a == b or abs(a - b) < ROUNDING * abs(b) else a - b
+def just_above(b: float) -> float:
+    """A number from `just_below(b)` to this is equal to b on paper."""
+    return b * (1 + ROUNDING if b > 0 else 1 - ROUNDING)
+
+
+def just_below(b: float) -> float:
+    return -just_above(-b)
+
+
+def is_equal(a: float, b: float) -> bool:
+    return just_below(b) <= a <= just_above(b)
 
 
 def divide(a: float, b: float) -> float:
@@ -48,7 +56,7 @@ def sqrt(a: float) -> float:
 
 
 def sign(a: float) -> float:
-    return 1.0 if a > 0 else -1.0 if a < 0 else 0.0
+    return (1.0 if a > 0 else 0.0) - (1.0 if a < 0 else 0.0)
 
 
 def least(a: float, b: float) -> float:

@@ -17,6 +17,10 @@ from perceptron_lab.formulas.tree import (
 )
 
 FUNCTIONS = {"/": "divide", "^": "power", "min": "least", "max": "greatest"}  # in arithmetic.py
+ON_PAPER = {
+    "<": "{} < just_below({})", "<=": "{} <= just_above({})", "==": "is_equal({}, {})",
+    ">": "{} > just_above({})", ">=": "{} >= just_below({})", "!=": "not is_equal({}, {})",
+}  # fmt: skip
 
 
 def python(formula: Formula, variables: Mapping[str, str]) -> str:
@@ -49,10 +53,11 @@ def truth(formula: Formula, variables: Mapping[str, str]) -> str:
         case Operation("not", (operand,)):
             return f"(not {truth(operand, variables)})"
         case Operation("and" | "or" as word, (left, right)):
-            return f"({truth(left, variables)} {word} {truth(right, variables)})"
+            a, b = truth(left, variables), truth(right, variables)
+            return f"(({a}) & ({b}))" if word == "and" else f"(({a}) | ({b}))"
         case Operation(sign, (left, right)) if sign in COMPARISONS:
             a, b = python(left, variables), python(right, variables)
-            return f"{a} {sign} {b}" if ZERO in (left, right) else f"compare({a}, {b}) {sign} 0"
+            return f"{a} {sign} {b}" if ZERO in (left, right) else ON_PAPER[sign].format(a, b)
     return f"{python(formula, variables)} != 0"
 
 

@@ -1,7 +1,7 @@
 """The training loop, written out as Python for one learner: examples in turn, batches, epochs.
 
 The same source is interpreted for a short run, and compiled by numba for a long one. To read it,
-print `source(Trainer(problem).plan)`. step_source.py writes the part that presents one example.
+print `source(Trainer(problem).plan)`. step_source.py and update_source.py write its parts.
 """
 
 from collections.abc import Callable
@@ -11,15 +11,18 @@ from typing import Any
 
 from perceptron_lab.formulas import arithmetic, exponential
 from perceptron_lab.rules import order, paper, state
-from perceptron_lab.rules.plan import Plan, block
+from perceptron_lab.rules.plan import Plan
 from perceptron_lab.rules.problem import decayed
 from perceptron_lab.rules.step_source import StepSource
+from perceptron_lab.rules.templates import block
+from perceptron_lab.rules.update_source import UpdateSource
+from perceptron_lab.rules.wiring import Wiring
 
 HUGE = 1e100  # a weight this large is never reached: the run has diverged
 VAST = 1e150  # nor is a z this large, whose square is still finite
 ARRAYS = (
     "X", "X_update", "F", "lengths", "reach", "order", "shuffled_for", "inputs", "Z", "H", "D",
-    "w", "memories", "total", "weight_sum", "counters", "earlier",
+    "changes", "w", "memories", "total", "weight_sum", "counters", "earlier",
 )  # fmt: skip
 NUMBERS = (
     "first_alpha", "decay", "batch", "mean", "seed", "low", "margin", "beta", "beta2", "l1", "l2",
@@ -53,6 +56,7 @@ def train({arguments}, steps, record, tape):
         {load}
         while place < stop:
             i = order[place & 0x7FFFFFFF] & 0x7FFFFFFF  # so the compiler sees no negative index
+            {read_ahead}
             place += 1
             {step}
         {store}
@@ -78,6 +82,14 @@ SHUFFLE = """
 if shuffled_for[0] != epoch:
     shuffle(order, seed, epoch)
     shuffled_for[0] = epoch
+"""
+
+# Touching the next rows together has them fetched from memory together.
+READ_AHEAD = """
+if place & 15 == 0 and place + 32 <= m:
+    for k in range(place + 16, place + 32):
+        later = order[k & 0x7FFFFFFF] & 0x7FFFFFFF
+        changes[0] += {cells}
 """
 
 BEGIN_BATCH = """
@@ -153,14 +165,26 @@ for j in range(len(memories)):
 """
 
 
+def cells_ahead(plan: Plan) -> str:
+    """One in each of a row's first few lines of cache."""
+    layout = plan.learner.layout
+    width = layout.layers[0].width
+    places = sorted({*range(0, min(width, 64), 8), min(width, 64) - 1})
+    return " + ".join(
+        [f"F[later * {layout.outputs}]", *(f"X[later * {width} + {j}]" for j in places)]
+    )
+
+
 def source(plan: Plan) -> str:
-    learner, step = plan.learner, StepSource(plan)
+    learner, wiring, updates = plan.learner, Wiring(plan), UpdateSource(plan)
     sizes = {"weights": learner.layout.weight_count, "units": len(learner.layout.units)}
     parts = dict.fromkeys(("raise_ceiling", "check_ceiling", "verdict"), "")
     parts |= {"begin_batch": "last = m", "end_batch": "counters[APPLIED] += place - start"}
     if plan.sums_first:
         parts["begin_batch"] = block(BEGIN_BATCH, **sizes)
-        parts["end_batch"] = block(END_BATCH, update=step.batch_update(), after=step.after_batch())
+        parts["end_batch"] = block(
+            END_BATCH, update=updates.of_batch(), after=updates.after_batch()
+        )
     if plan.checks_weights:
         near_zero = "near_zero = 2 * ROUNDING * ceiling * total_reach" if plan.seeks_ties else ""
         parts["raise_ceiling"] = block(RAISE_CEILING, near_zero=near_zero)
@@ -176,9 +200,10 @@ def source(plan: Plan) -> str:
         arguments=", ".join(ARRAYS + NUMBERS),
         line=plan.line_length,
         shuffle=block(SHUFFLE) if plan.shuffled else "",
-        load=step.load(),
-        step=step.step(),
-        store=step.store(),
+        load=wiring.load(),
+        step=StepSource(plan).step(),
+        read_ahead=block(READ_AHEAD, cells=cells_ahead(plan)) if plan.reads_ahead else "",
+        store=wiring.store(),
         record=record,
         **parts,
     )

@@ -78,6 +78,11 @@ def may_hide_a_value(size: float, denominator: float) -> bool:
     return 0.5 <= ROUNDING * size * denominator < 1e18
 
 
+def may_settle(total: float, change: float) -> bool:
+    """A quick test, which no total that `settled` would change can fail."""
+    return abs(total) < 2 * ROUNDING * abs(change)
+
+
 def settled(total: float, change: float) -> float:
     """A total that is only the rounding left by its last change is 0."""
     return 0.0 if is_negligible(total, change) else total
@@ -88,9 +93,9 @@ def settled_on_grid(total: float, change: float, denominator: float) -> float:
     return total if abs(total) * denominator >= 0.5 else settled(total, change)
 
 
-def residual(f: float, h: float) -> float:
-    """f − h; but 0 if h is f to its last digits, or as good as 0 where f is."""
-    return 0.0 if is_negligible(f - h, 0.001 * abs(f) + 1e-100) else f - h
+def differs(f: float, h: float) -> bool:
+    """Not if h is f to its last digits, or is as good as 0 where f is."""
+    return not is_negligible(f - h, 0.001 * abs(f) + 1e-100)
 
 
 def largest(w: Floats) -> float:

@@ -1,6 +1,5 @@
 """All that decides a training loop's source. Runs with the same plan share one compiled loop."""
 
-import re
 from dataclasses import dataclass
 
 from perceptron_lab.formulas.arithmetic import ROUNDING
@@ -9,6 +8,7 @@ from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import SIGNALS
 
 ON_PAPER = 100  # in a batch no longer than this, terms that cancel on paper leave exactly 0
+CACHED = 200_000  # cells
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Plan:
     batched: bool
     long_batch: bool  # its sums are not checked for terms that cancel
     shuffled: bool
+    reads_ahead: bool  # the shuffled rows do not fit in the processor's cache
     fixed_bias: bool
     tie: str
     on_grid: bool  # the weights are fractions with a known denominator
@@ -32,6 +33,7 @@ class Plan:
             problem.batched,
             long_batch=given.batch > ON_PAPER and learner.layout.is_single and not learner.has_ties,
             shuffled=given.order == "shuffled",
+            reads_ahead=given.order == "shuffled" and problem.X.size > CACHED,
             fixed_bias=given.fixed_bias,
             tie=given.tie,
             on_grid=denominator > 0,
@@ -70,13 +72,3 @@ class Plan:
         return (
             SIGNALS + 3 * len(layout.units) + layout.weight_count * (1 + len(self.learner.memories))
         )
-
-
-def block(template: str, **parts: object) -> str:
-    """Source, with each {part} filled in. A part of several lines keeps its indentation."""
-    lines = []
-    for line in template.splitlines():
-        margin = re.match(" *", line)[0]  # type: ignore[index]
-        filled = re.sub(r"\{(\w+)\}", lambda match: str(parts[match[1]]), line)
-        lines += filled.replace("\n", f"\n{margin}").splitlines()
-    return "\n".join(line for line in lines if line.strip())

@@ -24,7 +24,7 @@ RULES = {
     "signed":     Rule("sign(z)",      "f if f*z <= margin else 0",   "no mistakes"),
     "hebb":       Rule("sign(z)",      "f",                           "one pass"),
     "passive-aggressive":
-                  Rule("sign(z)",      "f*(1 - f*z)/xx if f*z < 1 and xx > 0 else 0", "margin"),
+                  Rule("sign(z)",      "f*max(0, 1 - f*z)/xx if xx > 0 else 0", "margin"),
 
     "linear":     Rule("z",            "f - h",                       "minimum", SQUARED, slope=2),
     "sigmoid":    Rule("sigmoid(z)",   "(f - h)*(h*(1 - h))",         "minimum", SQUARED, 2, 12),

@@ -1,29 +1,17 @@
-"""The source of one step: forward to h, back for each δ, and the update of every weight.
+"""The source of one step: forward to h, back for each δ, and then the update.
 
 Z, H and D hold every unit's z, h and δ. `inputs` holds what each hidden layer passes on, behind a
-bias input of its own. A small single unit keeps its weights in variables, which is faster.
+bias input of its own.
 """
 
-import re
-from collections.abc import Callable
-from typing import NamedTuple
+from perceptron_lab.formulas.source import python, truth
+from perceptron_lab.formulas.tree import ZERO, Operation, operators_in
+from perceptron_lab.rules.learner import slope_of
+from perceptron_lab.rules.plan import Plan
+from perceptron_lab.rules.templates import block, lines, under
+from perceptron_lab.rules.update_source import UpdateSource
+from perceptron_lab.rules.wiring import Place, Wiring
 
-from perceptron_lab.formulas.source import python, without_shared
-from perceptron_lab.formulas.tree import (
-    Formula,
-    Name,
-    Operation,
-    apply,
-    operators_in,
-    replaced,
-    size,
-)
-from perceptron_lab.rules.layout import Layer
-from perceptron_lab.rules.learner import SETTINGS, F, H, slope_of
-from perceptron_lab.rules.plan import Plan, block
-
-MOST_IN_VARIABLES = 12  # weights
-LONGEST_IN_VARIABLES = 250  # weights × the size of the update: more would be slow to compile
 DIVERGED = "return done + place - start - 1, lines, True"
 
 # Four partial sums, which a processor adds side by side. Saved runs depend on this order.
@@ -69,313 +57,165 @@ for k in range({first}, {first} + {units}):
     H[k] = divide(H[k], shares)
 """
 
-# A hidden unit's δ is its slope, times Σ w·δ over the layer above.
-BACKWARD = """
-for j in range({units}):
-    D[{first} + j] = 0.0
-for k in range({units_above}):
-    above = D[{first} + {units} + k]
-    for j in range({units}):
-        D[{first} + j] += w[{weights_above} + k * ({units} + 1) + 1 + j] * above
-for k in range({first}, {first} + {units}):
-    z, h = Z[k], H[k]
-    D[k] *= {slope}
-    sum_of_deltas += abs(D[k])
-"""
-
 AFTER_UPDATE = """
-if changed:
-    updates += 1
-    if decay:
+updates += changed
+if decay or record == EACH_UPDATE{or_too_large}:
+    if changed:
         alpha = decayed(first_alpha, decay, updates)
-    if record == EACH_UPDATE{or_too_large}:
-        stop = place
+        if record == EACH_UPDATE{or_too_large}:
+            stop = place
 """
-
-
-class Wiring(NamedTuple):
-    """Where unit k of a layer finds its weights and its inputs."""
-
-    layer: Layer
-    at: str
-    array: str
-    start: str
-
-    def x(self, j: object) -> str:
-        return f"{self.array}[{self.start} + {j}]"
-
-
-def lines(*parts: str) -> str:
-    return "\n".join(filter(None, parts))
-
-
-def under(head: str, *body: str) -> str:
-    return block(head + "\n    {body}", body=lines(*body) or "pass")
 
 
 class StepSource:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.learner, self.layout = plan, plan.learner, plan.learner.layout
-        self.count = self.layout.weight_count
-        work = self.count * sum(size(value) for _, value in self.learner.update)
-        small = self.count <= MOST_IN_VARIABLES and work <= LONGEST_IN_VARIABLES
-        self.in_variables = self.layout.is_single and small and not self.learner.is_surface
-        on_tie = {"positive": "1.0", "negative": "low", "mistake": "(low if f == 1 else 1.0)"}
-        names = (*SETTINGS, "low", "f", "z", "h", "delta", "alpha", "t")
-        self.variables = {name: name for name in names}
-        self.variables |= {"the terms": "terms", "xx": "lengths[i]", "on_tie": on_tie[plan.tie]}
-
-    # Weights in arrays, or in variables.
-
-    def each_weight(self, first: int, width: int, body: Callable[[str], str], inner: bool) -> str:
-        """`inner` code runs for every example, and so may use variables."""
-        if inner and self.in_variables:
-            return self.with_variables(lines(*(body(str(j)) for j in range(first, width))))
-        return under(f"for j in range({first}, {width}):", body("j"))
-
-    def with_variables(self, source: str) -> str:
-        arrays = "w|total" if self.plan.batched else "w"
-        return (
-            re.sub(rf"\b({arrays})\[0 \+ (\d+)\]", r"\1_\2", source)
-            if self.in_variables
-            else source
-        )
-
-    def copies(self, pattern: str, *arrays: str) -> str:
-        each = range(self.count if self.in_variables else 0)
-        return lines(*(pattern.format(array=array, j=j) for array in arrays for j in each))
-
-    def load(self) -> str:
-        return self.copies("{array}_{j} = {array}[{j}]", "w", *["total"][: self.plan.batched])
-
-    def store(self, weights_only: bool = False) -> str:
-        changing = ["total"][: not weights_only] if self.plan.batched else ["w"]
-        return self.copies("{array}[{j}] = {array}_{j}", *changing)
-
-    def wiring(self, depth: int, updating: bool = False) -> Wiring:
-        layer = self.layout.layers[depth]
-        at = "0" if self.layout.is_single else f"{layer.first_weight} + k * {layer.width}"
-        if depth:
-            below = self.layout.layers[depth - 1]
-            return Wiring(layer, at, "inputs", str(below.first_unit + depth - 1))
-        return Wiring(layer, at, "X_update" if updating and self.learner.kernel else "X", "row")
-
-    def each_unit(self, layer: Layer, *body: str) -> str:
-        if self.layout.is_single:
-            return lines(*body)
-        return under(f"for k in range({layer.units}):", f"u = {layer.first_unit} + k", *body)
-
-    # Forward, and back.
+        self.names, self.updates = Wiring(plan).names, UpdateSource(plan)
+        self.rests = plan.batched or self.learner.rests_when_right  # a δ of 0 needs no work
 
     def weighted_sum(self, wiring: Wiring) -> str:
-        """z = w·x, and exactly 0 where it is 0 on paper."""
-        width = wiring.layer.width
+        """z = w·x"""
+        width = wiring.width
         fours = width - width % 4
 
-        def term(j: object) -> str:
-            return f"w[{wiring.at} + {j}] * {wiring.x(j)}"
+        def term(j: Place) -> str:
+            return f"{wiring.own('w', j)} * {wiring.x(j)}"
 
         def total(first: int, stop: int, step: int) -> str:
-            return " + ".join(map(term, range(first, stop, step)))
+            places = range(first, stop, step)
+            return " + ".join(term(j if wiring.is_written_out else str(j)) for j in places)
 
         sums = block(PARTIAL_SUMS, fours=fours, **{f"term{k}": term(f"j + {k}") for k in range(4)})
-        if self.in_variables or not fours:
+        if wiring.is_written_out or not fours:
             sums = lines(*(f"s{k} = {total(k, fours, 4)}" for k in range(min(fours, 4))))
         parts = ["(s0 + s2) + (s1 + s3)"] if fours else []
         parts += [f"({total(fours, width, 1)})"] if fours < width else []
-        terms = f"w, {wiring.at}, {wiring.array}, {wiring.start}, {width}"
+        return lines(sums, f"z = {' + '.join(parts)}")
+
+    def tie(self, wiring: Wiring) -> str:
+        """Makes z exactly 0 where it is 0 on paper."""
+        terms = f"w, {wiring.at}, {wiring.array}, {wiring.start}, {wiring.width}"
         exact = block(EXACT, terms=terms) if self.plan.on_grid else ""
-        tie = block(TIE, store=self.store(weights_only=True), terms=terms, exact=exact)
-        return lines(self.with_variables(lines(sums, f"z = {' + '.join(parts)}")), tie)
+        return block(TIE, store=wiring.store("w"), terms=terms, exact=exact)
 
-    def output_delta(self) -> str:
-        delta = self.learner.delta
-        if self.learner.is_linear:
-            delta = replaced(delta, {apply("-", F, H): apply("residual", F, H)})
-        return python(delta, self.variables)
+    def output_delta(self, *then: str) -> str:
+        """δ, and `then` unless it is 0."""
+        delta, test = self.learner.delta, ""
+        match delta:
+            case Operation("if", (condition, value, otherwise)) if otherwise == ZERO:
+                delta, test = value, truth(condition, self.names)
+            case _ if self.learner.is_linear and self.learner.has_plain_delta:
+                test = "differs(f, h)"
+        found = f"delta = {python(delta, self.names)}"
+        found = lines(found, under("if delta != 0:", *then)) if then else found
+        return lines("delta = 0.0", under(f"if {test}:", found)) if test else found
 
-    def single_unit(self) -> str:
-        learner = self.learner
-        checks = [] if self.plan.on_grid else ["abs(delta) < delta_limit"]
-        checks += [] if learner.rule else ["abs(h) < VAST"]
+    def single_unit(self, learn: str) -> str:
+        learner, wiring = self.learner, Wiring(self.plan)
+        guard = "" if self.plan.on_grid else under("if not abs(delta) < delta_limit:", DIVERGED)
+        # A processor cannot foresee when a margin is crossed, so a narrow update is never skipped.
+        often_zero = learner.has_ties and not learner.has_whole_delta and not learner.is_linear
+        if self.rests and not (often_zero and wiring.is_written_out):
+            learn = self.output_delta(guard, "mistakes += 1", learn)
+        elif learner.has_ties:
+            delta = f"delta = {python(learner.delta, self.names)}"
+            learn = lines(delta, guard, "mistakes += delta != 0", learn)
+        else:
+            learn = lines(self.output_delta(), guard, "mistakes += delta != 0", learn)
         return lines(
             "f = F[i]",
-            self.weighted_sum(self.wiring(0)),
-            f"h = {python(learner.h, self.variables)}",
-            f"delta = {self.output_delta()}",
-            under(f"if not ({' and '.join(checks)}):", DIVERGED) if checks else "",
-            "mistakes += delta != 0",
+            wiring.load_inputs(),
+            self.weighted_sum(wiring),
+            self.tie(wiring),
+            f"h = {python(learner.h, self.names)}",
+            "" if learner.rule else under("if not abs(h) < VAST:", DIVERGED),
+            learn,
         )
 
     def forward(self, depth: int) -> str:
-        wiring, learner = self.wiring(depth), self.learner
-        layer, is_output = wiring.layer, depth == len(self.layout.layers) - 1
-        sums = self.each_unit(layer, self.weighted_sum(wiring), "Z[u] = z", "sum_of_z += abs(z)")
-        if not is_output:
-            assert learner.hidden
+        wiring, learner = Wiring(self.plan, depth), self.learner
+        layer = wiring.layer
+        found = "Z[u] = z", "sum_of_z += abs(z)", "has_tie |= abs(z) <= near_zero"
+        sums = lines(
+            wiring.load_inputs(),
+            "has_tie = False",
+            wiring.each_unit(self.weighted_sum(wiring), *found),
+            under("if has_tie:", wiring.each_unit("z = Z[u]", self.tie(wiring), "Z[u] = z")),
+        )
+        if learner.hidden and depth < len(self.layout.layers) - 1:
             passed = layer.first_unit + depth
-            h = f"H[u] = inputs[{passed} + 1 + k] = {python(learner.hidden, self.variables)}"
-            return lines(sums, f"inputs[{passed}] = X[row]", self.each_unit(layer, "z = Z[u]", h))
+            h = f"H[u] = inputs[{passed} + 1 + k] = {python(learner.hidden, self.names)}"
+            return lines(sums, f"inputs[{passed}] = X[row]", wiring.each_unit("z = Z[u]", h))
         joint = {"argmax": ARGMAX, "softmax": SOFTMAX}.get(getattr(learner.h, "operator", ""))
-        if joint:
-            sums = lines(sums, block(joint, first=layer.first_unit, units=layer.units))
-        outputs = self.each_unit(
-            layer,
+        outputs = wiring.each_unit(
             f"f, z = F[i * {layer.units} + k], Z[u]",
-            "h = H[u]" if joint else f"h = H[u] = {python(learner.h, self.variables)}",
-            f"D[u] = {self.output_delta()}",
-            "sum_of_deltas += abs(D[u])",
+            "h = H[u]" if joint else f"h = H[u] = {python(learner.h, self.names)}",
+            self.output_delta(),
+            "D[u] = delta",
+            "sum_of_deltas += abs(delta)",
             "" if learner.rule else "sum_of_z += abs(h)",
         )
-        return lines(sums, outputs)
+        return lines(sums, block(joint or "", first=layer.first_unit, units=layer.units), outputs)
 
-    def several_units(self) -> str:
-        layers, hidden = self.layout.layers, self.learner.hidden
-        backward = [
-            block(
-                BACKWARD,
-                first=layer.first_unit,
-                units=layer.units,
-                units_above=above.units,
-                weights_above=above.first_weight,
-                slope=python(slope_of(hidden), self.variables),
-            )
-            for layer, above in zip(layers[-2::-1], layers[:0:-1], strict=True)
-            if hidden
-        ]
+    def backward(self, depth: int) -> str:
+        """A hidden unit's δ is its slope, times Σ w·δ over the layer above."""
+        assert self.learner.hidden
+        wiring, above = Wiring(self.plan, depth), Wiring(self.plan, depth + 1)
+        first = wiring.layer.first_unit - 1  # a unit's weight in the layer above follows the bias
+
+        def blame(j: Place) -> str:
+            return f"blame_{j}" if isinstance(j, int) else f"D[{first} + j]"
+
+        def each(statement: str) -> str:
+            def body(j: Place) -> str:
+                return statement.format(blame=blame(j), w=above.own("w", j), place=f"{first} + {j}")
+
+            return above.each_weight(body, 1, above.width, hot=True)
+
+        slope = python(slope_of(self.learner.hidden), self.names)
+        return lines(
+            each("{blame} = 0.0"),
+            above.each_unit("delta = D[u]", each("{blame} += {w} * delta")),
+            each("D[{place}] = {blame}") if above.is_written_out else "",
+            wiring.each_unit("z, h = Z[u], H[u]", f"D[u] *= {slope}", "sum_of_deltas += abs(D[u])"),
+        )
+
+    def several_units(self, learn: str) -> str:
+        depths, hidden = range(len(self.layout.layers)), self.learner.hidden
         # A relu passes on its z, so the x of the layer above may be far beyond the data's.
         beyond = "1 + sum_of_z / total_reach" if hidden and "max" in operators_in(hidden) else "1"
+        safe = f"sum_of_z < VAST and sum_of_deltas * ({beyond}) < delta_limit"
         return lines(
             "sum_of_z = sum_of_deltas = 0.0",
-            *map(self.forward, range(len(layers))),
-            *backward,
-            f"if not (sum_of_z < VAST and sum_of_deltas * ({beyond}) < delta_limit):",
-            f"    {DIVERGED}",
-            "mistakes += sum_of_deltas != 0",
+            *map(self.forward, depths),
+            *map(self.backward, reversed(depths[:-1])),
+            under(f"if not ({safe}):", DIVERGED),
+            under("if sum_of_deltas != 0:", "mistakes += 1", learn if self.rests else ""),
+            "" if self.rests else learn,
         )
 
     def surface(self) -> str:
-        learner = self.learner
-        assert learner.loss
-        variables = self.variables | {f"w{j + 1}": f"w[{j}]" for j in range(self.count)}
-        pushes = (f"total[{j}] = -{python(g, variables)}" for j, g in enumerate(learner.gradient))
+        """The push is minus the gradient."""
+        names = self.names | {f"w{j + 1}": f"w[{j}]" for j in range(self.layout.weight_count)}
+        pushes = (f"total[{j}] = -{python(g, names)}" for j, g in enumerate(self.learner.gradient))
         return lines("f = 0.0", *pushes, under("if not largest(total) < VAST:", DIVERGED))
 
-    # Learning.
-
-    def settled(self, total: str, change: str) -> str:
-        if self.plan.large_changes:
-            return f"settled_on_grid({total}, {change}, w_denominator)"
-        return f"settled({total}, {change})"
-
-    def update_of_unit(self, wiring: Wiring, gain: Formula, inner: bool) -> str:
-        learner, shared = self.learner, list[Formula]()
-        varying = {"w", "x", "the sum", "push", *learner.memories}
-        set_apart = self.plan.fixed_bias or learner.penalties or "bias" in learner.update_names
-
-        def body(is_bias: bool) -> Callable[[str], str]:
-            update = learner.update_of(learner.push(gain, is_bias), is_bias)
-            formulas = [(name, without_shared(value, varying, shared)) for name, value in update]
-            return lambda j: self.update_of_weight(wiring, j, formulas, len(shared))
-
-        first = 1 if set_apart and self.layout.has_bias else 0
-        bias = self.each_weight(0, 1, body(True), inner) if first > self.plan.fixed_bias else ""
-        others = self.each_weight(first, wiring.layer.width, body(False), inner)
-        once = (f"shared{k} = {python(part, self.variables)}" for k, part in enumerate(shared))
-        return lines(*once, bias, others)
-
-    def update_of_weight(
-        self, wiring: Wiring, j: str, update: list[tuple[str, Formula]], shared: int
-    ) -> str:
-        place = f"{wiring.at} + {j}"
-        variables = self.variables | {f"shared {k}": f"shared{k}" for k in range(shared)}
-        variables |= {
-            "w": f"w[{place}]",
-            "x": wiring.x(j),
-            "the sum": f"total[{place}]",
-            "push": "push",
-        }
-        for k, name in enumerate(self.learner.memories):
-            variables[name] = f"memories[{k * self.count} + {place}]"
-        found = []
-        for name, formula in update:
-            value, target = python(formula, variables), "new" if name == "w" else variables[name]
-            if isinstance(formula, Operation) and formula.operator in ("+", "-") and name == "w":
-                old, change = (python(operand, variables) for operand in formula.operands)
-                found.append(f"change = {change}")
-                value = self.settled(f"{old} {formula.operator} change", "change")
-            found.append(f"{target} = {value}")
-            variables[name] = target
-        if self.plan.checks_weights:
-            found.append("fits &= abs(new) < ceiling")
-            found += [f"fits &= abs({variables[m]}) < VAST * VAST" for m in self.learner.memories]
-        return lines(*found, f"changed |= new != w[{place}]", f"w[{place}] = new")
-
-    def add_to_sums(self, wiring: Wiring) -> str:
-        def body(j: str) -> str:
-            total = f"total[{wiring.at} + {j}]"
-            added = f"{total} + change"
-            value = added if self.plan.long_batch else self.settled(added, "change")
-            return f"change = {wiring.x(j)} * delta\n{total} = {value}"
-
-        # A fixed bias gains nothing. (A single unit shows its sum until the batch ends.)
-        first = 1 if self.plan.fixed_bias and not self.layout.is_single else 0
-        return self.each_weight(first, wiring.layer.width, body, inner=True)
-
-    def learn(self, depth: int) -> str:
-        wiring, learner, batched = self.wiring(depth, True), self.learner, self.plan.batched
-        gain = apply("*", Name("x"), Name("delta"))
-        body = self.add_to_sums(wiring) if batched else self.update_of_unit(wiring, gain, True)
-        if self.layout.is_single:
-            return body
-        if (batched or learner.rests_when_right) and learner.has_ties:
-            body = under("if delta != 0:", body)
-        signals = "z, h, delta = Z[u], H[u], D[u]"
-        target = "" if self.layout.is_network else f"f = F[i * {wiring.layer.units} + k]"
-        return self.each_unit(wiring.layer, signals, target, body)
-
-    def add_to_average(self, inner: bool) -> str:
-        if not self.learner.averaged:
-            return ""
-        return self.each_weight(0, self.count, lambda j: f"weight_sum[{j}] += w[0 + {j}]", inner)
-
     def step(self) -> str:
-        learner, plan, single = self.learner, self.plan, self.layout.is_single
+        learner, plan = self.learner, self.plan
         if learner.is_surface:
             return self.surface()
-        learn, average = (
-            lines(*map(self.learn, range(len(self.layout.layers)))),
-            self.add_to_average(True),
-        )
-        if plan.batched:
+        learn = lines(*map(self.updates.of_layer, range(len(self.layout.layers))))
+        average = self.updates.add_to_average(hot=True)
+        if plan.batched:  # its last step is added once the weights have moved
             average = under("if place < last:", average) if average else ""
         else:
+            counts = "t" in learner.update_names
             learn = lines(
-                "t = float(counters[APPLIED] + place - start)"
-                if "t" in learner.update_names
-                else "",
+                "t = float(counters[APPLIED] + place - start)" if counts else "",
                 "changed = False",
                 learn,
-                "" if learner.rests_when_right else "mistakes += changed",
+                "" if self.rests else "mistakes += changed",
                 block(AFTER_UPDATE, or_too_large=" or not fits" if plan.checks_weights else ""),
             )
-        if plan.batched or learner.rests_when_right:
-            learn = under(f"if {'delta' if single else 'sum_of_deltas'} != 0:", learn)
-        return lines(
-            f"row = i * {self.layout.layers[0].width}",
-            self.single_unit() if single else self.several_units(),
-            learn,
-            average,
-        )
-
-    def batch_update(self) -> str:
-        gain = apply("/", Name("the sum"), Name("the terms"))
-        updates = [
-            self.each_unit(wiring.layer, self.update_of_unit(wiring, gain, inner=False))
-            for wiring in map(self.wiring, range(len(self.layout.layers)))
-        ]
-        return lines("total[0] = 0.0" if self.plan.fixed_bias else "", *updates)
-
-    def after_batch(self) -> str:
-        moved = "" if self.learner.rests_when_right else "mistakes += changed"
-        return lines(moved, self.add_to_average(inner=False))
+        present = self.single_unit if self.layout.is_single else self.several_units
+        return lines(f"row = i * {self.layout.layers[0].width}", present(learn), average)

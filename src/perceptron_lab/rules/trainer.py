@@ -53,6 +53,7 @@ class Trainer:
             "order": np.arange(problem.m) if isinstance(order, range) else np.array(order) - 1,
             "shuffled_for": np.full(1, -1),
             "inputs": np.zeros(units + len(problem.layout.layers)),
+            "changes": np.zeros(count),
             **{name: np.zeros(units) for name in "ZHD"},
             **{name: getattr(blank, name).flatten() for name in CARRIED},
         }

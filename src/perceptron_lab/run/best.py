@@ -14,7 +14,7 @@ MOST_WORK = 1e9  # as step_cost counts it
 
 
 class Best(NamedTuple):
-    weights: Floats
+    weights: tuple[float, ...]
     error: float
     is_complete: bool  # every update was tried, and not just a sample of them
 
@@ -22,16 +22,16 @@ class Best(NamedTuple):
 def best_seen(segment: Segment, step: int) -> Work[Best]:
     problem, last, state = segment.problem, segment.at(step), segment.start
     if segment.setup.settings.pocket:
-        return Best(last.best, last.best_error, True)
+        return Best(tuple(last.best), last.best_error, True)
     work = (last.updates - state.updates) * pocket_cost(problem)
     complete = work + (step - state.step) * training_cost(problem) <= MOST_WORK
-    best = Best(state.w, hypothesis.error(problem, state.w), complete)
+    best = Best(tuple(state.w), hypothesis.error(problem, state.w), complete)
 
     def better(candidates: Floats) -> Best:
         errors = hypothesis.errors(problem, candidates, problem.X, problem.F)
         if errors.min(initial=np.inf) >= best.error:
             return best
-        return Best(candidates[errors.argmin()].copy(), float(errors.min()), complete)
+        return Best(tuple(candidates[errors.argmin()]), float(errors.min()), complete)
 
     if not complete:
         marks = [*segment.marks(step), last]

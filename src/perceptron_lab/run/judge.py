@@ -47,6 +47,8 @@ class Judge:
         self.budget = max(int(BUDGET / training_cost(self.problem)), self.problem.m)
         self.inseparable_asked = False
         self.goal = "minimum" if self.learner.penalties else self.learner.goal
+        like_perceptron = self.learner.takes_fixed_steps or self.learner.counts_mistakes
+        self.seeks_no_mistakes = like_perceptron and not self.learner.penalties
 
     def consider(self, state: State) -> Work[None]:
         """`state` must not lie beyond the next mark."""
@@ -121,12 +123,8 @@ class Judge:
         if state.step == segment.last:
             return Ending("diverged", state.step, (yield from reasons.diverged(segment)))
         if state.verdict == CLEAN:
-            wrong = (
-                0
-                if self.goal == "no mistakes" and self.problem.hyperparameters.margin >= 0
-                else self.wrong(state)
-            )
-            if wrong:
+            proven = self.goal == "no mistakes" and self.problem.hyperparameters.margin >= 0
+            if wrong := 0 if proven else self.wrong(state):
                 reason = f"Epoch {state.epoch:,} changed nothing, with {count(wrong, 'row')} wrong."
                 return Ending("stalled", state.step, reason)
             return Ending("converged", state.step, reasons.clean_epoch(segment, state))
@@ -178,7 +176,7 @@ class Judge:
 
     def distance(self, state: State) -> Work[str]:
         """How far a descent is from its minimum, where that is known."""
-        if self.learner.takes_fixed_steps and not self.learner.penalties:
+        if self.seeks_no_mistakes:
             return ""
         if not (least := (yield from self.least())):
             return ""
@@ -192,15 +190,11 @@ class Judge:
         problem, learner = self.problem, self.learner
         if learner.is_surface:
             return self.on_level_ground(state)
-        if (learner.takes_fixed_steps and not learner.penalties) or (
-            learner.counts_mistakes and not learner.penalties
-        ):
+        if self.seeks_no_mistakes:
             return self.all_right(state)
-        error = yield from self.error(state)
-        classes = learner.is_bounded and bool(
-            np.isin(problem.F, (problem.hyperparameters.low, 1)).all()
-        )
-        if classes and not learner.penalties and error < 1.1 * NEAR_CLASS * problem.F.shape[1]:
+        error, labels = (yield from self.error(state)), (problem.hyperparameters.low, 1)
+        nears_labels = learner.is_bounded and bool(np.isin(problem.F, labels).all())
+        if nears_labels and not learner.penalties and error < 1.1 * NEAR_CLASS * problem.F.shape[1]:
             h = hypothesis.outputs(problem, hypothesis.sums(problem, state.w, problem.X))
             if np.abs(h - problem.F.T).max() <= NEAR_CLASS:
                 return Ending("classified", state.step, "Every h is within 0.1 of its class.")
@@ -210,13 +204,9 @@ class Judge:
                 lambda: minimum(problem, state.w), is_small(problem)
             ).wait()
             least = found.error if found else -np.inf
-        # With classes, an error near 0 can still fall. Nor need a typed loss stop at 0.
-        has_floor = least or not (
-            classes
-            or (self.segment.setup.settings.has_typed_loss and not learner.rule and error < 0)
-            or learner.counts_mistakes
-        )
-        if has_floor and error - least - self.entropy() <= self.near_enough():
+        # With no minimum known, an error near 0 is the goal, unless it could fall further.
+        may_fall = nears_labels or learner.counts_mistakes or error < 0
+        if (least or not may_fall) and error - least - self.entropy() <= self.near_enough():
             return Ending("converged", state.step, reasons.at_minimum(self.segment, bool(least)))
         return None
 
@@ -225,7 +215,7 @@ class Judge:
         problem = self.problem
         if not self.segment.setup.data.classes or self.wrong(state):
             return None
-        if not self.learner.rule or self.goal is None:
+        if self.goal is None:
             return Ending("classified", state.step, "Every example is right.")
         if self.goal == "one pass":
             return Ending("converged", state.step, "Every example is right.")

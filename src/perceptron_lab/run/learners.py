@@ -96,11 +96,10 @@ def with_typed_output(settings: Settings, learner: Learner, base: Rule) -> Learn
         return replace(learner, delta=delta)
     if rule := learner.rule:
         return replace(learner, loss=loss_of(rule), loss_slope=rule.slope)
-    counts_mistakes = settings.labels and (
-        learner.has_discrete_h or (not base.loss and h == formulas_of(base)[0])
-    )
-    error = None if counts_mistakes else parse(SQUARED, learners.LOSS_NAMES)
-    return replace(learner, loss=error, loss_slope=None)
+    # δ is the slope of no known loss, so the error is measured in one of the two usual ways.
+    if settings.labels and (learner.has_discrete_h or not (base.loss or settings.h)):
+        return replace(learner, loss=None, loss_slope=None)
+    return replace(learner, loss=parse(SQUARED, learners.LOSS_NAMES), loss_slope=None)
 
 
 def loss_of(rule: Rule) -> Formula | None:

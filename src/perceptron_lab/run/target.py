@@ -117,8 +117,8 @@ def labels_for(data: Dataset, given: Asked) -> str:
     rule, output = given["rule"], given.get("output")
     if rule in SIGNED or output == "tanh":
         return "pm1"
-    if "classes" in given or (not is_typed(given, "h") and "sigmoid" in (rule, output)):
-        return str(given.get("labels", "01")) if is_typed(given, "h") else "01"
+    if ("classes" in given or "sigmoid" in (rule, output)) and not is_typed(given, "h"):
+        return "01"
     return str(given.get("labels", "pm1" if usual_pair(data) == (-1, 1) else "01"))
 
 

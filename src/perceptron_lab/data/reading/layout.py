@@ -43,7 +43,7 @@ def find_layout(rows: list[Row], header: bool | None, *, spaced: bool = False) -
     width = _width(rows)
     check_size(0, width)
     even = [row for row in rows if row.fits(width)]
-    if header is None and len(even) > 2 and _is_heading(*even[:3], spaced):
+    if header is None and len(even) > 2 and _is_heading(even[0], even[1], even[2], spaced):
         titles, rows, even = rows[: rows.index(even[1])], rows[rows.index(even[1]) :], even[1:]
     else:
         titles = []
