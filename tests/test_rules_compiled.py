@@ -51,7 +51,8 @@ def example(
         unit, dice.integers(-3, 4, (m, n)) / 10, dice.choice([low, 1], (m, outputs)),
         x0=dice.choice([1, -1, 0]), alpha=dice.choice([0.1, 0.3]), decay=dice.choice([0, 0, 10]),
         batch=batch, mean=batch > 10 or seed % 3 == 0, shuffled=n > 4, seed=seed, low=low,
-        tie=["positive", "negative", "mistake"][n % 3], log_loss=unit == "sigmoid" and n > 2, **kind,
+        tie=["positive", "negative", "mistake"][n % 3], log_loss=unit == "sigmoid" and n > 2,
+        **kind,
     )  # fmt: skip
     scale = 1000 if unit == "sigmoid" and seed % 5 == 4 else 0.1  # far out on the sigmoid too
     return problem, State.first(

@@ -108,6 +108,7 @@ def test_small_grids_full_of_ties_agree_with_exact_arithmetic(scales):
     random = np.random.default_rng(0)
     for _ in range(150):
         m, n, tie = random.integers([1, 1, 0], [8, 4, 3])
+        tie = ["positive", "negative", "mistake"][tie]
         x, positive = random.integers(-2, 3, (m, n)), random.random(m) < 0.5
         x0, fixed_bias = random.choice([1, -1, 0]), random.choice([None, None, 0.0, 0.2, -3.0])
         whole, X = with_bias(x, x0), with_bias(x * scales[:n], x0).astype(float)
@@ -179,7 +180,23 @@ def test_no_verdict_when_the_work_runs_out(monkeypatch):
 @pytest.mark.parametrize("w", [np.ones(3), None])
 def test_a_solver_is_not_taken_at_its_word(monkeypatch, w):
     monkeypatch.setattr(module._LinearProgram, "solve", lambda _: margin.Answer(w, np.ones(4)))
-    assert separability(with_bias(SQUARE), AND, "positive").separable is None
+    found = separability(with_bias(SQUARE), AND, "positive")  # exact arithmetic then decides
+    assert found.separable and classifies(found.weights, with_bias(SQUARE), AND)
+
+
+def test_rows_that_cancel_only_to_their_last_digits_are_no_proof():
+    X = with_bias([[1700000000, 1700000060], [1700000060, 1700000120]], 0)
+    found = separability(X, np.array([True, False]), "positive")
+    assert found.separable and classifies(found.weights, X, np.array([True, False]))
+
+
+def test_offsets_with_no_free_bias_agree_with_exact_arithmetic():
+    random = np.random.default_rng(1)
+    for _ in range(150):
+        m, n = random.integers([2, 2], [6, 4])
+        x, positive = 1_700_000_000 + 60 * random.integers(0, 4, (m, n)), random.random(m) < 0.5
+        found = separability(with_bias(x, 0).astype(float), positive, "mistake")
+        assert found.separable == exactly_separable(with_bias(x, 0), positive, "mistake", None)
 
 
 def test_a_margin_lost_in_rounding_ends_the_search():

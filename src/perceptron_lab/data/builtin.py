@@ -52,7 +52,7 @@ SUGGESTED: dict[str, dict[str, Any]] = {
     "iris": {"positive": "setosa"},
     "penguins": {"positive": "Gentoo", "features": ("flipper_length", "bill_depth")},
     "sonar": {"positive": "M"},
-    "digits": {"classes": ("all",)},
+    "digits": {"classes": ("all",), "scale": False},  # its pixels share one unit
     "surface": {"rule": "surface", "loss": "w1^2/20 + 1.8*w2^2"},  # a narrow valley
     "spirals": {"hidden": (16, 12)},
     "blank": {"positive": "1"},

@@ -16,6 +16,7 @@ from perceptron_lab.explain.symbols import conventions
 from perceptron_lab.explain.trace import scaling_text, title
 from perceptron_lab.formulas.tree import operators_in
 from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.problem import Problem
 from perceptron_lab.run.best import Best
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.judge import Ending
@@ -138,7 +139,9 @@ def add_best(report: Report, run: Run, ending: Ending) -> None:
     setup, state = run.setup, run.state
     best = Best(tuple(state.best), state.best_error, True) if setup.settings.pocket else ending.best
     if best:
-        add_vector(report, setup, "best weights", "best_weights", as_reported(run, np.array(best.weights)))
+        add_vector(
+            report, setup, "best weights", "best_weights", as_reported(run, np.array(best.weights))
+        )
         error = own_error(setup, best.error)
         among = (
             "" if best.is_complete else ", among a sample of the updates; --pocket tries them all"
@@ -195,7 +198,7 @@ def inspect_report(experiment: Experiment) -> Work[Report]:
     facts = Facts(problem, np.array(setup.settings.weights))
     add_classes(report, setup)
     if data.classes and len(data):
-        add_separability(report, (yield from facts.separability.wait()), experiment.lines)
+        add_separability(report, problem, (yield from facts.separability.wait()), experiment.lines)
     if (not data.classes or setup.learner.is_linear) and setup.layout.outputs == 1 and len(data):
         fit = yield from facts.least_squares.wait()
         report.add("least squares", vector(fit.weights, 10), least_squares=fit.weights.tolist())
@@ -229,11 +232,20 @@ def classes_text(setup: Setup) -> str:
     return f"{one(positive, 1, ones)}; {one(negative, setup.low, len(setup.data) - ones)}"
 
 
-def add_separability(report: Report, found: Separability, lines: Ints | None) -> None:
+def add_separability(
+    report: Report, problem: Problem, found: Separability, lines: Ints | None
+) -> None:
     if found.separable is None:
         report.add("separable", "undecided: too large or too close to call", separable=None)
     elif found.separable:
         report.add("separable", "yes", separable=True, margin=None, mistake_bound=None)
+        if found.weights is not None:
+            shown = found.weights[problem.shown_weights]
+            report.add(
+                "by weights",
+                vector(shown, 6 if (found.margin or 0) > 1e-4 * found.radius else 15, 12),
+                separating_weights=found.weights.tolist(),
+            )
         if found.margin and found.mistake_bound:
             text = f"γ = {number(found.margin)}, and the longest x is R = {number(found.radius)}"
             report.add("margin", text, margin=found.margin, radius=found.radius)

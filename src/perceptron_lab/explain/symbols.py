@@ -103,8 +103,8 @@ def conventions(setup: Setup) -> list[str]:
     elif setup.data.classes:
         found.append(f"labels {'±1' if s.labels == 'pm1' else '0/1'}")
     if "threshold" in operators_in(setup.learner.h):
-        on_tie = {"positive": "h = 1", "negative": f"h = {number(setup.low)}"}
-        found.append(f"tie: {on_tie.get(s.tie, 'a mistake')}")
+        on_tie = {"positive": "gives h = 1", "negative": f"gives h = {number(setup.low)}"}
+        found.append(f"z = 0 {on_tie.get(s.tie, 'is a mistake')}")
     if s.rule != "surface":
         bias = f"bias x₀ = {number(s.x0)}{', fixed' if s.fixed_bias else ''}" if s.x0 else "no bias"
         listed = "" if isinstance(s.order, str) else listing(list(map(str, s.order)), 6)
@@ -113,7 +113,8 @@ def conventions(setup: Setup) -> list[str]:
         )
         found += [bias, order]
     if s.batch != 1:
-        found.append(f"{'mean' if s.mean else 'sum'} of {'all' if s.batch == ALL else s.batch}")
+        rows = "all" if s.batch == ALL else s.batch
+        found.append(f"{'averages' if s.mean else 'sums'} {rows} rows per update")
     if s.has_typed_loss and setup.learner.loss:
         found.append(f"loss {written(setup.learner.loss)}")
     elif setup.learner.gives_probability:

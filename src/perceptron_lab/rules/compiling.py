@@ -15,6 +15,7 @@ from perceptron_lab.rules import loop
 
 MOST_KEPT = 200  # compiled loops on disk
 WITHOUT_NUMBA = "numba cannot be loaded here, so long runs are about 100 times slower."
+is_allowed = True  # a process that many students share compiles nothing
 notices: list[str] = []  # for a front end to take and show
 
 
@@ -53,7 +54,7 @@ def source_file(folder: Path, source: str) -> str:
 
 def compiled(source: str, arguments: tuple[Any, ...]) -> loop.Train | None:
     """For arguments typed like these. No fastmath, so that the results are the interpreter's."""
-    if not (numba := load_numba()):
+    if not is_allowed or not (numba := load_numba()):
         return None
 
     def build(*file: str) -> loop.Train:

@@ -15,7 +15,6 @@ from perceptron_lab.rules.plan import Plan
 from perceptron_lab.rules.problem import decayed
 from perceptron_lab.rules.step_source import StepSource
 from perceptron_lab.rules.templates import block
-from perceptron_lab.rules.update_source import UpdateSource
 from perceptron_lab.rules.wiring import Wiring
 
 HUGE = 1e100  # a weight this large is never reached: the run has diverged
@@ -175,8 +174,9 @@ def cells_ahead(plan: Plan) -> str:
     )
 
 
-def source(plan: Plan) -> str:
-    learner, wiring, updates = plan.learner, Wiring(plan), UpdateSource(plan)
+def source(plan: Plan, writer: type[StepSource] = StepSource) -> str:
+    step = writer(plan)
+    learner, wiring, updates = plan.learner, Wiring(plan), step.updates
     sizes = {"weights": learner.layout.weight_count, "units": len(learner.layout.units)}
     parts = dict.fromkeys(("raise_ceiling", "check_ceiling", "verdict"), "")
     parts |= {"begin_batch": "last = m", "end_batch": "counters[APPLIED] += place - start"}
@@ -201,7 +201,7 @@ def source(plan: Plan) -> str:
         line=plan.line_length,
         shuffle=block(SHUFFLE) if plan.shuffled else "",
         load=wiring.load(),
-        step=StepSource(plan).step(),
+        step=step.step(),
         read_ahead=block(READ_AHEAD, cells=cells_ahead(plan)) if plan.reads_ahead else "",
         store=wiring.store(),
         record=record,
@@ -218,5 +218,5 @@ def defined(text: str, file: str = "<training loop>") -> Train:
 
 
 @lru_cache(maxsize=64)
-def interpreted(plan: Plan) -> Train:
-    return defined(source(plan))
+def interpreted(plan: Plan, writer: type[StepSource] = StepSource) -> Train:
+    return defined(source(plan, writer))

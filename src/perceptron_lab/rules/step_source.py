@@ -5,7 +5,7 @@ bias input of its own.
 """
 
 from perceptron_lab.formulas.source import python, truth
-from perceptron_lab.formulas.tree import ZERO, Operation, operators_in
+from perceptron_lab.formulas.tree import ZERO, Formula, Operation, operators_in
 from perceptron_lab.rules.learner import slope_of
 from perceptron_lab.rules.plan import Plan
 from perceptron_lab.rules.templates import block, lines, under
@@ -157,9 +157,12 @@ class StepSource:
         )
         return lines(sums, block(joint or "", first=layer.first_unit, units=layer.units), outputs)
 
+    def hidden_slope(self) -> Formula:
+        assert self.learner.hidden
+        return slope_of(self.learner.hidden)
+
     def backward(self, depth: int) -> str:
         """A hidden unit's δ is its slope, times Σ w·δ over the layer above."""
-        assert self.learner.hidden
         wiring, above = Wiring(self.plan, depth), Wiring(self.plan, depth + 1)
         first = wiring.layer.first_unit - 1  # a unit's weight in the layer above follows the bias
 
@@ -172,7 +175,7 @@ class StepSource:
 
             return above.each_weight(body, 1, above.width, hot=True)
 
-        slope = python(slope_of(self.learner.hidden), self.names)
+        slope = python(self.hidden_slope(), self.names)
         return lines(
             each("{blame} = 0.0"),
             above.each_unit("delta = D[u]", each("{blame} += {w} * delta")),

@@ -11,9 +11,10 @@ from perceptron_lab.rules import compiling, loop
 from perceptron_lab.rules.plan import Plan
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import DIVERGED, NOTHING, VERDICT, State, Tape
+from perceptron_lab.rules.step_source import StepSource
 
 CARRIED = ("w", "memories", "total", "weight_sum", "counters", "earlier")  # from state to state
-COMPILED: dict[Plan, loop.Train] = {}
+COMPILED: dict[tuple[Plan, type[StepSource]], loop.Train] = {}
 
 
 def flat(matrix: Floats) -> Floats:
@@ -37,9 +38,11 @@ def delta_limit(problem: Problem, total_reach: float) -> float:
 
 
 class Trainer:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, writer: type[StepSource] = StepSource) -> None:
+        """Another `writer` gives the loop that a student's slip would make of it."""
         self.problem, self.plan = problem, Plan.of(problem)
-        self.train = COMPILED.get(self.plan)
+        self.recipe = self.plan, writer
+        self.train = COMPILED.get(self.recipe)
         learner, given, examples = problem.learner, problem.hyperparameters, problem.examples
         count, units = problem.layout.weight_count, len(problem.layout.units)
         order = range(1, problem.m + 1) if isinstance(given.order, str) else given.order
@@ -76,11 +79,11 @@ class Trainer:
 
     def compile(self) -> None:
         """Slow, the first time. Other threads may go on using the trainer meanwhile."""
-        if self.plan not in COMPILED:
+        if self.recipe not in COMPILED:
             arguments = (*self.arrays, *self.numbers, 0, 0, np.zeros(0))
-            if train := compiling.compiled(loop.source(self.plan), arguments):
-                COMPILED[self.plan] = train
-        self.train = COMPILED.get(self.plan)
+            if train := compiling.compiled(loop.source(*self.recipe), arguments):
+                COMPILED[self.recipe] = train
+        self.train = COMPILED.get(self.recipe)
 
     def advance(
         self, state: State, steps: int, record: int = NOTHING, lines: int = 0
@@ -101,4 +104,5 @@ class Trainer:
         if self.train:
             return self.train(*self.arrays, *self.numbers, steps, record, tape)
         views = [array.data for array in self.arrays]  # these give plain floats, which are faster
-        return loop.interpreted(self.plan)(*views, *self.numbers, steps, record, tape.data)
+        train = loop.interpreted(self.plan, self.recipe[1])
+        return train(*views, *self.numbers, steps, record, tape.data)

@@ -23,6 +23,7 @@ from perceptron_lab.work import Background, Work
 
 BUDGET = 4e9  # of work, for a run that is not told how far to go
 NEAR_CLASS = 0.1
+CLOSE_FIT = 1e4  # so that by default descent ends within 1% of the least error
 # Progress is the share of the error that is left after the run has doubled in length.
 LEVELLED_OFF = 0.98  # where the least error is not known
 SLOW = 0.9  # where it is; then the budget decides
@@ -60,8 +61,10 @@ class Judge:
             if state.place == 0 or (over_budget and self.goal == "no mistakes"):
                 ending = yield from self.at_epoch_end(state)
             if not ending and over_budget:
-                reason = yield from reasons.over_budget(segment, state)
-                ending = Ending("limit", state.step, reason + (yield from self.distance(state)))
+                reason = yield from reasons.over_budget(
+                    segment, state, (yield from self.distance(state))
+                )
+                ending = Ending("limit", state.step, reason)
         self.ending = ending and (yield from self.with_best(ending))
         self.seen = state.step
 
@@ -157,10 +160,11 @@ class Judge:
         quick = self.problem.m * len(state.w) < 500_000
         return Background(lambda: objective(self.problem, state.w), quick).wait()
 
-    def near_enough(self) -> float:
-        """To the least error."""
+    def near_enough(self, least: float = 0.0) -> float:
+        """To the least error. Where a fit is very close, that error itself sets the scale."""
         F = self.problem.F
         size = F.var(axis=0).sum() if np.ptp(F, axis=0).any() else (F**2).mean() or 1
+        size = min(size, CLOSE_FIT * least) if least > 1e-12 * size else size
         return float(self.segment.setup.settings.tolerance * size)
 
     def least(self) -> Work[float]:
@@ -206,7 +210,7 @@ class Judge:
             least = found.error if found else -np.inf
         # With no minimum known, an error near 0 is the goal, unless it could fall further.
         may_fall = nears_labels or learner.counts_mistakes or error < 0
-        if (least or not may_fall) and error - least - self.entropy() <= self.near_enough():
+        if (least or not may_fall) and error - least - self.entropy() <= self.near_enough(least):
             return Ending("converged", state.step, reasons.at_minimum(self.segment, bool(least)))
         return None
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from perceptron_lab.analysis.newton import can_search
-from perceptron_lab.analysis.separability import Separability
+from perceptron_lab.analysis.separability import Separability, separability
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.problem import Problem
@@ -191,7 +191,8 @@ def cause(segment: Segment, state: State) -> Work[str]:
             return "Many h lie on the sigmoid's flat ends, where little is learnt. Start from 0."
         if not log_loss and can_search(problem) and not (yield from segment.facts.minimum.wait()):
             return "Squared loss has no minimum here: it falls for as long as the weights grow."
-    if given.batch < problem.m and alpha * curvature.flattest * state.step > 3:
+    least = (yield from segment.facts.minimum.wait()) if learner.is_bounded else curvature
+    if given.batch < problem.m and least and alpha * least.flattest * state.step > 3:
         return f"Each example pulls its own way, so it hovers near the goal.{cure}"
     if alpha < given.alpha / 10 and cure:
         return f"α decayed before the goal was reached.{cure}"
@@ -219,27 +220,34 @@ def unfinished(segment: Segment, state: State) -> Work[str]:
     return (yield from cause(segment, state)) or "More steps would go on from here."
 
 
-def smaller_alpha(problem: Problem, w: Floats) -> float | None:
-    """With a fixed bias, a perceptron converges if α is below 2·μ/|step|², where μ is the least
-    f·z of weights that are right."""
-    given, signs = problem.hyperparameters, 2 * (problem.F[:, 0] == 1) - 1
+def smaller_alpha(problem: Problem, bias: float) -> float | None:
+    """An α with which a perceptron is sure to converge, although its bias is fixed.
+
+    Any below 2·μ/|step|² will do, where μ is the least f·z of some weights that are right.
+    """
+    given, positive = problem.hyperparameters, problem.F[:, 0] == 1
+    w, signs = separability(problem.X, positive, "mistake", bias).weights, 2 * positive - 1
+    if w is None:  # they are right only on a tie
+        return None
     least = float((signs * (problem.X @ w)).min()) - given.margin
     longest = float((problem.X[:, 1:] ** 2).sum(axis=1).max()) * (1 - given.low)
     terms = 1 if given.mean else min(given.batch, problem.m)
     return defaults.round_down(least / longest / terms) if least > 1e-12 * longest else None
 
 
-def over_budget(segment: Segment, state: State) -> Work[str]:
+def over_budget(segment: Segment, state: State, distance: str) -> Work[str]:
     problem, given = segment.problem, segment.problem.hyperparameters
     learner, spent = problem.learner, "The budget of work for one run is spent"
     if learner.goal != "no mistakes" or learner.penalties:
         why = (yield from cause(segment, state)) if learner.goal == "minimum" else ""
-        return f"{spent} before the error settled. {why or 'Ask for more steps to go on.'}"
+        return (
+            f"{spent} before the error settled.{distance} {why or 'Ask for more steps to go on.'}"
+        )
     found = yield from segment.facts.separability.wait()
     if not (found.separable and found.weights is not None and learner.is_plain):
         return f"{spent}. Ask for more steps to go on."
     if given.fixed_bias:
-        alpha = smaller_alpha(problem, found.weights)
+        alpha = yield from Background(lambda: smaller_alpha(problem, float(state.w[0]))).wait()
         if alpha is None or alpha < given.alpha:
             cure = f" A smaller α cannot: try --alpha {values.typed(alpha)}." if alpha else ""
             return (
