@@ -25,7 +25,7 @@ def count(number: int, noun: str) -> str:
 
 def number(value: float, digits: int = 6) -> str:
     """A number as on paper: no float dust, no −0, and a true minus sign."""
-    if 10**digits <= abs(value) < 1e10 and digits >= 6:
+    if 10**digits <= abs(value) < (1e10 if digits >= 6 else 1e6 if digits >= 4 else 0):
         return f"{value:.0f}".replace("-", "−")
     if "e" in (text := f"{value + 0.0:.{digits}g}"):
         text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
@@ -43,4 +43,4 @@ def exact(value: float) -> str:
 
 def vector(values: Iterable[float], digits: int = 6, most: int = 1000) -> str:
     shown = [number(value, digits) for value in islice(values, most + 1)]
-    return f"({', '.join(shown[:most] + ['…'] * (len(shown) > most))})"
+    return f"({', '.join([*shown[:most], '…'] if len(shown) > most else shown)})"

@@ -27,6 +27,7 @@ from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.app import LabApp
 from perceptron_lab.ui.controls import new_lab
+from perceptron_lab.ui.first_problem import first_problem
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.look import TerminalStyle, colours_of
 
@@ -39,14 +40,16 @@ def lab_for(request: Request) -> tuple[Lab, Desk]:
             "The app needs a terminal to itself. For pipes, use trace, fit or inspect."
         )
     found = find(request)
-    look = TerminalStyle(colours_of(os.environ), request.light, request.ascii)
+    style = TerminalStyle(colours_of(os.environ), request.light, request.ascii)
     saved = isinstance(found, Opened) and request.data
     try:
         opened = None if isinstance(found, Lesson) else configured(request, found)
     except (WhichClass, WhichTarget):
         opened = None
+    if opened and not (request.data or request.asked or request.is_bounded):
+        opened = Opened(first_problem())
     shown = opened or Opened(prepare(built_in("and"), {}))
-    path, lab = save_path(request, found, shown), new_lab(shown, look)
+    path, lab = save_path(request, found, shown), new_lab(shown, style)
     on_exit = SaveOnExit(path, 0 if opened else 1) if path else None
     inputs = [] if isinstance(found, Opened) else input_files(request)
     desk = Desk(inputs, request.save or saved or "", on_exit)

@@ -25,17 +25,23 @@ class Change(NamedTuple):
     new: float
 
 
-def fits(lines: Iterator[Line], width: int) -> bool:
-    return all(len(plain(line)) <= width for line in islice(lines, 8))
+class Room(NamedTuple):
+    width: int
+    digits: int = 6  # at most; more than six were asked for, and so are never cut down
 
 
-def fitted(width: int, *blocks: Block) -> Iterator[Line]:
+def fits(lines: Iterator[Line], room: Room) -> bool:
+    return all(len(plain(line)) <= room.width for line in islice(lines, 8))
+
+
+def fitted(room: Room, *blocks: Block) -> Iterator[Line]:
     """The first block that fits the width, with as many digits as do."""
+    fewest = room.digits if room.digits > 6 else 3
     for block in blocks:
-        for digits in (6, 5, 4, 3):
-            if fits(block(digits), width):
+        for digits in range(room.digits, fewest - 1, -1):
+            if fits(block(digits), room):
                 return block(digits)
-    return blocks[-1](3)
+    return blocks[-1](fewest)
 
 
 def equation(*sides: str) -> Iterator[Line]:
@@ -45,7 +51,7 @@ def equation(*sides: str) -> Iterator[Line]:
 def products(a: Floats, b: Floats, digits: int) -> str:
     pairs = zip(a[:40].tolist(), b[:40].tolist(), strict=True)
     terms = [f"{factor(p, digits)}·{factor(q, digits)}" for p, q in pairs]
-    return " + ".join(terms + ["…"] * (len(a) > 40))
+    return " + ".join([*terms, "…"] if len(a) > 40 else terms)
 
 
 def changes(rows: Iterator[Change], digits: int) -> Iterator[Line]:

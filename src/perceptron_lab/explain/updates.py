@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from perceptron_lab.explain.equations import Change, changes, fitted
+from perceptron_lab.explain.equations import Change, Room, changes, fitted
 from perceptron_lab.explain.symbols import Line, weight_name
 from perceptron_lab.formulas.arrays import evaluate
 from perceptron_lab.formulas.notation import written
@@ -97,11 +97,11 @@ def term_lines(step: Step, unit: Unit, digits: int, with_delta: bool = False) ->
     return changes(rows(step, unit, gain, digits), digits)
 
 
-def unit_lines(step: Step, unit: Unit, width: int) -> Iterator[Line]:
-    return fitted(width, lambda digits: term_lines(step, unit, digits))
+def unit_lines(step: Step, unit: Unit, room: Room) -> Iterator[Line]:
+    return fitted(room, lambda digits: term_lines(step, unit, digits))
 
 
-def batch_lines(step: Step, width: int) -> Iterator[Line]:
+def batch_lines(step: Step, units: list[Unit], room: Room) -> Iterator[Line]:
     """The update that ends a batch, or a step on a surface."""
     setup = step.setup
     if not (setup.problem.batched or setup.learner.is_surface) or not step.closes_batch:
@@ -110,7 +110,7 @@ def batch_lines(step: Step, width: int) -> Iterator[Line]:
     gain = apply("/", total, Name("the terms")) if setup.settings.mean else total
 
     def rows(digits: int) -> Iterator[Change]:
-        for unit in setup.layout.units:
+        for unit in units:
             yield from (row for row in weight_changes(step, unit, gain, digits) if row.left)
 
-    return fitted(width, lambda digits: changes(rows(digits), digits))
+    return fitted(room, lambda digits: changes(rows(digits), digits))

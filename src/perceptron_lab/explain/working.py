@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from perceptron_lab.explain.equations import equation, fits, fitted, products
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.equations import Room, equation, fits, fitted, products
 from perceptron_lab.explain.rule import in_symbols
 from perceptron_lab.explain.symbols import Line, unit_name, weight_name
 from perceptron_lab.explain.updates import batch_lines, term_lines, unit_lines, unit_values
@@ -26,12 +27,11 @@ def is_quiet(step: Step) -> bool:
 def class_names(step: Step) -> tuple[str, str]:
     """With a unit for each class: the class that it gave, and the true one."""
     names = step.setup.settings.classes or ()
-    return names[int(hypothesis.classes(step.zs[-len(names) :, None])[0])], names[
-        step.targets.argmax()
-    ]
+    said = int(hypothesis.classes(step.zs[-len(names) :, None])[0])
+    return names[said], names[step.targets.argmax()]
 
 
-def headline(step: Step, width: int) -> Line:
+def headline(step: Step, width: int, digits: int = 6) -> Line:
     """The example, and what the learner made of it."""
     quiet, outputs, learner = is_quiet(step), len(step.targets), step.setup.learner
     ink = "dim" if quiet else "text"
@@ -63,7 +63,7 @@ def headline(step: Step, width: int) -> Line:
             spans.append((" ✗", "wrong") if wrong else (" ✓", "right"))
         yield spans
 
-    return next(fitted(width, lambda d: line(d, True), lambda d: line(d, False)))
+    return next(fitted(Room(width, digits), lambda d: line(d, True), lambda d: line(d, False)))
 
 
 def name_of(step: Step, unit: Unit) -> str:
@@ -76,7 +76,7 @@ def sum_text(step: Step, unit: Unit, digits: int) -> str:
     return products(step.before.w[unit.weights][first:], step.inputs(unit)[first:], digits)
 
 
-def forward_lines(step: Step, unit: Unit, width: int) -> Iterator[Line]:
+def forward_lines(step: Step, unit: Unit, room: Room) -> Iterator[Line]:
     """One of several units: its z, and its h."""
     learner, name, k = step.setup.learner, name_of(step, unit), unit.index
     g = learner.hidden if step.target_of(unit) is None and learner.hidden else learner.h
@@ -99,60 +99,57 @@ def forward_lines(step: Step, unit: Unit, width: int) -> Iterator[Line]:
         return [*of_z, number(h, digits)]
 
     return fitted(
-        width,
+        room,
         lambda d: equation(name, of_terms(d), *result(d)),
         lambda d: equation(name, of_terms(d), result(d)[-1]),
         lambda d: equation(name, *result(d)),
     )
 
 
-def joint_lines(step: Step, width: int) -> Iterator[Line]:
+def joint_lines(step: Step, room: Room) -> Iterator[Line]:
     """Outputs that are found together, as a softmax's are."""
     h, outputs = step.setup.learner.h, len(step.targets)
     if not is_joint(h):
         return iter(())
-    return fitted(width, lambda d: equation("h", written(h), vector(step.hs[-outputs:], d)))
+    return fitted(room, lambda d: equation("h", written(h), vector(step.hs[-outputs:], d)))
 
 
-def delta_lines(step: Step, unit: Unit, width: int) -> Iterator[Line]:
-    setup, learner = step.setup, step.setup.learner
+def delta_put_in(step: Step, unit: Unit, digits: int, summed: bool = False) -> str:
+    """δ's formula with its numbers. A hidden unit's is g′(z)·Σ w·δ, and `summed` adds that up."""
+    learner = step.setup.learner
+    values: dict[str, float | str] = {**unit_values(step, unit), "xx": float(step.x @ step.x)}
+    if step.target_of(unit) is not None or not learner.hidden:
+        return written(learner.delta, values, digits)
+    slope: Formula = slope_of(learner.hidden)
+    if step.setup.settings.activation == "relu":
+        slope, values["slope"] = Name("slope"), float(step.zs[unit.index] > 0)
+    weights, above = outgoing(step, unit)
+    total = number(float(weights @ above), digits) if summed else products(weights, above, digits)
+    return written(apply("*", slope, Name("sum")), values | {"sum": f"({total})"}, digits)
+
+
+def delta_lines(step: Step, unit: Unit, room: Room) -> Iterator[Line]:
+    setup = step.setup
     name = "δ" if setup.layout.is_single else f"δ({name_of(step, unit)})"
-    values, delta = unit_values(step, unit), float(step.deltas[unit.index])
-    if step.target_of(unit) is None:
-        return hidden_delta_lines(step, unit, name, width)
-    values["xx"] = float(step.x @ step.x)
+    symbols = [] if step.target_of(unit) is None else [in_symbols(setup, setup.learner.delta)]
 
-    def numbers(digits: int) -> list[str]:
-        put_in, result = written(learner.delta, values, digits), number(delta, digits)
+    def numbers(digits: int, summed: bool) -> list[str]:
+        put_in = delta_put_in(step, unit, digits, summed)
+        result = number(float(step.deltas[unit.index]), digits)
         return [result] if put_in == result else [put_in, result]
 
     return fitted(
-        width,
-        lambda d: equation(name, in_symbols(setup, learner.delta), *numbers(d)),
-        lambda d: equation(name, *numbers(d)),
+        room,
+        lambda d: equation(name, *symbols, *numbers(d, False)),
+        lambda d: equation(name, *numbers(d, True)),
     )
 
 
-def hidden_delta_lines(step: Step, unit: Unit, name: str, width: int) -> Iterator[Line]:
-    """δ = g′(z)·Σ w·δ"""
-    problem, hidden = step.setup.problem, step.setup.learner.hidden
-    assert hidden
+def outgoing(step: Step, unit: Unit) -> tuple[Floats, Floats]:
+    """The weights on a hidden unit's wires to the layer above, and that layer's δs."""
+    problem = step.setup.problem
     weights = hypothesis.matrices(problem, step.before.w)[unit.layer][:, unit.number]
-    above = step.deltas[problem.layout.layers[unit.layer].first_unit :][: len(weights)]
-    slope: Formula = slope_of(hidden)
-    values: dict[str, float | str] = dict(unit_values(step, unit))
-    if step.setup.settings.activation == "relu":
-        slope, values["slope"] = Name("slope"), float(step.zs[unit.index] > 0)
-
-    def line(blame: str, digits: int) -> Iterator[Line]:
-        product = written(apply("*", slope, Name("sum")), values | {"sum": f"({blame})"}, digits)
-        return equation(name, product, number(step.deltas[unit.index], digits))
-
-    return fitted(
-        width,
-        lambda d: line(products(weights, above, d), d),
-        lambda d: line(number(float(weights @ above), d), d),
-    )
+    return weights, step.deltas[problem.layout.layers[unit.layer].first_unit :][: len(weights)]
 
 
 def learning_units(step: Step) -> list[Unit]:
@@ -163,69 +160,72 @@ def learning_units(step: Step) -> list[Unit]:
     return [unit for unit in units if step.deltas[unit.index]]
 
 
-def several_units(step: Step, width: int) -> Iterator[Line]:
+def several_units(step: Step, room: Room) -> Iterator[Line]:
     layout, learning = step.setup.layout, learning_units(step)
     if layout.is_network:
         yield [("forward", "heading")]
     for unit in layout.units:
-        yield from forward_lines(step, unit, width)
-    yield from joint_lines(step, width)
+        yield from forward_lines(step, unit, room)
+    yield from joint_lines(step, room)
     if layout.is_network:
         yield [("backward", "heading")]
     for unit in sorted(learning, key=lambda unit: -unit.layer):
-        yield from delta_lines(step, unit, width)
+        yield from delta_lines(step, unit, room)
     if layout.is_network:
         yield [("sums" if step.setup.problem.batched else "weights", "heading")]
     for unit in learning:
-        yield from unit_lines(step, unit, width)
+        yield from unit_lines(step, unit, room)
 
 
-def single_unit(step: Step, width: int, with_sum: bool) -> Iterator[Line]:
+def single_unit(step: Step, room: Room, with_sum: bool) -> Iterator[Line]:
     learner, (unit,) = step.setup.learner, step.setup.layout.units
     if with_sum and len(step.x) <= LONGEST_SUM:
         z = "h" if learner.is_linear else "z"
         yield from fitted(
-            width,
+            room,
             lambda d: equation(z, sum_text(step, unit, d), number(step.z, d)),
             lambda d: iter(()),
         )
     if with_sum and step.setup.settings.h and not learner.is_linear:
         values = unit_values(step, unit)
         yield from fitted(
-            width, lambda d: equation("h", written(learner.h, values, d), number(step.h, d))
+            room, lambda d: equation("h", written(learner.h, values, d), number(step.h, d))
         )
 
     def in_full(digits: int) -> Iterator[Line]:
         return term_lines(step, unit, digits, with_delta=True)
 
-    if learner.has_plain_delta and learner.is_plain and fits(in_full(4), width):
-        yield from fitted(width, in_full)
+    if learner.has_plain_delta and learner.is_plain and fits(in_full(4), room):
+        yield from fitted(room, in_full)
     else:
-        yield from delta_lines(step, unit, width)
-        yield from unit_lines(step, unit, width)
+        yield from delta_lines(step, unit, room)
+        yield from unit_lines(step, unit, room)
 
 
-def gradient_lines(step: Step, width: int) -> Iterator[Line]:
+def gradient_lines(step: Step, room: Room) -> Iterator[Line]:
     """Of a surface."""
     problem = step.setup.problem
     values = problem.constants() | {f"w{j}": w for j, w in enumerate(step.before.w, 1)}
     for j, slope in enumerate(problem.learner.gradient):
         name, result = f"∂Loss/∂{weight_name(problem, j)}", -step.after.total[j]
         yield from fitted(
-            width,
+            room,
             lambda d: equation(name, written(slope, values, d), number(result, d)),  # noqa: B023
             lambda d: equation(name, number(result, d)),  # noqa: B023
         )
 
 
-def working(step: Step, width: int, with_sum: bool = True) -> Iterator[Line]:
-    """The lines under the headline. They are made as they are read: a network has thousands."""
-    if is_quiet(step):
-        return
+def full_working(step: Step, room: Room, with_sum: bool = True) -> Iterator[Line]:
+    """The lines are made as they are read: a network has thousands."""
     if step.setup.learner.is_surface:
-        yield from gradient_lines(step, width) if with_sum else ()
+        yield from gradient_lines(step, room) if with_sum else ()
     elif step.setup.layout.is_single:
-        yield from single_unit(step, width, with_sum)
+        yield from single_unit(step, room, with_sum)
     else:
-        yield from several_units(step, width)
-    yield from batch_lines(step, width)
+        yield from several_units(step, room)
+    yield from batch_lines(step, step.setup.layout.units, room)
+
+
+def working(step: Step, width: int, with_sum: bool = True, digits: int = 6) -> Iterator[Line]:
+    """The lines under the headline. A step that changed nothing has none."""
+    return iter(()) if is_quiet(step) else full_working(step, Room(width, digits), with_sum)

@@ -9,7 +9,7 @@ from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import browsing, moving, pointing, switching, tutoring
-from perceptron_lab.ui.dialogs.dialog import Menu, Prompt
+from perceptron_lab.ui.dialogs.dialog import Form, Menu, Notice, Prompt
 from perceptron_lab.ui.keys import KEYS, STEP
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.look import TerminalStyle
@@ -18,11 +18,12 @@ from perceptron_lab.ui.screen import frame_of
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 
 
-def new_lab(opened: Opened | Experiment, look: TerminalStyle) -> Lab:
+def new_lab(opened: Opened | Experiment, style: TerminalStyle) -> Lab:
     """With the keys that anyone may have. None of them opens a file."""
     opened = opened if isinstance(opened, Opened) else Opened(opened)
-    lab = Lab(Run(opened.experiment), list(KEYS), look, watchers=[tutoring.watch])
+    lab = Lab(Run(opened.experiment), list(KEYS), style, watchers=[tutoring.watch])
     lab.saving.as_saved = opened.experiment
+    lab.viewing.view = switching.first_view(opened.experiment.setup)
     lab.start(switching.show(lab, opened), "seeking")
     return lab
 
@@ -64,23 +65,31 @@ def press(lab: Lab, key: str) -> None:
 
 def press_in_dialog(lab: Lab, key: str) -> None:
     dialog = lab.dialogs[-1]
+    if isinstance(dialog, Notice) and (hidden := frame_of(lab).find("hidden lines")):
+        dialog.top = min(dialog.top, hidden.value)
     dialog.error = "" if not isinstance(dialog, Prompt) or key == "enter" else dialog.error
     if closing := dialog.press(key):
         lab.dialogs.remove(dialog)
         try:
             closing()
         except InputError:
-            if isinstance(dialog, Prompt):
+            if isinstance(dialog, Prompt | Form):
                 lab.dialogs.append(dialog)
+            if isinstance(dialog, Prompt):
                 dialog.caret = dialog.caret if dialog.complete else None
+                dialog.rejected = dialog.text or None
             raise
 
 
 def paste(lab: Lab, text: str) -> None:
-    """Only into a prompt: as keys, a paste could do anything."""
+    """Only into a prompt or a form: as keys, a paste could do anything."""
     with answering(lab):
-        if lab.dialogs and isinstance(prompt := lab.dialogs[-1], Prompt):
-            prompt.insert(clean(text[:100_000]))
+        dialog = lab.dialogs[-1] if lab.dialogs else None
+        if isinstance(dialog, Prompt):
+            dialog.insert(clean(text[:100_000]))
+        elif isinstance(dialog, Form):
+            dialog.error = ""
+            dialog.paste(text[:100_000])
 
 
 def resize(lab: Lab, width: int, height: int) -> None:
@@ -93,6 +102,8 @@ def click(lab: Lab, x: int, y: int, button: int = LEFT) -> None:
         if isinstance(menu := lab.dialogs[-1], Menu) and "item" in spots:
             menu.at = spots["item"].value
             press(lab, "enter")
+        elif isinstance(form := lab.dialogs[-1], Form) and "field" in spots:
+            form.at, lab.frame = spots["field"].value, None
         return
     if "key" in spots and any(spots["key"].value in key.names for key in lab.keys):
         press(lab, spots["key"].value)
@@ -105,6 +116,8 @@ def click(lab: Lab, x: int, y: int, button: int = LEFT) -> None:
             pointing.pressed(lab, page.value, x - page.x, y - page.y, button)
         elif "step" in spots:
             moving.go(lab, spots["step"].value)
+        elif "unit" in spots:
+            lab.viewing.unit = spots["unit"].value
         elif "row" in spots:
             lab.viewing.focus, lab.editor.carried, lab.viewing.row = (
                 "data",
@@ -129,7 +142,7 @@ def scroll(lab: Lab, x: int, y: int, by: int) -> None:
     panes = [
         spot.value for spot in frame_of(lab).spots if spot.kind == "pane" and spot.covers(x, y)
     ]
-    if not lab.dialogs and panes in ([], ["plot"]):
+    if not lab.dialogs and panes in ([], ["plot"], ["rule"]):
         return
     if not lab.dialogs:
         browsing.focus(lab, panes[0])

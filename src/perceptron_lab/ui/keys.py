@@ -9,14 +9,20 @@ from perceptron_lab.ui.actions import (
     moving,
     pointing,
     predicting,
+    staging,
     switching,
     tutoring,
     viewing,
 )
+from perceptron_lab.ui.dialogs.book import list_forms
 from perceptron_lab.ui.dialogs.data import open_picker
+from perceptron_lab.ui.dialogs.formulas import ask_formulas
 from perceptron_lab.ui.dialogs.help import open_help
 from perceptron_lab.ui.dialogs.settings import open_settings
 from perceptron_lab.ui.lab import Key, Lab
+from perceptron_lab.ui.viewpoint import Viewpoint
+
+FULL_DIGITS = 12  # more would show the rounding of floating point, which paper does not have
 
 
 def delete(lab: Lab) -> None:
@@ -27,12 +33,20 @@ def relabel(lab: Lab) -> None:
     editing.relabel(lab, pointing.pointed_row(lab))
 
 
+def switch_digits(lab: Lab) -> None:
+    in_full = lab.viewing.digits == Viewpoint.digits
+    lab.viewing.digits = FULL_DIGITS if in_full else Viewpoint.digits
+    lab.say(f"Numbers are shown to {lab.viewing.digits} digits. `#` switches back.")
+
+
 STEP, SET_UP, LOOK, EDIT, LEARN, APP = "Step", "Set up", "Look", "Edit", "Learn", "App"
 
 # A key with no help is a companion of the one before it.
 KEYS = [
     Key(("space", "pagedown"), STEP, "One step", predicting.step),
     Key(("b", "pageup"), STEP, "One step back", moving.back),
+    Key((".",), STEP, "One stage on, inside a step", staging.forward),
+    Key((",",), STEP, "One stage back", staging.back),
     Key(("u",), STEP, "On to the next update", moving.to_update),
     Key(("e",), STEP, "On to the epoch's end", moving.to_epoch),
     Key(("f",), STEP, "On to the finish", moving.finish),
@@ -43,6 +57,8 @@ KEYS = [
     Key(("r",), STEP, "Reset to the start", moving.reset),
     Key(("d",), SET_UP, "Choose data", open_picker),
     Key(("s",), SET_UP, "Settings", open_settings),
+    Key(("F",), SET_UP, "Edit the rule's formulas", ask_formulas),
+    Key(("B",), SET_UP, "My book says…", list_forms),
     *(
         Key((str(k),), SET_UP, name.capitalize(), partial(configuring.choose_learner, name=name))
         for k, name in enumerate(configuring.LEARNERS, 1)
@@ -59,6 +75,7 @@ KEYS = [
     ),
     Key(("enter",), LOOK, "Go to or edit what is chosen", browsing.enter),
     Key(("z",), LOOK, "Zoom a pane", viewing.zoom),
+    Key(("#",), LOOK, "All digits, or about four", switch_digits),
     Key(("T",), LOOK, "Light or dark theme", viewing.switch_theme),
     Key(("a",), EDIT, "Change α from here on", editing.ask_alpha),
     Key(("w",), EDIT, "Type the weights", editing.ask_weights),
@@ -68,8 +85,9 @@ KEYS = [
     Key(("n",), EDIT, "Add a point with f = 1", partial(pointing.add, positive=True)),
     Key(("N",), EDIT, "Add one of the other class", partial(pointing.add, positive=False)),
     Key(("m",), EDIT, "Move a point", pointing.carry),
-    Key(("o",), EDIT, "Give it the other class", relabel),
+    Key(("o",), EDIT, "Give it another class", relabel),
     Key(("x", "delete"), EDIT, "Delete it", delete),
+    Key(("X",), EDIT, "Classify a new point", editing.ask_new_point),
     Key(("l",), LEARN, "Lessons", tutoring.list_lessons),
     Key(("i",), LEARN, "Predict mode, on or off", predicting.toggle),
     Key(("h",), LEARN, "A hint, in a lesson", tutoring.hint),

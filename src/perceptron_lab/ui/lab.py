@@ -76,6 +76,10 @@ class Lab:
             return Moment(step, stage[1])
         return Moment(last) if (last := self.last_step) else None
 
+    def hides(self, name: str) -> bool:
+        """Whether a lesson keeps this part of the screen back, because it is not yet taught."""
+        return self.tutor is not None and name in getattr(self.tutor.page, "hide", ())
+
     # Drawing does no long work. With these three it says what it lacks, and `tick` fetches that.
 
     def has(self, number: int) -> bool:
@@ -123,12 +127,22 @@ class Lab:
             self.changed()
         return self.jobs.wait
 
+    def is_at_stage(self) -> bool:
+        """Whether the run is still where the chosen stage left it."""
+        stage, now = self.viewing.stage, self.run.state.step
+        if not (stage and stage[0] in (now, now + 1) and (moment := self.moment)):
+            return False
+        in_place = (stage[0] == now) == moment.is_complete
+        return in_place and moment.step.setup is self.run.setup
+
     def changed(self) -> None:
         self.frame, rows = None, len(self.run.setup.data)
         # A step over an edit may have removed a row.
         self.viewing.row = max(min(self.viewing.row, rows - 1), 0)
         if (self.editor.carried or 0) >= rows:
             self.editor.carried = None
+        if self.viewing.stage and not self.is_at_stage():
+            self.viewing.stage = None
         if self.tutor:  # a lesson sets up its own experiments
             self.saving.as_saved = self.run.experiment
         for watcher in self.watchers:

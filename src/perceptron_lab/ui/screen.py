@@ -1,17 +1,25 @@
 """Lays out the panes. The whole screen is a function of a lab and a size."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.dialogs.dialog import Menu, Notice, Prompt
-from perceptron_lab.ui.dialogs.drawing import draw_menu, draw_notice
+from perceptron_lab.ui.dialogs.dialog import Form, Menu, Notice, Prompt
+from perceptron_lab.ui.dialogs.drawing import draw_form, draw_menu, draw_notice
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.panes import data, footer, header, log, weights
+from perceptron_lab.ui.layout import areas
+from perceptron_lab.ui.panes import data, footer, header, log, rule, weights
 from perceptron_lab.ui.views import catalogue
 
 SMALLEST = (60, 20)
-PANES = {"data": data.draw, "plot": catalogue.draw, "weights": weights.draw, "log": log.draw}
+PANES = {
+    "data": data.draw,
+    "plot": catalogue.draw,
+    "weights": weights.draw,
+    "log": log.draw,
+    "rule": rule.draw,
+}
 
 
 @dataclass(frozen=True)
@@ -29,17 +37,27 @@ def frame_of(lab: Lab) -> Canvas:
 
 
 def compose(
-    lab: Lab, width: int, height: int, ascii: bool, audience: Audience | None = None
+    lab: Lab,
+    width: int,
+    height: int,
+    ascii: bool,
+    audience: Audience | None = None,
+    layout: Callable[[Canvas, Lab], None] | None = None,
 ) -> Canvas:
+    """`layout` draws the body in place of the usual panes, and may do with less room."""
     screen = Canvas.blank(max(width, 1), max(height, 1), ascii)
-    if width < SMALLEST[0] or height < SMALLEST[1]:
+    if not layout and (width < SMALLEST[0] or height < SMALLEST[1]):
         needs = "This window is {}×{}. Perceptron Lab needs {}×{}.".format(width, height, *SMALLEST)
         screen.write_centred([(f"{needs} Enlarge it, or press q to quit.", "changed")])
         return screen
     own = replace(lab, dialogs=[], message=[], banner=audience.banner) if audience else lab
     header.draw(screen.part(0, 0, height=2), own)
     usual, below = draw_footer(screen, own, audience)
-    draw_panes(screen.part(0, 2, height=height - 2 - below), own, height - 2 - usual)
+    body = screen.part(0, 2, height=height - 2 - below)
+    if layout:
+        layout(body, own)
+    else:
+        draw_panes(body, own, height - 2 - usual)
 
     prompting = bool(own.dialogs) and isinstance(own.dialogs[-1], Prompt)
     boxed = next((d for d in reversed(own.dialogs) if not isinstance(d, Prompt)), None)
@@ -48,6 +66,8 @@ def compose(
         screen.row(height - 1).clear("base")
     if isinstance(boxed, Menu):
         draw_menu(above, boxed)
+    elif isinstance(boxed, Form):
+        draw_form(above, boxed)
     elif isinstance(boxed, Notice):
         draw_notice(above, boxed)
     screen.mend()
@@ -63,7 +83,7 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
     said = screen.wrap(message, 1)[:5] if message or not prompt else []
     text = screen.part(0, 0, min(screen.width, 140))
     lesson = footer.lesson_lines(text, lab.tutor)[: screen.height // 2 - 2] if lab.tutor else []
-    reserved = (4 if screen.width < 110 else 3) * bool(lab.tutor)
+    reserved = (4 if screen.width < 110 else 3) if lab.tutor else 0
     said = said[: max(screen.height - 14 - len(lesson), 1)]
     lesson += [[]] * (reserved - len(lesson) - max(len(said) + bool(prompt) - 1, 0))
     taken = len(lesson) + len(said) + bool(prompt) + bool(lab.banner) + 1
@@ -79,7 +99,7 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
     bar, label = area.row(taken - 1), ""
     if tutor := lab.tutor:
         name = "Lesson" if tutor.number is None else f"Lesson {tutor.number + 1}"
-        name += f": {bar.cut(tutor.lesson.title, 40)}" * (screen.width >= 120)
+        name += f": {bar.cut(tutor.lesson.title, 40)}" if screen.width >= 120 else ""
         label = f"{name} · {tutor.at + 1}/{len(tutor.lesson.pages)}"
     if audience or prompt:
         footer.draw_hints(
@@ -92,22 +112,7 @@ def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[in
 
 
 def draw_panes(body: Canvas, lab: Lab, usual_height: int) -> None:
-    """A long message takes its room from the lower panes first, so that the plot holds still."""
-    left = min(max(29 if body.width >= 76 else 24, body.width * 3 // 10), 64)
-    lower = min(max(round(usual_height * 0.36), 6), 24)
-    top = min(usual_height - lower, body.height - 6)
-    if lab.quiz.question:
-        top = min(top, body.height - 6 - (len(lab.run.state.w) > 4))
-    top = max(top, min(7, body.height - 3))
-    areas = {
-        "data": body.part(0, 0, left, top),
-        "plot": body.part(left, 0, height=top),
-        "weights": body.part(0, top, left),
-        "log": body.part(left, top),
-    }
-    if lab.viewing.zoomed and not lab.quiz.question:
-        areas = {lab.viewing.focus or "plot": body}
-    for name, area in areas.items():
+    for name, area in areas(body, lab, usual_height).items():
         if area.height >= 3:
             PANES[name](area, lab)
             area.spot("pane", name)

@@ -1,5 +1,7 @@
 """The focus, and what arrows and enter do in the pane that has it."""
 
+from bisect import bisect_left
+
 from perceptron_lab.ui.actions import editing, moving, pointing, tutoring
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import frame_of
@@ -19,12 +21,13 @@ def focus(lab: Lab, pane: str | None) -> None:
     elif pane == "data" and (step := lab.last_step):
         lab.viewing.row = step.row
     elif pane == "log":
-        lab.viewing.entry = lab.run.state.step, 0
+        lab.viewing.entry, lab.viewing.stage = (lab.run.state.step, 0), None
 
 
 def next_pane(lab: Lab, by: int) -> None:
     cursor = has_places(lab.run.setup) and lab.viewing.view == "plot"
-    order = [None, "data", "weights", "log", *["plot"] * (cursor or lab.viewing.focus == "plot")]
+    order = [None, *(() if lab.run.setup.learner.is_surface else ["data"]), "weights", "log"]
+    order += ["plot"] if cursor or lab.viewing.focus == "plot" else []
     focus(lab, order[(order.index(lab.viewing.focus) + by) % len(order)])
 
 
@@ -36,6 +39,8 @@ def escape(lab: Lab) -> None:
         lab.editor.carried = None
     elif lab.viewing.focus:
         lab.viewing.focus = None
+    elif lab.viewing.stage:
+        lab.viewing.stage = None
     elif lab.viewing.zoomed:
         lab.viewing.zoomed = False
     else:
@@ -54,7 +59,9 @@ def arrow(lab: Lab, right: int, down: int) -> None:
     elif lab.viewing.focus == "weights" and right:
         editing.nudge(lab, right)
     elif lab.viewing.focus == "weights":
-        lab.viewing.weight = max(min(lab.viewing.weight + down, len(run.state.w) - 1), 0)
+        shown = run.setup.problem.shown_weights
+        at = bisect_left(shown, lab.viewing.weight) + down
+        lab.viewing.weight = shown[max(min(at, len(shown) - 1), 0)]
     else:
         scroll_log(lab, down + 100 * right)
 

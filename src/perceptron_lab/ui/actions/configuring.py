@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from perceptron_lab.errors import InputError
 from perceptron_lab.run.authorship import as_begun
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.loading import Opened
@@ -52,6 +53,12 @@ def present(run: Run) -> Experiment:
     return as_begun(replace(run.experiment, edits=run.edits[: run.applied if undone else None]))
 
 
+def is_quick(old: Experiment, asked: Asked) -> bool:
+    """Whether it can be set up afresh between two frames."""
+    table = old.source.table
+    return bool(max(len(table), asked.get("size", 0)) * len(table.columns) <= QUICK)
+
+
 def apply(
     lab: Lab, change: Callable[[Experiment, Asked], Experiment], asked: Asked, said: str = ""
 ) -> None:
@@ -63,10 +70,9 @@ def apply(
 
     def finish(experiment: Experiment) -> Work[None]:
         yield from show(lab, Opened(experiment))
-        lab.message = lab.message or [(said.strip(), "text")] * bool(said)
+        lab.message = lab.message or ([(said.strip(), "text")] if said else [])
 
-    cells = max(len(old.source.table), asked.get("size", 0)) * len(old.source.table.columns)
-    choosing_class(lab, partial(change, old), asked, finish, cells <= QUICK)
+    choosing_class(lab, partial(change, old), asked, finish, is_quick(old, asked))
 
 
 def set_option(lab: Lab, name: str, value: Any) -> None:
@@ -77,6 +83,10 @@ def set_option(lab: Lab, name: str, value: Any) -> None:
 
 
 def choose_learner(lab: Lab, name: str) -> None:
+    if lab.run.setup.learner.is_surface:
+        raise InputError(
+            "A surface has no data to learn. Choose its optimiser with s, or data with d."
+        )
     kept = {key: value for key, value in present(lab.run).asked.items() if key in KEPT}
     apply(
         lab,

@@ -7,16 +7,19 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.explain.new_point import predict
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.run import values
 from perceptron_lab.run.authorship import alpha_is_chosen, safe_alpha
 from perceptron_lab.run.defaults import round_down
 from perceptron_lab.run.editing import edited_setup
 from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.experiment import weights_needed
+from perceptron_lab.run.experiment import weights_needed, with_biases
 from perceptron_lab.run.run import Run
+from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, listing, number
-from perceptron_lab.ui.dialogs.dialog import Prompt, confirmation
+from perceptron_lab.ui.dialogs.dialog import Form, Prompt, confirmation
+from perceptron_lab.ui.dialogs.weights import WeightsForm, as_typed
 from perceptron_lab.ui.lab import Lab
 
 
@@ -33,6 +36,7 @@ def make(lab: Lab, edit: Edit, amend: bool = False) -> None:
     def go_on() -> None:
         chosen = alpha_is_chosen(run.experiment, run.applied)
         run.edit(edit, amend=amend)
+        lab.viewing.stage = None
         lab.saving.unsaved |= edit.touches_data
         if later:
             lab.say(
@@ -63,13 +67,9 @@ def changes_nothing(run: Run, edit: Edit) -> bool:
     return now is not None and as_typed(np.asarray(now)) == as_typed(edit.values)
 
 
-def ask(lab: Lab, prompt: Prompt) -> None:
+def ask(lab: Lab, dialog: Prompt | Form) -> None:
     lab.stop()
-    lab.dialogs.append(prompt)
-
-
-def as_typed(numbers: Sequence[float] | np.ndarray) -> str:
-    return ", ".join(f"{value + 0.0:.12g}" for value in numbers)
+    lab.dialogs.append(dialog)
 
 
 def ask_alpha(lab: Lab) -> None:
@@ -81,11 +81,16 @@ def ask_alpha(lab: Lab) -> None:
 
 
 def ask_weights(lab: Lab) -> None:
-    def accept(text: str) -> None:
-        make(lab, Edit(0, "weights", values.reals(text)))
+    setup = lab.run.setup
 
-    about = [(f"To set the weights now, {weights_needed(lab.run.setup)}.", "dim")]
-    ask(lab, Prompt("w =", accept, as_typed(lab.run.state.w[:1000]), about))
+    def set_all(weights: Sequence[float]) -> None:
+        make(lab, Edit(0, "weights", with_biases(setup, weights)))
+
+    if not setup.layout.is_single:
+        return ask(lab, WeightsForm(setup, lab.run.state.w, set_all))
+    about = [(f"To set the weights now, {weights_needed(setup)}.", "dim")]
+    now = as_typed(lab.run.state.w[setup.problem.shown_weights][:1001])
+    return ask(lab, Prompt("w =", lambda text: set_all(values.reals(text)), now, about))
 
 
 def set_weight(lab: Lab, value: float, amend: bool = False) -> None:
@@ -116,36 +121,50 @@ def nudge(lab: Lab, way: int) -> None:
 
 
 def read_row(lab: Lab, text: str) -> tuple[float, ...]:
+    """Its inputs, and then its target: a class by its name or, if there are two, by f."""
     setup, data = lab.run.setup, lab.run.setup.data
-    for name, f in zip(data.classes.names if data.classes else (), "01", strict=False):
-        if data.labels and (named := re.fullmatch(rf"(.*[\s,;]){re.escape(name)}", text, re.I)):
-            text = named[1] + f
-    numbers = values.reals(text)
-    if not data.classes or len(numbers) != data.cells.shape[1]:
+    if not (classes := data.classes):
+        return values.reals(text)
+    if data.labels or classes.unit_each:
+        pairs = zip(classes.names, classes.codes, strict=True)
+        for name, code in sorted(pairs, key=lambda pair: -len(pair[0])):
+            if named := re.fullmatch(rf"(.*?)[\s,;]+{re.escape(name)}", text, re.I):
+                return *values.reals(named[1]), code
+    if classes.unit_each:
+        raise InputError(f"End the row with its class: {listing(classes.names)}.")
+    if len(numbers := values.reals(text)) != data.cells.shape[1]:
         return numbers
     if numbers[-1] not in (1, 0, -1):
         raise InputError(f"f must be 1 or {number(setup.low)}.")
-    return *numbers[:-1], data.classes.codes[numbers[-1] == 1]
+    return *numbers[:-1], classes.codes[numbers[-1] == 1]
+
+
+def row_text(setup: Setup, row: int) -> str:
+    data = setup.data
+    if not data.classes:
+        return ", ".join(map(values.typed, data.cells[row].tolist()))
+    f = float(setup.problem.F[row, 0])
+    target = data.classes.names[data.class_numbers[row]] if data.classes.unit_each else f
+    return ", ".join(map(values.typed, [*data.values[row].tolist(), target]))
 
 
 def ask_row(lab: Lab, row: int | None) -> None:
     """A new one, if none is named."""
     setup, data = lab.run.setup, lab.run.setup.data
+    if setup.learner.is_surface:
+        raise InputError("A surface has no rows. Press F to change its loss.")
 
     def accept(text: str) -> None:
         make(lab, Edit(0, "add" if row is None else "change", read_row(lab, text), row or 0))
         lab.viewing.row = len(data) if row is None else row
 
-    names = listing([*data.inputs, *(["f"] if data.classes else data.targets)], 8)
-    now = (
-        ""
-        if row is None
-        else ", ".join(
-            map(values.typed, np.append(data.values[row], setup.problem.F[row]).tolist())
-        )
-    )
-    label = "New row:" if row is None else f"Row {row + 1}:"
-    ask(lab, Prompt(label, accept, now, [(f"Give {names}.", "dim")]))
+    if classes := setup.settings.classes:
+        target = f"the class: {listing(classes, 6)}"
+    else:
+        target = f"f: 1 or {number(setup.low)}" if data.classes else listing(data.targets)
+    about = [(f"Give {listing(data.inputs, 6)}, and then {target}.", "dim")]
+    label, now = ("New row:", "") if row is None else (f"Row {row + 1}:", row_text(setup, row))
+    ask(lab, Prompt(label, accept, now, about))
 
 
 def delete(lab: Lab, row: int) -> None:
@@ -153,8 +172,24 @@ def delete(lab: Lab, row: int) -> None:
 
 
 def relabel(lab: Lab, row: int) -> None:
+    """It gets the next class."""
     data = lab.run.setup.data
     if not data.classes:
         raise InputError("This f is a number, not a class. Move the point to change it.")
-    other = data.classes.codes[not data.positive[row]]
+    other = data.classes.codes[(data.class_numbers[row] + 1) % len(data.classes.codes)]
     make(lab, Edit(0, "change", (*data.values[row].tolist(), other), row))
+
+
+def ask_new_point(lab: Lab) -> None:
+    """It has no label, and is not added to the data."""
+    run, data = lab.run, lab.run.setup.data
+    if run.setup.learner.is_surface:
+        raise InputError("A surface has no examples to classify.")
+
+    def accept(text: str) -> None:
+        whose = ", by the average weights" if run.setup.learner.averaged else ""
+        lab.message = [(f"{predict(run, values.reals(text))}{whose}.", "changed")]
+
+    at_cursor = lab.editor.cursor[: len(data.inputs)] if lab.viewing.focus == "plot" else ()
+    about = [(f"Give {listing(data.inputs, 6)}, to see what the learner makes of them.", "dim")]
+    ask(lab, Prompt("New point:", accept, as_typed(at_cursor), about))

@@ -30,6 +30,9 @@ def step(lab: Lab) -> None:
 
 def back(lab: Lab) -> None:
     def work() -> Work[None]:
+        if (moment := lab.moment) and moment.stage and not moment.is_complete:
+            lab.viewing.stage = None  # back to before this step, which has not been taken
+            return
         if not lab.run.state.step and not lab.run.last_edit:
             lab.say("This is the start: there is no step to go back over.")
         yield from lab.run.back()
@@ -66,6 +69,7 @@ def finish(lab: Lab) -> None:
 
 def go(lab: Lab, number: int) -> None:
     def work() -> Work[None]:
+        lab.viewing.stage = None
         yield from lab.run.go(number)
         if lab.run.state.step < number:
             check_can_step(lab)
@@ -115,7 +119,8 @@ def playing(lab: Lab, owed: float) -> Work[None]:
 
 def change_speed(lab: Lab, by: int) -> None:
     before, lab.jobs.speed = lab.jobs.speed, min(max(lab.jobs.speed + by, 0), len(SPEEDS) - 1)
-    limit = f", the {'fastest' if by > 0 else 'slowest'}" * (lab.jobs.speed == before)
+    limit = f", the {'fastest' if by > 0 else 'slowest'}" if lab.jobs.speed == before else ""
     if lab.jobs.is_playing:
         lab.start(playing(lab, 0), "running")
-    lab.say(f"Speed: {speed_text(lab)}{limit}." + " `p` runs." * (not lab.jobs.is_playing))
+    how = "" if lab.jobs.is_playing else " `p` runs."
+    lab.say(f"Speed: {speed_text(lab)}{limit}.{how}")

@@ -9,6 +9,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.options import Asked
 from perceptron_lab.run.run import Run
+from perceptron_lab.run.setup import Setup
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.views.catalogue import VIEWS
@@ -16,6 +17,10 @@ from perceptron_lab.work import Background, Work
 
 T = TypeVar("T")
 QUICK = 50_000  # cells, up to which an experiment is set up between two frames
+
+
+def first_view(setup: Setup) -> str:
+    return "weights" if setup.learner.is_surface else "plot"
 
 
 def show(lab: Lab, opened: Opened) -> Work[None]:
@@ -27,12 +32,17 @@ def show(lab: Lab, opened: Opened) -> Work[None]:
     if len(new.settings.weights) != len(old.settings.weights):
         lab.viewing.weights_shown = None
     lab.viewing.view = (
-        lab.viewing.view if VIEWS[lab.viewing.view].suits(new) and len(new.data) else "plot"
+        lab.viewing.view
+        if VIEWS[lab.viewing.view].suits(new) and len(new.data)
+        else first_view(new)
     )
     lab.viewing.focus = lab.editor.carried = lab.quiz.question = lab.jobs.chore = None
-    lab.viewing.row = lab.viewing.column = lab.viewing.weight = 0
+    lab.viewing.row = lab.viewing.column = 0
+    lab.viewing.weight = new.problem.shown_weights[0]
+    if new.learner.is_surface != old.learner.is_surface:
+        lab.viewing.view = first_view(new)
     lab.viewing.stage = lab.viewing.unit = None
-    notes = " ".join(opened.experiment.notes)
+    notes = " ".join(opened.experiment.notes).replace("--no-scale", "The setting “scale”")
     lab.message = [(notes, "changed")] if notes else []
     return lab.run.go(opened.step, opened.applied)
 

@@ -1,18 +1,57 @@
-"""The three kinds of dialog, and what keys do in each. A callback may raise InputError."""
+"""The four kinds of dialog, and what keys do in each. A callback may raise InputError."""
 
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
+from perceptron_lab.text import clean
 from perceptron_lab.ui.canvas import Canvas
 
 LONGEST = 20_000  # characters in a prompt
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
+FORM_MOVES = {
+    "up": -1,
+    "shift+tab": -1,
+    "down": 1,
+    "tab": 1,
+    "enter": 1,
+    "pageup": -10,
+    "pagedown": 10,
+}
 Text = Callable[[Canvas], list[Line]]  # lines, given the canvas that they must fit
 
 
+class Typing:
+    """A line of text, and the keys that edit it."""
+
+    text: str
+    caret: int | None  # None while the text is only an offer, which typing replaces
+
+    def edit(self, key: str) -> None:
+        text, at = self.text, len(self.text) if self.caret is None else self.caret
+        places = {"left": max(at - 1, 0), "right": at + 1, "home": 0, "end": len(text)}
+        if key in places:
+            self.caret = min(places[key], len(text))
+        elif key == "backspace":
+            self.text, self.caret = text[: places["left"]] + text[at:], places["left"]
+        elif key == "delete":
+            self.text, self.caret = text[:at] + text[at + 1 :], at
+        elif key == "ctrl+u":
+            self.text, self.caret = "", 0
+        elif key == "space" or len(key) == 1:
+            self.insert(" " if key == "space" else key)
+
+    def insert(self, typed: str) -> None:
+        text, at = ("", 0) if self.caret is None else (self.text, self.caret)
+        if len(text) + len(typed) > LONGEST:  # a part of it could be a wrong number
+            raise InputError(f"That is too long: the limit is {LONGEST:,} characters.")
+        self.text, self.caret = text[:at] + typed + text[at:], at + len(typed)
+
+
 @dataclass(eq=False)
-class Prompt:
+class Prompt(Typing):
     """A line to type on, under the panes."""
 
     label: str
@@ -23,37 +62,88 @@ class Prompt:
     cancel: Callable[[], None] | None = None
     hints: str = "`enter` accept  `esc` cancel"
     error: str = ""
-    caret: int | None = None  # None while the text is only an offer, which typing replaces
+    caret: int | None = None
+    rejected: str | None = None  # the text that was last refused
 
     def press(self, key: str) -> Callable[[], None] | None:
         """Returns what to do once the dialog has closed, if this key closes it."""
-        text, at = self.text, len(self.text) if self.caret is None else self.caret
-        places = {"left": max(at - 1, 0), "right": at + 1, "home": 0, "end": len(text)}
         if key == "enter":
-            return lambda: self.accept(text.strip())
+            return lambda: self.accept(self.text.strip())
         if key == "escape":
             return self.cancel or (lambda: None)
-        if key in places:
-            self.caret = min(places[key], len(text))
-        elif key == "backspace":
-            self.text, self.caret = text[: places["left"]] + text[at:], places["left"]
-        elif key == "delete":
-            self.text, self.caret = text[:at] + text[at + 1 :], at
-        elif key == "ctrl+u":
-            self.text, self.caret = "", 0
-        elif key == "tab" and self.complete:
-            self.text = self.complete(text)
+        if key == "tab" and self.complete:
+            self.text = self.complete(self.text)
             self.caret = len(self.text)
-        elif key == "space" or len(key) == 1:
-            self.insert(" " if key == "space" else key)
+        else:
+            self.edit(key)
         return None
 
-    def insert(self, typed: str) -> None:
-        text, at = ("", 0) if self.caret is None else (self.text, self.caret)
-        if len(text) + len(typed) > LONGEST:  # a part of it could be a wrong number
-            self.error = f"That is too long: the limit is {LONGEST:,} characters."
-        else:
-            self.text, self.caret = text[:at] + typed + text[at:], at + len(typed)
+
+@dataclass(eq=False)
+class Field(Typing):
+    """One line of a form."""
+
+    label: str
+    text: str = ""
+    blank: str = ""  # shown while it is empty
+    choices: Sequence[str] = ()  # if there are any, the arrows choose among them
+    ink: str = "strong"
+    caret: int | None = None
+
+    def fill(self, text: str) -> "Field":
+        """With the caret at the end, ready to be changed."""
+        self.text, self.caret = text, len(text)
+        return self
+
+    def edit(self, key: str) -> None:
+        if not self.choices:
+            super().edit(key)
+        elif by := {"left": -1, "right": 1, "space": 1}.get(key):
+            self.text = self.choices[(self.choices.index(self.text) + by) % len(self.choices)]
+
+
+class Form(ABC):
+    """Several lines to type on, with notes beneath that follow what is typed."""
+
+    hints = "`enter` next line, or accept  `↑↓` move  `esc` cancel"
+    width = 80
+    note_lines = 2  # kept for the notes, so that the form holds still
+
+    def __init__(self, title: str, fields: list[Field]) -> None:
+        self.title, self.fields, self.at, self.error = title, fields, 0, ""
+
+    @abstractmethod
+    def accept(self) -> None: ...
+
+    @abstractmethod
+    def notes(self, area: Canvas) -> list[Line]: ...
+
+    def changed(self, field: Field) -> None:  # noqa: B027
+        """Called when a field's text has changed."""
+
+    def is_finished(self) -> bool:
+        """Whether enter accepts the form, rather than moves down a line."""
+        return self.at == len(self.fields) - 1
+
+    def press(self, key: str) -> Callable[[], None] | None:
+        if key == "escape":
+            return lambda: None
+        if key == "enter" and self.is_finished():
+            return self.accept
+        if by := FORM_MOVES.get(key):
+            self.at = min(max(self.at + by, 0), len(self.fields) - 1)
+            return None
+        field = self.fields[self.at]
+        before = field.text
+        field.edit(key)
+        if field.text != before:
+            self.changed(field)
+        return None
+
+    def paste(self, text: str) -> None:
+        if not (field := self.fields[self.at]).choices:
+            field.insert(clean(text))
+            self.changed(field)
 
 
 @dataclass(frozen=True)
@@ -105,7 +195,7 @@ class Notice:
     title: str
     text: Text
     width: int = 78
-    top: int = 0  # drawing keeps it within the text
+    top: int = 0  # the first line on show
     error: str = ""
 
     def press(self, key: str) -> Callable[[], None] | None:
@@ -115,7 +205,7 @@ class Notice:
         return None
 
 
-Dialog = Prompt | Menu | Notice
+Dialog = Prompt | Form | Menu | Notice
 
 
 def confirmation(title: str, text: str, yes: str, go_on: Callable[[], None], no: str) -> Menu:

@@ -1,5 +1,6 @@
 """The settings dialog. Each change takes effect at once."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -43,13 +44,12 @@ def setting(
 
     def ask() -> None:
         hints = "`enter` accept; left empty, the default  `esc` cancel"
-        lab.dialogs.append(
-            Prompt(f"{option.name}:", accept, now, [(more, "dim")] * bool(more), hints=hints)
-        )
+        offer, about = "" if now == "none" else now, [(more, "dim")] if more else []
+        lab.dialogs.append(Prompt(f"{option.name}:", accept, offer, about, hints=hints))
 
     others = dict.fromkeys(("delete", "backspace"), partial(accept, ""))
     others |= {"left": partial(cycle, -1), "right": partial(cycle, 1)} if option.choices else {}
-    detail = [(now[:200].replace(",", ", "), "changed" if given else "text")]
+    detail = [(re.sub(", ?", ", ", now[:200]), "changed" if given else "text")]
     choose = ask if option.is_open else partial(cycle, 1)
     return Item(
         option.name.replace("_", " "), choose, detail, about=option.help, others=others, stays=True
@@ -72,7 +72,7 @@ def open_settings(lab: Lab) -> None:
                 value_of(experiment, option),
                 name in asked,
                 partial(set_option, lab),
-                columns * (name in ("target", "features")),
+                columns if name in ("target", "features") else "",
             )
             for name, option in OPTIONS.items()
             if bears_on(name, vars(settings))

@@ -3,9 +3,9 @@
 from perceptron_lab.text import number
 
 
-def within(value: float, width: int) -> str:
-    """With as many digits as there is room for."""
-    for digits in range(min(width, 6), 1, -1):
+def within(value: float, width: int, most_digits: int) -> str:
+    """With as many of these digits as there is room for."""
+    for digits in range(min(width, most_digits), 1, -1):
         if len(text := number(value, digits)) <= width:
             return text
     return number(value, 1)

@@ -3,19 +3,23 @@
 import re
 
 from perceptron_lab.explain.narration import describe_edit, narrate
+from perceptron_lab.explain.stage_working import sentence
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import vector
 from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Prompt
+from perceptron_lab.ui.dialogs.drawing import draw_typing
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import FILLER, spelt, with_keys
+from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.tutor import Tutor
 
 ALWAYS = "`?` help  `q` quit"
 USUAL = (
-    "`space` step  `b` back  `p` run  `v` view  `d` data  `s` settings  `l` lessons  `r` reset  "
+    "`space` step  `b` back  `.` stage  `p` run  `v` view  `d` data  `l` lessons  `s` settings  "
+    "`F` formulas  `B` my book  `r` reset  "
     "`1-5` learner  `f` finish  `i` predict  `c` cursor  `k` pin  `tab` pane  `z` zoom  `g` go to"
 )
+IN_A_STEP = "`.` next stage  `,` stage back  `space` step  `#` digits  `z` zoom  `i` predict"
 FOCUSED = {
     "data": "`↑↓` row  `enter` edit  `n` new  `x` delete  `o` relabel  `esc` done  `←→` features",
     "weights": "`↑↓` weight  `←→` nudge  `enter` type  `esc` done  `tab` next pane  `z` zoom",
@@ -28,6 +32,8 @@ FOR_NUMBERS = "`←↑↓→` cursor  `n` add  `m` move  `x` delete  `esc` done 
 def narration(lab: Lab) -> Line:
     """What has just happened, which anyone who watches may be told."""
     run = lab.run
+    if lab.viewing.stage and (moment := lab.moment) and moment.stage:
+        return [(sentence(moment.step, moment.stage), "text")]
     if lab.quiz.question:
         return [(f"Row {lab.quiz.question.row + 1} is next. What will the rule do?", "changed")]
     if run.last_edit:
@@ -37,13 +43,10 @@ def narration(lab: Lab) -> Line:
     if (ending := run.ending) and ending.step == run.state.step:
         ink = "right" if ending.status in ("converged", "classified") else "changed"
         return [(f"{ending.status.capitalize()}. ", ink), (ending.reason, "text")]
-    if (
-        lab.jobs.current
-        and not lab.jobs.current.brief
-        and not (lab.jobs.is_playing and lab.jobs.speed < 3)
-    ):
-        text = f"Compiling the rule, to run it at full speed…{lab.jobs.current.clock * lab.jobs.is_playing}"
-        return [(text, "dim")] * run.segment.compiler.pending
+    job, is_playing = lab.jobs.current, lab.jobs.is_playing
+    if job and not job.brief and not (is_playing and lab.jobs.speed < 3):
+        text = f"Compiling the rule, to run it at full speed…{job.clock if is_playing else ''}"
+        return [(text, "dim")] if run.segment.compiler.pending else []
     if step := lab.last_step:
         return [(narrate(step), "text")]
     if run.state.step or lab.tutor:
@@ -51,13 +54,18 @@ def narration(lab: Lab) -> Line:
     data = run.setup.data
     if (
         lab.viewing.view == "plot"
-        and data.classes
+        and run.setup.has_two_classes
         and len(data.inputs) > 2
         and not lab.viewing.features_shown
     ):
         said = "the plot shows each point's distance to the boundary"
         return [(f"With {len(data.inputs)} features, {said}.", "dim")]
-    return [(f"The weights start at {vector(run.state.w, 4, 6)}.", "dim")]
+    return [
+        (
+            f"The weights start at {vector(run.state.w[run.setup.problem.shown_weights], 4, 6)}.",
+            "dim",
+        )
+    ]
 
 
 def lesson_lines(area: Canvas, tutor: Tutor) -> list[Line]:
@@ -65,9 +73,11 @@ def lesson_lines(area: Canvas, tutor: Tutor) -> list[Line]:
     if tutor.done and page.then:
         return area.wrap([("✓ ", "right"), *with_keys(page.then)], 1)
     lines = area.wrap(with_keys(page.say), 1)
-    choices = [[(f"{k} ", "key"), (f"{text}   ", "text")] for k, text in enumerate(page.choices, 1)]
+    choices = [
+        [(f"[{k}] ", "key"), (f"{text}    ", "text")] for k, text in enumerate(page.choices, 1)
+    ]
     for k, choice in enumerate(choices):
-        if k and area.length(lines[-1] + choice) <= area.width + 1:
+        if k and area.length(lines[-1] + choice) <= area.width + 2:
             lines[-1] += choice
         else:
             lines += area.wrap(choice, 1)
@@ -94,6 +104,8 @@ def hints(lab: Lab) -> str:
         task = f"`1-{len(tutor.page.choices)}` choose  `h` hint" if tutor.page.choices else task
         task = "`enter` go on" if tutor.done else task
         return f"{task}  `<` `>` page  `space` step  `b` back  `l` lessons  `R` redo page  `v` view"
+    if lab.viewing.stage:
+        return IN_A_STEP
     return USUAL.replace("`space` step", "`space` predict") if lab.quiz.predicting else USUAL
 
 
@@ -101,13 +113,13 @@ def draw_hints(bar: Canvas, text: str, always: str, label: str = "") -> None:
     """As many as fit. Each can be clicked."""
     bar.tint("bar")
     text = text.replace("settings", "setup") if bar.width < 84 else text
-    x, ends = bar.write(1, 0, [(f"{label}  ", "strong")] * bool(label)), always.split("  ")
+    x, ends = bar.write(1, 0, [(f"{label}  ", "strong")] if label else []), always.split("  ")
     room = bar.width - 1 - bar.length(with_keys(always))
     for hint in text.split("  "):
-        if x + bar.length(with_keys(hint)) + 2 * bool(always) > room:
+        if x + bar.length(with_keys(hint)) + (2 if always else 0) > room:
             break
         x = draw_hint(bar, x, hint) + 2
-    for hint in ends * bool(always):
+    for hint in ends if always else []:
         room = draw_hint(bar, room, hint) + 2
 
 
@@ -120,11 +132,9 @@ def draw_hint(bar: Canvas, x: int, hint: str) -> int:
 
 
 def draw_prompt(row: Canvas, prompt: Prompt) -> None:
+    """An entry that was refused is marked so, lest it be read as the answer."""
     row.tint("row")
-    field = row.part(row.write(1, 0, [(row.cut(prompt.label, row.width // 2) + " ", "key")]), 0)
-    text = spelt(prompt.text, row.ascii)
-    at = len(spelt(prompt.text[: prompt.caret], row.ascii))
-    first = max(at - field.width + 2, 0)
-    field.write(0, 0, [(text[first : first + field.width - 1].replace(FILLER, ""), "strong")])
-    start = 0 if prompt.caret is None else at - first
-    field.part(start, 0, max(at - first - start, 1)).tint("chosen")
+    is_rejected = prompt.text == prompt.rejected
+    label: Line = [(row.cut(prompt.label, row.width // 2) + " ", "key")]
+    label += [("✗ ", "wrong")] if is_rejected else []
+    draw_typing(row.part(row.write(1, 0, label), 0), prompt, "wrong" if is_rejected else "strong")

@@ -7,6 +7,8 @@ from perceptron_lab.ui.job import SPEEDS
 from perceptron_lab.ui.lab import Lab
 
 ENDINGS = {"converged": "right", "classified": "right", "diverged": "wrong"}
+DOT = (" · ", "faint")
+COMMON = ("labels 0/1", "bias x₀ = 1", "given order", "squared loss")
 
 
 def speed_text(lab: Lab) -> str:
@@ -18,35 +20,47 @@ def status(lab: Lab) -> Line:
         return [(f"running {speed_text(lab)}", "changed")]
     if lab.jobs.current and not lab.jobs.current.brief:
         return [(lab.jobs.current.doing + lab.jobs.current.clock, "changed")]
+    if (stage := lab.viewing.stage) and stage[0] > lab.run.state.step:
+        return [(f"inside step {stage[0]}", "changed")]
     if ending := lab.run.ending:
-        past = "past " * (ending.step < lab.run.state.step and ending.status == "limit")
+        past = "past " if ending.step < lab.run.state.step and ending.status == "limit" else ""
         return [(past + ending.status, ENDINGS.get(ending.status, "negative"))]
     return [("paused", "dim")]
 
 
 def draw(area: Canvas, lab: Lab) -> None:
-    run, state, bar = lab.run, lab.run.state, area.row(0)
+    draw_position(area.row(0), lab)
+    draw_conventions(area.row(1), lab)
+
+
+def draw_position(bar: Canvas, lab: Lab) -> None:
+    run, state, learner = lab.run, lab.run.state, lab.run.setup.settings.learner
     bar.tint("bar")
-    learner, dot = run.setup.settings.learner, (" · ", "faint")
-    step: Line = [(f"step {state.step}", "strong"), dot, *status(lab)]
-    counts = [(f"epoch {state.epoch:,}", "text"), dot, step[0], dot]
+    step: Line = [(f"step {state.step}", "strong"), DOT, *status(lab)]
+    counts = [(f"epoch {state.epoch:,}", "text"), DOT, step[0], DOT]
     counts += [(count(state.updates, "update"), "text"), *step[1:]]
     brief = learner.replace("gradient ", "").replace("multilayer ", "")
     for right, called, room in (counts, learner, 40), (step, learner, 24), (step, brief, 14):
-        left = [(bar.cut(run.experiment.name, room), "key"), dot, (called, "text")]
-        left += [dot, (rate(run.setup), "text")]
+        left = [(bar.cut(run.experiment.name, room), "key")]
+        if not lab.hides("learner"):
+            left += [DOT, (called, "text"), DOT, (rate(run.setup), "text")]
         if bar.length(left) + bar.length(right) + 4 <= bar.width:
             break
     bar.part(0, 0, bar.width - bar.length(right) - 3).write(1, 0, left)
     bar.write_right(0, right, 1)
 
-    modes: Line = [("pinned", "pinned"), dot] * bool(lab.viewing.pinned)
-    if lab.quiz.predicting or lab.quiz.score.asked:
-        modes += [(f"score {lab.quiz.score.right}/{lab.quiz.score.asked}", "vector"), dot]
-    rules = conventions(run.setup)
-    line = " · ".join(rules)
-    if area.length(line) + area.length(modes) > area.width - 2:
-        line = ", ".join(rules).replace(" = ", "=").replace(" loss", "")
-    if area.length(line) + area.length(modes) <= area.width - 1:
-        area.write_right(1, modes[:-1], 1)
-    area.write(1, 1, [(line, "dim")])
+
+def draw_conventions(row: Canvas, lab: Lab) -> None:
+    """If they do not all fit, the ones that nearly every book shares give way."""
+    score = lab.quiz.score
+    modes: Line = [("pinned", "pinned"), DOT] if lab.viewing.pinned else []
+    if lab.quiz.predicting or score.asked:
+        modes += [(f"score {score.right}/{score.asked}", "vector"), DOT]
+    row.write_right(0, modes[:-1], 1)
+    rules = [] if lab.hides("conventions") else conventions(lab.run.setup)
+    rules += ["averaged"] if rules and lab.run.setup.learner.averaged else []
+    unusual = [rule for rule in rules if rule not in COMMON]
+    forms = " · ".join(rules), ", ".join(rules).replace(" = ", "="), " · ".join(unusual)
+    room = row.part(0, 0, row.width - row.length(modes))
+    fitting = (form for form in forms if row.length(form) <= room.width - 2)
+    room.write(1, 0, [(next(fitting, ", ".join(unusual).replace(" = ", "=")), "dim")])

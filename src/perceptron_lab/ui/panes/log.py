@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.equations import Room
 from perceptron_lab.explain.narration import describe_edit
-from perceptron_lab.explain.rule import hypothesis_text, rule_formula
+from perceptron_lab.explain.rule import hypothesis_text, in_symbols, rule_formula
+from perceptron_lab.explain.stage_working import PHASES, stage_lines
+from perceptron_lab.explain.stages import Moment
 from perceptron_lab.explain.symbols import Line, plain, unit_name
-from perceptron_lab.explain.working import headline, working
+from perceptron_lab.explain.working import headline, name_of, working
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number, vector
 from perceptron_lab.ui.canvas import Box, Canvas
@@ -19,12 +23,12 @@ Row = tuple[int, Line]  # with the step that it belongs to
 
 
 @remembered
-def step_lines(step: Step, width: int, first: int | None, most: int) -> list[Line]:
+def step_lines(step: Step, width: int, first: int | None, most: int, digits: int) -> list[Line]:
     """The headline, then at most so many lines of working: from `first`, or those that matter."""
     indent = min(len(str(step.number)) + 2, 3 if width < 70 else 12)
 
     def lines(with_sum: bool) -> Iterator[Line]:
-        for line in working(step, width - indent, with_sum):
+        for line in working(step, width - indent, with_sum, digits):
             yield from folded(line, width - indent)
 
     found = list(islice(lines(True), most))
@@ -33,7 +37,7 @@ def step_lines(step: Step, width: int, first: int | None, most: int) -> list[Lin
     if first is None and len(found) == most > len(step.before.w) and step.setup.problem.batched:
         found = list(lines(False))[1 - most :]  # where the weights move
     return [
-        *folded(headline(step, width), width),
+        *folded(headline(step, width, digits), width),
         *([(" " * indent, "text"), *line] for line in found),
     ]
 
@@ -51,9 +55,10 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
     """A step and the edits after it. It runs one line past the area, if it is that long."""
     run, width = lab.run, area.width - 2 - 3 * area.ascii
     if number == 0:
-        lines = area.wrap([(hypothesis_text(run.setup), "dim")], 1)
+        lines = [] if lab.hides("rule") else area.wrap([(hypothesis_text(run.setup), "dim")], 1)
     elif lab.has(number) and (step := run.step(number)):
-        lines = step_lines(step, width, first, area.height)
+        most = 0 if lab.hides("rule") else area.height
+        lines = step_lines(step, width, first, most, lab.viewing.digits)
     else:
         lines = [[(f"{number}  …", "dim")]]
     made = [k for k in range(run.applied) if run.edits[k].step == number][-area.height :]
@@ -63,28 +68,78 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
 
 def question(step: Step, area: Canvas) -> list[Line]:
     """All that is needed to work the step out, and nothing that it finds."""
-    (weights, x), sizes = step.last_unit, step.setup.problem.layout.sizes
-    name = unit_name(sizes, len(sizes) - 2, 1)[0]
-    lines: list[Line] = [
-        [(f"{step.number}  ", "strong"), (f"row {step.row + 1}  f = {number(step.f)}  ", "text")],
-        [(f"{name} = {vector(x, 6, 60)}", "text")],
-        [(f"w = {vector(step.before.w[weights], 6, 60)}", "text")],
-    ]
-    lines[0] += [(f"α = {number(step.alpha)}  ", "text"), ("h = ?", "changed")]
-    if step.setup.problem.batched:
-        so_far = step.before.total[weights] * (step.term[0] > 1)
-        lines.append([("term {} of {}; ".format(*step.term), "dim")])
-        lines[-1] += [(f"Σ so far = {vector(so_far, 6, 60)}", "text")]
+    setup, learner, first = step.setup, step.setup.learner, 0 if step.x[0] else 1
+    layout, last = setup.layout, setup.layout.units[-1]
+
+    def listed(name: str, values: Floats, ink: str = "text") -> Line:
+        return [(f"{name} = {vector(values[first:], 6, 60)}", ink)]
+
+    lines = [[*example(step), (f"  α = {number(step.alpha)}  ", "text"), ("h = ?", "changed")]]
+    below = "K" if learner.kernel else unit_name(layout.sizes, last.layer - 1, 1)[0]
+    lines.append(listed(below, step.inputs(last)))
+    for unit in layout.units[-layout.outputs :][-area.height :]:
+        name = "w" if layout.outputs == 1 else f"{name_of(step, unit)}.w"
+        lines.append(listed(name, step.before.w[unit.weights]))
+    memories = zip(learner.memories, step.before.memories, strict=True)
+    lines += [listed(name, memory[last.weights]) for name, memory in memories]
+    if setup.problem.batched:
+        so_far = step.before.total[last.weights] * (step.term[0] > 1)
+        lines.append([("term {} of {}; ".format(*step.term), "dim"), *listed("Σ so far", so_far)])
+    if not learner.has_plain_delta:
+        lines.append([(f"δ = {in_symbols(setup, learner.delta)}", "dim")])
     return [part for line in lines for part in area.wrap(line, 1)]
+
+
+def example(step: Step) -> Line:
+    """A step's number, its row and its target."""
+    setup = step.setup
+    if setup.learner.is_surface:
+        return [(f"{step.number}  ", "strong"), (f"w = {vector(step.before.w, 4, 6)}", "text")]
+    if setup.settings.classes:
+        target = f"is {setup.settings.classes[step.targets.argmax()]}"
+    else:
+        target = f"f = {number(step.f) if len(step.targets) == 1 else vector(step.targets, 4, 4)}"
+    return [(f"{step.number}  ", "strong"), (f"row {step.row + 1}  {target}", "text")]
+
+
+def draw_stage(box: Box, lab: Lab, moment: Moment) -> None:
+    assert moment.stage and moment.place is not None
+    inner, step, (kind, unit) = box.inner, moment.step, moment.stage
+    width = inner.width - (5 if inner.ascii else 2)
+    heading = example(step)
+    if kind == "update" and not (moment.is_asked or step.setup.learner.is_surface):
+        delta = number(step.deltas[unit.index], lab.viewing.digits)
+        heading += [(f"  α = {number(step.alpha, lab.viewing.digits)}  δ = {delta}", "text")]
+    working = islice(stage_lines(moment, Room(width, lab.viewing.digits)), inner.height + 1)
+    lines = [part for line in working for part in folded(line, width)]
+    if moment.is_asked and len(lines) >= inner.height:  # the givens run on, to save lines
+        lines = inner.wrap([("   ".join(map(plain, stage_lines(moment, Room(width)))), "text")], 1)
+    lines = [heading, *lines] if len(lines) < inner.height else lines
+    inner.write_lines(1, 0, lines)
+    place: Line = [(PHASES[kind], "changed")]
+    place += [(f" · stage {moment.place + 1} of {len(moment.stages.order):,}", "dim")]
+    more: Line = [("z", "key"), (" shows more · ", "dim")] if len(lines) > inner.height else []
+    box.label(box.bottom, more + place, place)
+
+
+def draw_rule(edge: Canvas, lab: Lab) -> None:
+    """As much of it as the edge holds."""
+    full = rule_formula(lab.run.setup)
+    brief = rule_formula(lab.run.setup, brief=True)
+    forms = [full, full.replace("(x)", ""), full.replace("_j", ""), brief.replace("_j", "")]
+    forms += ["…; " + forms[-1].rpartition("; ")[2]] if "; " in brief else []
+    fitting = (form for form in forms if edge.length(form) <= edge.width - 3)
+    edge.write(1, 0, [(f" {next(fitting, edge.cut(forms[-1], edge.width - 3))} ", "heading")])
 
 
 def draw(area: Canvas, lab: Lab) -> None:
     box = Box(area, "Log", focused := lab.viewing.focus == "log")
-    run, inner, state = lab.run, box.inner, lab.run.state
-    formula = rule_formula(run.setup)
-    formula = formula.replace("(x)", "") if area.length(formula) > box.top.width - 3 else formula
-    box.top.write(1, 0, [(f" {formula} ", "heading")])
+    run, inner, state, moment = lab.run, box.inner, lab.run.state, lab.moment
+    if not lab.hides("rule"):
+        draw_rule(box.top, lab)
     tally = f"epoch {state.epoch:,} · {count(state.updates, 'update')}"
+    if moment and lab.viewing.stage and not focused:
+        return draw_stage(box, lab, moment)
     if lab.quiz.question:
         return inner.write_lines(1, 0, question(lab.quiz.question, inner))
     chosen, first = lab.viewing.entry if focused else (state.step, None)
@@ -113,5 +168,6 @@ def draw(area: Canvas, lab: Lab) -> None:
         row.spot("step", belongs)
         if focused and belongs == chosen:
             row.tint("row" if y and rows[y - 1][0] == chosen else "chosen")
-    more: Line = [("↓", "key"), (" more · ", "dim")] * is_long
-    return box.label(box.bottom, [*more, (tally, "dim")])
+    more: Line = [("↓", "key"), (" more · ", "dim")] if is_long else []
+    when = "h before each step · " if state.step and not run.setup.learner.is_surface else ""
+    return box.label(box.bottom, [*more, (when + tally, "dim")], [*more, (tally, "dim")])

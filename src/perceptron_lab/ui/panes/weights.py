@@ -1,116 +1,195 @@
-"""The Weights pane: their values, what just changed, and the error that they make."""
+"""The Weights pane: their values, what just changed, what is kept beside them, and the error."""
 
-import numpy as np
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.explain.symbols import Line, feature_name, plain, weight_name
-from perceptron_lab.run.run import Run
+from perceptron_lab.explain.stages import Moment
+from perceptron_lab.explain.symbols import Line, Span, feature_name, weight_name
+from perceptron_lab.rules.state import State
+from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import vector
-from perceptron_lab.ui import history
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.panes import errors
 from perceptron_lab.ui.panes.figures import window, within
 
-BARS = " ▁▂▃▄▅▆▇█"
-TALLEST = 5  # lines for the history of an error
+TITLE = "Weights"
+NARROWEST = 6  # cells for a number beside a weight
+MEANING = 14  # cells worth keeping for a feature's name
+
+
+class Column(NamedTuple):
+    heading: str
+    cell: Callable[[int, int], Span]  # given a weight's index, and a width
+    sign: int = 0  # cells taken by a mark before the number
+
+
+def numbers(heading: str, values: Floats, ink: str, digits: int) -> Column:
+    return Column(heading, lambda j, width: (within(values[j], width, digits), ink))
+
+
+def weights_now(lab: Lab, moment: Moment | None) -> Floats:
+    return moment.weights if moment and moment.stage else lab.run.state.w
+
+
+def is_updated(moment: Moment, j: int) -> bool:
+    return moment.knows("update", moment.step.setup.layout.unit_of(j))
+
+
+def side_columns(lab: Lab, moment: Moment | None, w: Floats) -> Iterator[Column]:
+    """What stands beside each weight, the most telling first."""
+    setup, state, digits = lab.run.setup, lab.run.state, lab.viewing.digits
+    batch = setup.problem.hyperparameters.batch
+
+    def state_of(j: int) -> State:
+        return moment.step.after if moment and is_updated(moment, j) else state
+
+    def memory(k: int, name: str) -> Column:
+        return Column(
+            name, lambda j, width: (within(state_of(j).memories[k, j], width, digits), "vector")
+        )
+
+    def change(j: int, width: int) -> Span:
+        if setup.problem.batched and state_of(j).place % batch:
+            return f"Σ {within(state_of(j).total[j], width - 2, digits)}".ljust(width), "text"
+        if not (moment and (by := w[j] - moment.step.before.w[j])):
+            return "", "dim"
+        return f"{'▲' if by > 0 else '▼'} {within(abs(by), width - 2, digits)}".ljust(width), "dim"
+
+    if setup.problem.batched:
+        yield Column("", change, 2)
+    yield from (memory(k, name) for k, name in enumerate(setup.learner.memories))
+    if setup.learner.averaged:
+        yield numbers("average", state.average, "vector", digits)
+    if (own := setup.unscaled(w)) is not None and own is not w:
+        yield numbers("unscaled", own, "vector", digits)
+    if not setup.problem.batched:
+        yield Column("", change, 2)
+    if best := errors.best(lab):
+        yield numbers("best", best.weights, "right", digits)
+
+
+def meaning(setup: Setup, j: int) -> str:
+    """What a weight is multiplied by and, with a unit for each class, whose it is."""
+    unit = setup.layout.unit_of(j)
+    k = j - unit.weights.start
+    if setup.learner.is_surface or (k and unit.layer > 1):
+        return ""
+    if not k:
+        source = "bias"
+    else:
+        source = f"row {k}" if setup.learner.kernel else feature_name(setup.data.features[k - 1])
+    classes = setup.settings.classes if unit.layer == len(setup.layout.layers) else None
+    return f"{classes[unit.number - 1]}: {source}" if classes else source
+
+
+def size_wanted(lab: Lab) -> tuple[int, int]:
+    """The columns and lines that would show it all."""
+    setup = lab.run.setup
+    beside = sum(1 for _ in side_columns(lab, None, lab.run.state.w))
+    name = len(weight_name(setup.problem, setup.layout.weight_count - 1))
+    width = name + (lab.viewing.digits + 5) * (beside + 1) + MEANING + 3
+    return width, len(setup.problem.shown_weights) + errors.lines_wanted(lab) + 2
+
+
+def positions_on_show(lab: Lab, moment: Moment | None, lines: int) -> range:
+    """Among the shown weights: the page with the chosen one, or with the unit being worked on."""
+    setup, viewing = lab.run.setup, lab.viewing
+    shown, units = setup.problem.shown_weights, setup.layout.units
+    if viewing.focus == "weights":
+        return window(bisect_left(shown, viewing.weight), lines, len(shown))
+    if moment and moment.stage and viewing.stage:
+        first = moment.stage.unit.weights.start
+    elif lab.quiz.question:  # it is about the last unit
+        first = units[-1].weights.start
+    else:
+        first = units[min(viewing.unit or 0, len(units) - 1)].weights.start
+    if moment and setup.learner.kernel and setup.layout.is_single:
+        return window(bisect_left(shown, moment.step.row + 1), lines, len(shown))
+    top = min(bisect_left(shown, first), max(len(shown) - lines, 0))
+    return range(top, min(top + lines, len(shown)))
 
 
 def draw(area: Canvas, lab: Lab) -> None:
-    box = Box(area, "Weights", focused := lab.viewing.focus == "weights")
-    inner, run, count = box.inner, lab.run, len(lab.run.state.w)
-    spare = inner.height - count
-    errors = (
-        []
-        if lab.quiz.question or not run.setup.problem.m
-        else error_lines(lab, inner.width - 2, spare)
-    )
-    kept = spare if spare >= 0 else 1
-    errors, crowded_out = (
-        errors[:kept],
-        [line for line in errors[kept:] if line],
-    )
-    room = inner.height - len(errors)
-    # A question about a network is about its last unit.
-    asked = count - 1 if lab.quiz.question and run.setup.problem.layout.is_network else 0
-    shown = window(lab.viewing.weight if focused else asked, room, count)
-    names = [weight_name(run.setup.problem, j) for j in shown]
-    for y, (j, name) in enumerate(zip(shown, names, strict=True)):
-        draw_weight(inner.row(y), lab, j, name.ljust(max(map(len, names))))
-    inner.write_lines(1, min(len(shown) + 1, room), errors)
+    box = Box(area, TITLE, lab.viewing.focus == "weights")
+    inner, shown, moment = box.inner, lab.run.setup.problem.shown_weights, lab.moment
+    most = max(inner.width // (size_wanted(lab)[0] - MEANING // 2), 1)  # tables side by side
+    tables = min(most, -(-len(shown) // max(inner.height - errors.lines_wanted(lab), 1)))
+    spare = inner.height - -(-len(shown) // tables)
+    kept = spare if spare >= 0 else min(inner.height // 4, errors.lines_wanted(lab))
+    beneath, crowded_out = errors.lines(lab, inner.width - 2, kept)
+    lines = inner.height - len(beneath)
+    page = positions_on_show(lab, moment, lines * tables)
+    lines, width = -(-len(page) // tables), inner.width // tables
+    has_headings = False
+    for k in range(tables):
+        if indices := [shown[at] for at in page[k * lines :][:lines]]:
+            table = area.part(1 + k * width, 0, width, lines + 1)
+            has_headings = draw_table(table, lab, moment, indices, under_title=k == 0)
+    inner.write_lines(1, min(lines + 1, inner.height - len(beneath)), beneath)
 
     # The edges take what has no line of its own.
-    figures = [
-        [(label.strip() + " ", "dim"), (text.strip(), ink)]
-        for (label, _), (text, ink), *_ in crowded_out
-    ]
-    if run.setup.settings.pocket and not lab.quiz.question:
-        pocket = [[(vector(run.state.best, digits, 8), "right")] for digits in (6, 4, 3)]
-        box.label(box.bottom, *([("pocket ", "dim"), *line] for line in pocket[:2]), *pocket)
-    elif figures:
-        figure, past = figures.pop(0), plain(crowded_out[0][2:])
-        latest = past[-max(box.bottom.width - box.bottom.length(figure) - 5, 1) :]
-        box.label(box.bottom, [*figure, (f" {latest}", "bars")], figure)
-    box.label(box.top, *figures, [(f"{len(shown)} of {count:,}", "dim")] * (len(shown) < count))
+    share: Line = [(f"{len(page)} of {len(shown):,}", "dim")] if len(page) < len(shown) else []
+    if best := errors.best(lab):
+        name = "pocket " if lab.run.setup.settings.pocket else "best "
+        kept_best = [[(vector(best.weights[shown], digits, 8), "right")] for digits in (4, 3)]
+        box.label(box.bottom, *([(name, "dim"), *line] for line in kept_best), *kept_best)
+    elif crowded_out:
+        figure = crowded_out.pop(0)
+        with_share = [*share, (" · ", "faint"), *figure] if share and has_headings else figure
+        box.label(box.bottom, with_share, figure)
+    elif has_headings:
+        box.label(box.bottom, share)
+    if not has_headings:
+        box.label(box.top, *crowded_out, share)
 
 
-def draw_weight(row: Canvas, lab: Lab, j: int, name: str) -> None:
-    setup, state, step = lab.run.setup, lab.run.state, lab.last_step
-    width = min(10, (row.width - len(name) - 6) // 2)
-    change = state.w[j] - step.before.w[j] if step else 0
-    line: Line = [(f" {name} ", "dim")]
-    line += [(f"{within(state.w[j], width):>{width}}", "changed" if change else "text")]
-    if setup.problem.batched and state.place % setup.problem.hyperparameters.batch:
-        line += [("  Σ ", "dim"), (within(state.total[j], width), "text")]
-    elif change:
-        line += [("  ▲ " if change > 0 else "  ▼ ", "changed")]
-        line += [(within(abs(change), min(width, 7)), "dim")]
-    aside = row.part(max(row.write(0, 0, line) + 1, len(name) + width + 14), 0)
-    if setup.settings.pocket and aside.width >= 12 and not lab.quiz.question:
-        best = within(state.best[j], aside.width - 6)
-        aside.write_right(0, [("best ", "dim"), (best, "right")], 1)
-    elif not setup.problem.layout.is_network and aside.width >= 6:
-        feature = feature_name(setup.data.features[j - 1]) if j else "bias"
-        aside.write_right(0, [(aside.cut(feature, aside.width - 1), "faint")], 1)
-    row.spot("weight", j)
-    if lab.viewing.focus == "weights" and j == lab.viewing.weight:
-        row.tint("chosen")
-
-
-def error_text(run: Run, error: float, exact: bool, rows: int = 0) -> str:
-    if run.setup.learner.counts_mistakes and exact and 0 < rows < 10_000:
-        return f"{round(error * rows)}/{rows}"
-    return "≈" * (not exact) + within(float(f"{error:.4g}"), 8)
-
-
-def error_lines(lab: Lab, width: int, room: int) -> list[Line]:
-    """Each error with its history beside it, or beneath it if there are lines to spare."""
-    run, kind = lab.run, lab.run.experiment.unseen_kind
-    pocket = run.setup.settings.pocket
-    tall = min((room - pocket) // (2 if kind else 1) - 2, TALLEST)
-
-    def lines(label: str, meter: history.Gauge, unseen: bool) -> list[Line]:
-        error = meter.error(run.state.w)
-        counted = 0 if unseen and kind == "true" else len(meter.X)
-        text = f"{error_text(run, error, meter.exact, counted):<8} "
-        figure = [(label, "dim"), (text, "strong" if error else "right")]
-        _, past, whole = history.curve(run, width - len(label + text) * (tall < 2), unseen)
-        if not whole:
-            lab.draw_again()
-        if tall < 2:
-            return [figure + bars(past, 1)[0]]
-        return [figure, *bars(past, tall), []]
-
-    found = lines("error ", history.gauge(run.segment, history.NOW), False)
-    if pocket:
-        best = error_text(run, run.state.best_error, True, run.setup.problem.m)
-        found.insert(len(found) - (tall >= 2), [("best  ", "dim"), (best, "right")])
-    if kind:
-        found += lines(f"{kind:6}", history.gauge(run.segment, history.PAST, run.experiment), True)
-    return found
-
-
-def bars(errors: Floats, height: int) -> list[Line]:
-    """Only an error of 0 gets the lowest bar."""
-    eighths = 1 + np.ceil(errors / (errors.max() or 1) * (8 * height - 1) - 1e-9).astype(int)
-    rows = (np.clip(eighths - 8 * below, 0, 8).tolist() for below in reversed(range(height)))
-    return [[("".join(BARS[level] for level in row), "bars")] for row in rows]
+def draw_table(
+    area: Canvas, lab: Lab, moment: Moment | None, indices: list[int], under_title: bool
+) -> bool:
+    """The area's first line is the pane's edge. Returns whether it wrote headings there."""
+    setup, digits, w = lab.run.setup, lab.viewing.digits, weights_now(lab, moment)
+    names = [weight_name(setup.problem, j) for j in indices]
+    name_width = max(map(area.length, names))
+    usual = digits + 4  # with a sign, a point and two zeros
+    left = area.width - name_width - 2
+    columns = list(side_columns(lab, moment, w))
+    while (
+        columns
+        and (usual - 1)
+        + sum(
+            1 + column.sign + (NARROWEST - column.sign if digits <= 6 else usual)
+            for column in columns
+        )
+        > left
+    ):
+        columns.pop()
+    columns.sort(key=lambda column: bool(column.heading))
+    own = min(usual if left > usual + (NARROWEST + 1) * len(columns) else usual - 1, left)
+    width = min((left - own) // max(len(columns), 1) - 1, usual)
+    unit = moment.stage.unit if moment and moment.stage and lab.viewing.stage else None
+    for y, (j, name) in enumerate(zip(indices, names, strict=True), 1):
+        row, moved = area.row(y), moment is not None and w[j] != moment.step.before.w[j]
+        line: Line = [(f" {name}{' ' * (name_width - area.length(name))} ", "dim")]
+        line += [(within(w[j], own, digits).rjust(own), "changed" if moved else "text")]
+        for column in columns:
+            text, ink = column.cell(j, width)
+            line += [(" " + text.rjust(width), ink)]
+        aside = row.part(row.write(0, 0, line) + 1, 0)
+        if aside.width >= 5:
+            aside.write_right(0, [(aside.cut(meaning(setup, j), aside.width - 1), "faint")], 1)
+        row.spot("weight", j)
+        if lab.viewing.focus == "weights" and j == lab.viewing.weight:
+            row.tint("chosen")
+        elif unit and not setup.layout.is_single and j in range(len(w))[unit.weights]:
+            row.tint("row")
+    free = len(TITLE) + 3 if under_title else 0
+    for k, column in enumerate(columns, 1):
+        if column.heading:
+            end = name_width + 2 + own + k * (width + 1)
+            heading = f" {area.cut(column.heading, width)} "
+            x = max(min(end + 1, area.width) - area.length(heading), free)
+            area.write(x, 0, [(heading, "heading")])
+    return any(column.heading for column in columns)

@@ -1,0 +1,202 @@
+"""Editing the rule's formulas, with a preview of the next step as they are typed."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from perceptron_lab.errors import InputError
+from perceptron_lab.explain.equations import Room
+from perceptron_lab.explain.symbols import Line, rate
+from perceptron_lab.explain.updates import X_DELTA
+from perceptron_lab.explain.working import full_working, headline
+from perceptron_lab.formulas.notation import symbol, written
+from perceptron_lab.formulas.tree import ZERO, Name, replaced
+from perceptron_lab.run.editing import after_edit
+from perceptron_lab.run.edits import Edit
+from perceptron_lab.run.experiment import Experiment
+from perceptron_lab.run.options import FORMULAS, OPTIONS, Asked, is_typed
+from perceptron_lab.run.revising import displaced_by, revise
+from perceptron_lab.run.run import Run
+from perceptron_lab.run.segment import Segment
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.step import Step, take_step
+from perceptron_lab.ui.actions.configuring import apply, is_quick, present
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.dialogs.dialog import Field, Form
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.panes.log import folded
+from perceptron_lab.ui.panes.rule import derivation_lines
+from perceptron_lab.work import Background, Work
+
+LABELS = {"h": "h =", "delta": "δ =", "loss": "or Loss =", "update": "update", "kernel": "kernel"}
+LABELS |= {"alpha": "α =", "labels": "labels"}
+LABEL_CHOICES = {"0 and 1": "01", "−1 and 1": "pm1"}
+BLANK = {"loss": "type one, such as (f - h)^2/2, and δ is derived from it"}
+ADVICE = "For α, δ, ·, − and ←, type alpha, delta, *, - and =. A new name is a memory."
+PAUSE = 0.3  # seconds after a key before large data are set up again
+MOST_LINES = 40
+
+
+def formulas_of(setup: Setup) -> dict[str, str]:
+    """As they would be typed. The push is written as x·δ wherever it is just that."""
+    learner, settings = setup.learner, setup.settings
+    is_simple = settings.batch == 1 and not (learner.penalties or learner.is_surface)
+    push = X_DELTA if is_simple else Name("push")
+    names = {name: f"{name}_j" for name in ("w", "x")}
+    update = "; ".join(
+        f"{names.get(name, symbol(name))} ← {written(replaced(value, {Name('push'): push}), names)}"
+        for name, value in learner.update
+    )
+    loss = settings.loss if settings.has_typed_loss else ""
+    if learner.is_surface:
+        return {"loss": loss, "update": update}
+    found = {"h": written(learner.h), "delta": written(learner.delta), "loss": loss}
+    return found | {"update": update} | ({"kernel": settings.kernel} if settings.kernel else {})
+
+
+def next_step(run: Run, new: Experiment) -> Step | None:
+    """From the present weights, if they mean the same under the new rule; else from the start."""
+    setup, old, state = new.setup, run.setup, run.state
+    alike = (setup.layout, len(setup.data), setup.settings.scale, setup.settings.scale_target)
+    if not state.step or alike != (
+        old.layout,
+        len(old.data),
+        old.settings.scale,
+        old.settings.scale_target,
+    ):
+        return Run(new).step(1) if len(setup.data) else None
+    if setup.learner.memories != old.learner.memories:
+        state = replace(state, memories=np.zeros((len(setup.learner.memories), len(state.w))))
+    same_weights = Edit(state.step, "weights", tuple(state.w.tolist()))
+    return take_step(after_edit(Segment(setup, state), state, same_weights), state.step + 1)
+
+
+class FormulasForm(Form):
+    hints = "`enter` start again with it  `↑↓` move  `ctrl+u` clear  `esc` cancel"
+    note_lines = 13
+
+    def __init__(self, lab: Lab) -> None:
+        self.lab, self.old, setup = lab, present(lab.run), lab.run.setup
+        self.width = min(max(lab.size[0] - 20, 80), 110)
+        self.typed: dict[str, str] = {}  # the lines that the user has changed
+        self.offered = formulas_of(setup)
+        self.lines = {
+            name: Field(LABELS[name], blank=BLANK.get(name, "")).fill(text)
+            for name, text in self.offered.items()
+        }
+        self.lines["alpha"] = Field(LABELS["alpha"])
+        if setup.has_two_classes and setup.settings.rule in OPTIONS["labels"].rules:
+            choices = list(LABEL_CHOICES)
+            self.offered["labels"] = choices[setup.low < 0]
+            self.lines["labels"] = Field("labels", self.offered["labels"], choices=choices)
+        if setup.learner.is_surface:
+            self.lines["loss"].label = "Loss ="
+        self.new: Setup | None = None
+        self.step: Step | None = None
+        self.fault = ""
+        super().__init__("The rule's formulas", list(self.lines.values()))
+
+    def is_finished(self) -> bool:
+        return True
+
+    def changed(self, field: Field) -> None:
+        name = next(name for name, line in self.lines.items() if line is field)
+        self.typed[name] = field.text.strip()
+        for rival in displaced_by(name, field.text) if field.text.strip() else []:
+            self.typed.pop(rival, None)
+        self.try_out()
+
+    def asked(self) -> Asked:
+        """A line that is left empty goes back to its default."""
+        asked: dict[str, Any] = dict(self.old.asked)
+        edited = {name: text for name, text in self.typed.items() if text != self.offered.get(name)}
+        if edited.keys() <= {"update"}:  # so that the two rules can be compared
+            settings = self.old.setup.settings
+            asked |= {name: getattr(settings, name) for name in ("alpha", "decay")}
+            asked |= {name: True for name in ("scale", "scale_target") if getattr(settings, name)}
+        for name, text in edited.items():
+            asked.pop(name, None)
+            if text:
+                asked[name] = OPTIONS[name].read(LABEL_CHOICES[text] if name == "labels" else text)
+                for rival in displaced_by(name, asked[name]):
+                    if rival not in FORMULAS or is_typed(asked, rival):
+                        asked.pop(rival, None)
+        return asked
+
+    def try_out(self) -> None:
+        quick, jobs = is_quick(self.old, self.old.asked), self.lab.jobs
+
+        def work() -> Work[None]:
+            if not quick and jobs.current:
+                jobs.current.rest_until = perf_counter() + PAUSE
+                yield
+            try:
+                revised = partial(revise, self.old, self.asked())
+                new = yield from Background(revised, quick).wait()
+                self.new, self.step, self.fault = new.setup, next_step(self.lab.run, new), ""
+            except InputError as error:
+                self.fault = str(error)
+            self.show_what_follows()
+
+        self.lab.start(work(), "previewing")
+
+    def show_what_follows(self) -> None:
+        """The lines that were not typed follow from those that were."""
+        at_fault = re.match(r"--(\w+): ", self.fault)
+        following = formulas_of(self.new) if self.new and not self.fault else {}
+        for name, field in self.lines.items():
+            is_wrong = at_fault is not None and at_fault[1] == name
+            field.ink = "wrong" if is_wrong else "changed" if name in self.typed else "text"
+            if name in following and name not in self.typed and field.text != following[name]:
+                field.fill(following[name])
+                self.offered.pop(name, None)  # so that typing the old one back is a change
+            if name in following and name not in BLANK:
+                field.blank = following[name]
+        if self.new:
+            self.lines["alpha"].blank = rate(self.new).removeprefix("α = ")
+
+    def accept(self) -> None:
+        if all(text == self.offered.get(name, "") for name, text in self.typed.items()):
+            self.lab.stop()
+            return self.lab.say("Nothing changed.")
+        if self.fault and not self.lab.jobs.current:
+            raise InputError(self.fault_text)
+        return apply(self.lab, revise, self.asked(), "From the start, with your rule.")
+
+    @property
+    def fault_text(self) -> str:
+        """It names the line of the form, and not the command line's option."""
+        return re.sub(r"^--(\w+): ", r"In \1, ", self.fault)
+
+    def notes(self, area: Canvas) -> list[Line]:
+        if self.fault or not self.new:
+            return area.wrap([(self.fault_text, "wrong")])
+        lines = derivation_lines(self.new)
+        if self.new.learner.delta == ZERO and lines:
+            lines.append([("The slope is 0, so nothing is learnt. Try h = z.", "changed")])
+        elif not lines:
+            lines = [[(ADVICE, "dim")]]
+        lines = [part for line in lines for part in folded(line, area.width)]
+        return [*lines, *([[]] if len(lines) < 6 else []), *self.preview(area)]
+
+    def preview(self, area: Canvas) -> list[Line]:
+        if not (step := self.step):
+            has_rows = self.new is not None and len(self.new.data) > 0
+            why = "it would give no finite number" if has_rows else "there are no rows"
+            return [[(f"There is no next step: {why}.", "changed")]]
+        width, digits = area.width - (5 if area.ascii else 0), self.lab.viewing.digits
+        title: Line = [("Next step: " if step.number > 1 else "First step: ", "heading")]
+        working = islice(full_working(step, Room(width, digits), with_sum=False), MOST_LINES)
+        lines = [[*title, *headline(step, width - 12, digits)[1:]], *working]
+        return [part for line in lines for part in folded(line, width)]
+
+
+def ask_formulas(lab: Lab) -> None:
+    lab.stop()
+    lab.dialogs.append(form := FormulasForm(lab))
+    form.try_out()

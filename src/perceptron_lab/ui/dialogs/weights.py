@@ -1,0 +1,84 @@
+"""Weights typed unit by unit."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.errors import InputError
+from perceptron_lab.explain.symbols import Line, unit_name
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.run import values
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.text import count, listing
+from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.dialogs.dialog import Field, Form
+
+
+def as_typed(numbers: Iterable[float]) -> str:
+    return ", ".join(f"{value + 0.0:.12g}" for value in numbers)
+
+
+def label_of(setup: Setup, unit: Unit) -> str:
+    layout, classes = setup.layout, setup.settings.classes
+    if layout.is_single:
+        return "weights"
+    is_class = classes is not None and unit.layer == len(layout.layers)
+    whose = f" ({classes[unit.number - 1][:12]})" if classes and is_class else ""
+    return f"{unit_name(layout.sizes, unit.layer, unit.number)}{whose}.w"
+
+
+def inputs_of(setup: Setup, unit: Unit) -> list[str]:
+    """What each of the unit's weights is for."""
+    sizes, below = setup.layout.sizes, unit.layer - 1
+    numbers = range(1, sizes[below] + 1)
+    names = [f"row {j}" if setup.learner.kernel else unit_name(sizes, below, j) for j in numbers]
+    return ["the bias", *names] if setup.settings.x0 else names
+
+
+def wanted(setup: Setup, unit: Unit) -> str:
+    names = inputs_of(setup, unit)
+    return f"{count(len(names), 'number')}, for {listing(names, 6)}"
+
+
+def own_weights(setup: Setup, unit: Unit, w: Floats) -> Floats:
+    return w[unit.weights][0 if setup.settings.x0 else 1 :]
+
+
+def read_units(setup: Setup, w: Floats, texts: Sequence[str]) -> list[float]:
+    """A line for each unit. One that is left as it was offered keeps every digit of `w`."""
+    found: list[float] = []
+    for unit, text in zip(setup.layout.units, texts, strict=True):
+        old = own_weights(setup, unit, w)
+        try:
+            numbers = old.tolist() if text in ("", as_typed(old)) else values.reals(text)
+            if len(numbers) != len(old):
+                raise InputError(f"give {wanted(setup, unit)}, not {len(numbers)}.")
+        except InputError as error:
+            raise InputError(f"{label_of(setup, unit)}: {error}") from None
+        found += numbers
+    return found
+
+
+class WeightsForm(Form):
+    def __init__(self, setup: Setup, w: Floats, use: Callable[[Sequence[float]], None]) -> None:
+        self.setup, self.w, self.use = setup, w, use
+        fields = [
+            Field(label_of(setup, unit), as_typed(own_weights(setup, unit, w)))
+            for unit in setup.layout.units
+        ]
+        super().__init__("The weights, from this step on", fields)
+
+    def has_all_on_first_line(self) -> bool:
+        """As when a whole list is pasted."""
+        return len(values.items(self.fields[0].text)) == len(self.setup.problem.shown_weights)
+
+    def is_finished(self) -> bool:
+        return self.has_all_on_first_line() or super().is_finished()
+
+    def accept(self) -> None:
+        if self.has_all_on_first_line():
+            self.use(values.reals(self.fields[0].text))
+        else:
+            self.use(read_units(self.setup, self.w, [field.text for field in self.fields]))
+
+    def notes(self, area: Canvas) -> list[Line]:
+        return area.wrap([(f"Give {wanted(self.setup, self.setup.layout.units[self.at])}.", "dim")])
