@@ -95,7 +95,7 @@ def test_the_users_table_is_never_written(keys):
 def test_a_bad_name_can_be_corrected():
     screen = Screen().press("S :nowhere/x.toml")
     assert "folder does not exist" in screen
-    assert "Save as: nowhere/x.toml" in screen
+    assert "Save as: ✗ nowhere/x.toml" in screen
 
 
 def test_the_trace_so_far_is_exported():

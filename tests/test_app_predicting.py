@@ -49,9 +49,15 @@ def test_no_pane_gives_the_answer_away(data, view):
         screen.lab.viewing.view = view
         frame = frame_of(screen.press("i space").lab)
         assert "error" not in screen.pane("weights")
-        return [cells[:15].tolist() for cells in (frame.chars, frame.inks, frame.grounds)]
+        panes = [s for s in frame.spots if s.kind == "pane" and s.value in ("data", "plot")]
+        assert len(panes) == 2
+        return [
+            cells[pane.y :, pane.x :][: pane.height, : pane.width].tolist()
+            for pane in panes
+            for cells in (frame.chars, frame.inks, frame.grounds)
+        ]
 
-    assert [cells[:13] for cells in asking(1)] == [cells[:13] for cells in asking(-1)]
+    assert asking(1) == asking(-1)
 
 
 def test_between_questions_the_next_h_is_not_on_show():

@@ -12,7 +12,7 @@ from perceptron_lab.ui.keys import KEYS
 def test_the_first_step_shows_in_every_pane():
     screen = Screen().press("space")
     assert "step 1 · 1 update" in screen
-    assert "▶1 0 0 0 0 ✓" in screen.pane("data")
+    assert "▶1 0 0 0 0 ✗→✓" in screen.pane("data")
     assert "w₀ −1 ▼ 1" in screen.pane("weights")
     assert "error 1/4" in screen.pane("weights")
     assert "z = 0, a tie h = 1 f = 0 ✗" in screen.pane("log")
@@ -150,7 +150,7 @@ def test_one_key_chooses_a_learner(key, words):
 
 
 def test_settings_take_effect_and_show_as_conventions():
-    screen = Screen().press("space s a enter :1/2 l enter t left o enter escape")
+    screen = Screen().press("space s a enter :1/2 l enter t left o enter :shuffled escape")
     assert "α = 0.5" in screen.lines[0]
     assert "labels ±1 · tie: a mistake · bias x₀ = 1 · shuffled" in screen.lines[1]
     assert "α = 1 " in screen.press("s a delete escape").lines[0]
@@ -167,10 +167,9 @@ def test_new_features_drop_start_weights_that_no_longer_fit():
     assert "converged" in screen
 
 
-def test_a_target_with_several_classes_asks_which():
-    screen = Screen("penguins").press("s t t enter :species")
-    assert "Which class" in screen
-    assert screen.press("c enter escape").lab.run.setup.settings.positive == "Chinstrap"
+def test_a_target_with_several_classes_gets_a_unit_for_each():
+    screen = Screen("penguins").press("s t t enter :species escape")
+    assert screen.lab.run.setup.settings.classes == ("Adelie", "Chinstrap", "Gentoo")
 
 
 def test_the_picker_keeps_a_learner_that_suits():

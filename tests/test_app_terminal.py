@@ -23,7 +23,7 @@ def test_steps_and_quits_leaving_the_terminal_as_it_was():
     with opened() as terminal:
         terminal.expect("New here")
         terminal.send("     ").expect(r"step 5\b")
-        terminal.expect(re.escape("w₀ ← 0 + 1·1·(0 − 1) = −1"))
+        terminal.expect(re.escape("Row 5 was right"))
         terminal.send("\x1b[6~\x1b[6~\x1b[5~").expect(r"step 6\b")  # a presenter's clicker
         assert terminal.send("q").exit_status() == 0
         assert b"\x1b[?1049l" in terminal.output
@@ -122,7 +122,7 @@ def test_no_color():
 
 @pytest.mark.parametrize(("arguments", "locale"), [(["--ascii"], "C.UTF-8"), ([], "C")])
 def test_ascii(arguments, locale):
-    with opened(*arguments, LC_ALL=locale) as terminal:
+    with opened("and", *arguments, LC_ALL=locale) as terminal:
         terminal.send(" ").expect(re.escape("w0 <- 0 + 1*1*(0 - 1) = -1"))
         terminal.send("?").expect("Help")
         assert terminal.output.isascii()

@@ -30,6 +30,7 @@ from perceptron_lab.ui.controls import new_lab
 from perceptron_lab.ui.first_problem import first_problem
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.look import TerminalStyle, colours_of
+from perceptron_lab.work import Work, complete
 
 GREETING = "`space` takes the first step. New here? `l` begins with lesson 1."
 
@@ -111,11 +112,19 @@ def run_app(app: LabApp, desk: Desk) -> None:
         sys.exit(app.return_code)
 
 
-def open_app(request: Request) -> None:
+def open_app(request: Request, message: str = "") -> None:
+    """The message is said once the step that was asked for is reached."""
     lab, desk = lab_for(request)
-    at_rest = not (
-        lab.message or lab.jobs.current or lab.tutor or lab.dialogs or lab.run.state.step
-    )
-    if at_rest and not lab.progress.finished:
+    is_busy = lab.message or lab.jobs.current or lab.tutor or lab.dialogs or lab.run.state.step
+
+    def say() -> Work[None]:
+        lab.message = [(message, "changed")]
+        yield
+
+    if message and lab.jobs.current:
+        lab.jobs.current.queue.append(say())
+    elif message:
+        complete(say())
+    elif not is_busy and not lab.progress.finished:
         lab.say(GREETING)
     run_app(LabApp(lab), desk)

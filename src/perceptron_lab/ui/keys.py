@@ -45,7 +45,7 @@ STEP, SET_UP, LOOK, EDIT, LEARN, APP = "Step", "Set up", "Look", "Edit", "Learn"
 KEYS = [
     Key(("space", "pagedown"), STEP, "One step", predicting.step),
     Key(("b", "pageup"), STEP, "One step back", moving.back),
-    Key((".",), STEP, "One stage on, inside a step", staging.forward),
+    Key((".",), STEP, "One stage on, inside a step", predicting.stage),
     Key((",",), STEP, "One stage back", staging.back),
     Key(("u",), STEP, "On to the next update", moving.to_update),
     Key(("e",), STEP, "On to the epoch's end", moving.to_epoch),

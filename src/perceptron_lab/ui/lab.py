@@ -78,7 +78,7 @@ class Lab:
 
     def hides(self, name: str) -> bool:
         """Whether a lesson keeps this part of the screen back, because it is not yet taught."""
-        return self.tutor is not None and name in getattr(self.tutor.page, "hide", ())
+        return self.tutor is not None and name in self.tutor.page.hide
 
     # Drawing does no long work. With these three it says what it lacks, and `tick` fetches that.
 

@@ -9,7 +9,7 @@ from perceptron_lab.ui.dialogs.dialog import Form, Menu, Notice, Prompt
 from perceptron_lab.ui.dialogs.drawing import draw_form, draw_menu, draw_notice
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.layout import areas
-from perceptron_lab.ui.panes import data, footer, header, log, rule, weights
+from perceptron_lab.ui.panes import data, footer, header, lesson, log, rule, weights
 from perceptron_lab.ui.views import catalogue
 
 SMALLEST = (60, 20)
@@ -54,7 +54,9 @@ def compose(
     header.draw(screen.part(0, 0, height=2), own)
     usual, below = draw_footer(screen, own, audience)
     body = screen.part(0, 2, height=height - 2 - below)
-    if layout:
+    if own.tutor and own.tutor.page.text:
+        lesson.draw_text(body, own)
+    elif layout:
         layout(body, own)
     else:
         draw_panes(body, own, height - 2 - usual)
@@ -77,21 +79,21 @@ def compose(
 def draw_footer(screen: Canvas, lab: Lab, audience: Audience | None) -> tuple[int, int]:
     """Returns the lines that it usually takes, and those that it took."""
     prompt = lab.dialogs[-1] if lab.dialogs and isinstance(lab.dialogs[-1], Prompt) else None
-    message = lab.message or footer.narration(lab)
+    message = lab.message or ([] if audience else lesson.notes(lab)) or footer.narration(lab)
     if prompt:
         message = [(prompt.error, "wrong")] if prompt.error else prompt.about
     said = screen.wrap(message, 1)[:5] if message or not prompt else []
     text = screen.part(0, 0, min(screen.width, 140))
-    lesson = footer.lesson_lines(text, lab.tutor)[: screen.height // 2 - 2] if lab.tutor else []
+    task = footer.lesson_lines(text, lab.tutor)[: screen.height // 2 - 2] if lab.tutor else []
     reserved = (4 if screen.width < 110 else 3) if lab.tutor else 0
-    said = said[: max(screen.height - 14 - len(lesson), 1)]
-    lesson += [[]] * (reserved - len(lesson) - max(len(said) + bool(prompt) - 1, 0))
-    taken = len(lesson) + len(said) + bool(prompt) + bool(lab.banner) + 1
+    said = said[: max(screen.height - 14 - len(task), 1)]
+    task += [[]] * (reserved - len(task) - max(len(said) + bool(prompt) - 1, 0))
+    taken = len(task) + len(said) + bool(prompt) + bool(lab.banner) + 1
     area = screen.part(0, screen.height - taken)
-    area.part(0, 0, height=len(lesson)).tint("dialog")
-    area.write_lines(1, 0, lesson + said)
+    area.part(0, 0, height=len(task)).tint("dialog")
+    area.write_lines(1, 0, task + said)
     if prompt:
-        footer.draw_prompt(area.row(len(lesson + said)), prompt)
+        footer.draw_prompt(area.row(len(task + said)), prompt)
     if lab.banner:
         area.row(taken - 2).tint("row")
         area.row(taken - 2).spot("banner")

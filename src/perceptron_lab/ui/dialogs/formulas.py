@@ -84,6 +84,7 @@ class FormulasForm(Form):
         self.lab, self.old, setup = lab, present(lab.run), lab.run.setup
         self.width = min(max(lab.size[0] - 20, 80), 110)
         self.typed: dict[str, str] = {}  # the lines that the user has changed
+        self.kept: Asked = {}
         self.offered = formulas_of(setup)
         self.lines = {
             name: Field(LABELS[name], blank=BLANK.get(name, "")).fill(text)
@@ -107,13 +108,15 @@ class FormulasForm(Form):
     def changed(self, field: Field) -> None:
         name = next(name for name, line in self.lines.items() if line is field)
         self.typed[name] = field.text.strip()
+        if name == "delta" and self.new and self.new.settings.has_typed_loss:
+            self.kept = {"rule": self.new.settings.rule}  # or h would change as the loss goes
         for rival in displaced_by(name, field.text) if field.text.strip() else []:
             self.typed.pop(rival, None)
         self.try_out()
 
     def asked(self) -> Asked:
         """A line that is left empty goes back to its default."""
-        asked: dict[str, Any] = dict(self.old.asked)
+        asked: dict[str, Any] = {**self.old.asked, **self.kept}
         edited = {name: text for name, text in self.typed.items() if text != self.offered.get(name)}
         if edited.keys() <= {"update"}:  # so that the two rules can be compared
             settings = self.old.setup.settings

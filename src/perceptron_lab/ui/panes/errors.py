@@ -100,7 +100,8 @@ def chart(lab: Lab, measure: Measure, width: int, height: int) -> list[Line]:
     if len(steps) < 2:
         return []
     low, high = min(float(errors.min()), 0.0), max(float(errors.max()), 0.0)
-    bottom, top = (error_text(run, end, measure.rows, 2) if end else "0" for end in (low, high))
+    out_of = measure.rows if height > 1 or measure.rows < 10 else 0
+    bottom, top = (error_text(run, end, out_of, 2) if end else "0" for end in (low, high))
     shares = (errors / 2 - low / 2) / (high / 2 - low / 2 or 1)  # halved, lest they overflow
 
     def spread(cells: int) -> Floats:

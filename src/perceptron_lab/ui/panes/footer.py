@@ -20,6 +20,8 @@ USUAL = (
     "`1-5` learner  `f` finish  `i` predict  `c` cursor  `k` pin  `tab` pane  `z` zoom  `g` go to"
 )
 IN_A_STEP = "`.` next stage  `,` stage back  `space` step  `#` digits  `z` zoom  `i` predict"
+CHOICE_FORMS = ("[{}] ", "      "), ("{}) ", "  ")  # a key, and the gap between choices
+IN_A_TALK = "`pagedown` on  `pageup` back  `<` `>` page  `space` step  `v` view"
 FOCUSED = {
     "data": "`↑↓` row  `enter` edit  `n` new  `x` delete  `o` relabel  `esc` done  `←→` features",
     "weights": "`↑↓` weight  `←→` nudge  `enter` type  `esc` done  `tab` next pane  `z` zoom",
@@ -32,6 +34,8 @@ FOR_NUMBERS = "`←↑↓→` cursor  `n` add  `m` move  `x` delete  `esc` done 
 def narration(lab: Lab) -> Line:
     """What has just happened, which anyone who watches may be told."""
     run = lab.run
+    if lab.tutor and lab.tutor.page.text:
+        return []
     if lab.viewing.stage and (moment := lab.moment) and moment.stage:
         return [(sentence(moment.step, moment.stage), "text")]
     if lab.quiz.question:
@@ -72,13 +76,16 @@ def lesson_lines(area: Canvas, tutor: Tutor) -> list[Line]:
     page = tutor.page
     if tutor.done and page.then:
         return area.wrap([("✓ ", "right"), *with_keys(page.then)], 1)
-    lines = area.wrap(with_keys(page.say), 1)
-    choices = [
-        [(f"[{k}] ", "key"), (f"{text}    ", "text")] for k, text in enumerate(page.choices, 1)
-    ]
-    for k, choice in enumerate(choices):
-        if k and area.length(lines[-1] + choice) <= area.width + 2:
-            lines[-1] += choice
+    spaced, close = (choice_lines(area, page.choices, *form) for form in CHOICE_FORMS)
+    return area.wrap(with_keys(page.say), 1) + (spaced if len(spaced) <= len(close) else close)
+
+
+def choice_lines(area: Canvas, choices: tuple[str, ...], key: str, gap: str) -> list[Line]:
+    lines: list[Line] = []
+    for k, text in enumerate(choices, 1):
+        choice = [(key.format(k), "key"), (text, "text")]
+        if lines and area.length([*lines[-1], (gap, "text"), *choice]) <= area.width - 2:
+            lines[-1] += [(gap, "text"), *choice]
         else:
             lines += area.wrap(choice, 1)
     return lines
@@ -99,6 +106,8 @@ def hints(lab: Lab) -> str:
             if lab.viewing.focus == "plot" and not lab.run.setup.data.classes
             else FOCUSED[lab.viewing.focus]
         )
+    if lab.tutor and lab.tutor.lesson.is_talk:
+        return IN_A_TALK
     if tutor := lab.tutor:
         task = "`enter` answer  `h` hint" if tutor.page.answer else "`h` hint"
         task = f"`1-{len(tutor.page.choices)}` choose  `h` hint" if tutor.page.choices else task

@@ -17,6 +17,7 @@ from perceptron_lab.ui.panes.figures import window, within
 
 TITLE = "Weights"
 NARROWEST = 6  # cells for a number beside a weight
+WIDE = 36
 MEANING = 14  # cells worth keeping for a feature's name
 
 
@@ -38,7 +39,7 @@ def is_updated(moment: Moment, j: int) -> bool:
     return moment.knows("update", moment.step.setup.layout.unit_of(j))
 
 
-def side_columns(lab: Lab, moment: Moment | None, w: Floats) -> Iterator[Column]:
+def side_columns(lab: Lab, moment: Moment | None, w: Floats, is_wide: bool) -> Iterator[Column]:
     """What stands beside each weight, the most telling first."""
     setup, state, digits = lab.run.setup, lab.run.state, lab.viewing.digits
     batch = setup.problem.hyperparameters.batch
@@ -67,7 +68,7 @@ def side_columns(lab: Lab, moment: Moment | None, w: Floats) -> Iterator[Column]
         yield numbers("unscaled", own, "vector", digits)
     if not setup.problem.batched:
         yield Column("", change, 2)
-    if best := errors.best(lab):
+    if is_wide and (best := errors.best(lab)):  # the bottom edge has them too
         yield numbers("best", best.weights, "right", digits)
 
 
@@ -88,7 +89,7 @@ def meaning(setup: Setup, j: int) -> str:
 def size_wanted(lab: Lab) -> tuple[int, int]:
     """The columns and lines that would show it all."""
     setup = lab.run.setup
-    beside = sum(1 for _ in side_columns(lab, None, lab.run.state.w))
+    beside = sum(1 for _ in side_columns(lab, None, lab.run.state.w, is_wide=True))
     name = len(weight_name(setup.problem, setup.layout.weight_count - 1))
     width = name + (lab.viewing.digits + 5) * (beside + 1) + MEANING + 3
     return width, len(setup.problem.shown_weights) + errors.lines_wanted(lab) + 2
@@ -155,7 +156,7 @@ def draw_table(
     name_width = max(map(area.length, names))
     usual = digits + 4  # with a sign, a point and two zeros
     left = area.width - name_width - 2
-    columns = list(side_columns(lab, moment, w))
+    columns = list(side_columns(lab, moment, w, area.width >= WIDE))
     while (
         columns
         and (usual - 1)
@@ -189,7 +190,7 @@ def draw_table(
     for k, column in enumerate(columns, 1):
         if column.heading:
             end = name_width + 2 + own + k * (width + 1)
-            heading = f" {area.cut(column.heading, width)} "
+            heading = f" {area.cut(column.heading, max(width, 8))} "
             x = max(min(end + 1, area.width) - area.length(heading), free)
             area.write(x, 0, [(heading, "heading")])
     return any(column.heading for column in columns)
