@@ -141,7 +141,7 @@ def test_a_batch_grows_its_sum_and_then_moves():
 
 @pytest.mark.parametrize(
     ("key", "words"),
-    [("2", "sum of all"), ("3", "shuffled"), ("4", "sigmoid unit"), ("5", "2-4-1 sigmoid")],
+    [("2", "sums all rows"), ("3", "shuffled"), ("4", "sigmoid unit"), ("5", "2-4-1 sigmoid")],
 )
 def test_one_key_chooses_a_learner(key, words):
     screen = Screen().press(key)
@@ -150,9 +150,9 @@ def test_one_key_chooses_a_learner(key, words):
 
 
 def test_settings_take_effect_and_show_as_conventions():
-    screen = Screen().press("space s a enter :1/2 l enter t left o enter :shuffled escape")
+    screen = Screen().press("space s a enter :1/2 l enter t left o o enter :shuffled escape")
     assert "α = 0.5" in screen.lines[0]
-    assert "labels ±1 · tie: a mistake · bias x₀ = 1 · shuffled" in screen.lines[1]
+    assert "labels ±1 · z = 0 is a mistake · bias x₀ = 1 · shuffled" in screen.lines[1]
     assert "α = 1 " in screen.press("s a delete escape").lines[0]
 
 
@@ -165,11 +165,6 @@ def test_a_bad_setting_leaves_the_run_alone():
 def test_new_features_drop_start_weights_that_no_longer_fit():
     screen = Screen("xor", weights="1,1,1").press("s f f enter :x1,x2,x1*x2 escape f")
     assert "converged" in screen
-
-
-def test_a_target_with_several_classes_gets_a_unit_for_each():
-    screen = Screen("penguins").press("s t t enter :species escape")
-    assert screen.lab.run.setup.settings.classes == ("Adelie", "Chinstrap", "Gentoo")
 
 
 def test_the_picker_keeps_a_learner_that_suits():

@@ -31,7 +31,7 @@ def best(lab: Lab) -> Best | None:
     if lab.quiz.question:
         return None
     if run.setup.settings.pocket:
-        return Best(run.state.best, run.state.best_error, True)
+        return Best(tuple(run.state.best.tolist()), run.state.best_error, True)
     return run.ending.best if run.ending and run.ending.step == run.state.step else None
 
 

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.stages import Moment
 from perceptron_lab.explain.symbols import Line, Span, feature_name, weight_name
@@ -69,7 +71,7 @@ def side_columns(lab: Lab, moment: Moment | None, w: Floats, is_wide: bool) -> I
     if not setup.problem.batched:
         yield Column("", change, 2)
     if is_wide and (best := errors.best(lab)):  # the bottom edge has them too
-        yield numbers("best", best.weights, "right", digits)
+        yield numbers("best", np.array(best.weights), "right", digits)
 
 
 def meaning(setup: Setup, j: int) -> str:
@@ -135,7 +137,9 @@ def draw(area: Canvas, lab: Lab) -> None:
     share: Line = [(f"{len(page)} of {len(shown):,}", "dim")] if len(page) < len(shown) else []
     if best := errors.best(lab):
         name = "pocket " if lab.run.setup.settings.pocket else "best "
-        kept_best = [[(vector(best.weights[shown], digits, 8), "right")] for digits in (4, 3)]
+        kept_best = [
+            [(vector((best.weights[j] for j in shown), digits, 8), "right")] for digits in (4, 3)
+        ]
         box.label(box.bottom, *([(name, "dim"), *line] for line in kept_best), *kept_best)
     elif crowded_out:
         figure = crowded_out.pop(0)
