@@ -23,6 +23,9 @@ CHOICES = {
     "test": [0.25],
     "activation": ["tanh", "relu"],
     "hidden": ["2", "3,2"],
+    "average": [True],
+    "optimiser": ["momentum", "adam"],
+    "l2": [0.1],
 }
 
 
@@ -31,10 +34,14 @@ def random_start(draw):
     settings = {key: draw.choice(among) for key, among in CHOICES.items() if draw.random() < 0.3}
     rules = ["linear", "network"]
     if "line" not in name:
-        rules += ["perceptron", "perceptron", "sigmoid"]
+        rules += ["perceptron", "perceptron", "sigmoid", "signed", "passive-aggressive"]
         settings |= draw.choice([{}, {"labels": "pm1"}, {"loss": "log"}])
     if name in ("xor", "moons") and draw.random() < 0.5:
         settings["features"] = "x2,x1*x2,x1^2"
+    if name == "iris" and draw.random() < 0.7:
+        settings["classes"] = "all"
+    if draw.random() < 0.2:
+        settings["delta"] = "(f - h)/xx if xx else 0"
     if name == "blank":
         settings.pop("test", None)
     return start(name, rule=draw.choice(rules), size=8, **settings)
@@ -69,6 +76,13 @@ def random_run(seed):
 
 def whole_state(run):
     state = run.state
-    arrays = state.w, state.total, state.best, run.setup.data.cells
+    arrays = (
+        state.w,
+        state.total,
+        state.best,
+        state.memories,
+        state.weight_sum,
+        run.setup.data.cells,
+    )
     counts = state.step, state.epoch, state.place, state.updates, run.applied
     return *counts, state.best_error, *(array.tolist() for array in arrays), run.ending

@@ -18,7 +18,7 @@ from perceptron_lab.files.writing import write
 from perceptron_lab.run.documents import parse
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.loading import load
-from perceptron_lab.run.revising import revise
+from perceptron_lab.run.revising import amended, revise
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.saving import saved_text
 from perceptron_lab.work import complete
@@ -231,3 +231,32 @@ def test_what_would_be_too_long_to_open_is_not_saved(tmp_path, monkeypatch, limi
     assert "past the limit" in refusal(f"fit {quoted(path)}")
     assert "past the limit" in refusal(f"fit iris --steps 1 --force --save {quoted(path)}")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [whole]
+
+
+def test_points_keep_the_columns_that_are_not_in_use(tmp_path):
+    run = start("blank")
+    for point in (1, 2, 1), (3, 4, 0), (5, 6, 1):
+        run.edit(Edit(0, "add", point))
+    run = Run(amended(run.experiment, {"features": ("x1",)}))
+    run.edit(Edit(0, "delete", row=1))
+    run.edit(Edit(0, "add", (7, 0)))
+    path = tmp_path / "mine.toml"
+    path.write_text("".join(saved_text(run.experiment, 0, 2)), "utf-8")
+    steps = trace(f"{quoted(path)} --features x1,x2 --epochs 1")
+    assert [step["x"][1:] for step in steps] == [[1, 2], [5, 6], [7, 0]]
+
+
+@pytest.mark.parametrize(
+    ("line", "version"),
+    [
+        ("and --alpha 0.1", 1), ("xor --rule network", 1), ("line --scale", 1),
+        ("and --rule signed", 2), ("and --order 2,1,3,4", 2), ("and --loss f*z", 2),
+        ("iris --rule linear", 2), ("iris --classes all", 2), ("xor --output sigmoid", 2),
+        ("surface", 2), ("xor --kernel dot", 2), ("anscombe1 --rule network", 2),
+    ],
+)  # fmt: skip
+def test_only_what_is_new_needs_the_new_format(line, version, tmp_path):
+    path = tmp_path / "saved.toml"
+    first = fit(f"{line} --steps 50 --save {quoted(path)}")
+    assert f"\nformat = {version}\n" in path.read_text("utf-8")
+    assert fit(f"{quoted(path)} --steps 50") == first

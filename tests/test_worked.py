@@ -18,11 +18,11 @@ def near(figures, case):
 def test_weights_after_each_printed_step(name, tmp_path):
     case = CASES[name]
     last = max(case["after"], key=int)
-    line = f"{table(tmp_path, case['rows'])} {case['options']} --steps {last}"
-    steps = trace(line)
+    data, field = case.get("data") or table(tmp_path, case["rows"]), case.get("field", "weights")
+    steps = trace(line := f"{data} {case['options']} --steps {last}")
     for step, weights in case["after"].items():
-        assert steps[int(step) - 1]["weights"] == near(weights, case), step
-    assert fit(line)["weights"] == near(case["after"][last], case)
+        assert steps[int(step) - 1][field] == near(weights, case), step
+    assert fit(line)[field] == near(case["after"][last], case)
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if "least_squares" in CASES[name]])

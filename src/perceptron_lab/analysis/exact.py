@@ -12,7 +12,8 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats, Ints
 
-MOST_WORK = 1e7  # operations on whole numbers: a second or two
+MOST_WORK = 1e7  # operations on small whole numbers: about a second
+READING = 100  # the work in making one number a fraction
 
 
 def is_surely_witness(A: Floats, strict: Flags) -> bool:
@@ -50,7 +51,7 @@ def simplex(
     )
     table = np.vstack([table, table.sum(axis=0)])  # the last line is what remains to be made 0
     basis, divisor = list(range(k, k + equations)), 1
-    while table[-1, -1] and (work := work - table.size) > 0:
+    while table[-1, -1] and (work := work - table.size * (2 + divisor.bit_length() / 200) ** 2) > 0:
         entering = next((j for j in range(k) if table[-1, j] > 0), None)
         if entering is None:
             return [-value for value in table[-1, k : k + equations - 1]], [], work
@@ -69,6 +70,8 @@ def decide_exactly(
     """A w, or a witness, or neither if it is too much work. It begins with the suspects."""
     chosen, work = suspects.tolist() or [int(strict.argmax())], MOST_WORK
     while work > 0:
+        if (work := work - READING * len(chosen) * A.shape[1]) <= 0:
+            break
         rows = [whole(exact_row(i)) for i in chosen]
         w, witness, work = simplex(rows, strict[chosen].tolist(), work)
         if w is None:
@@ -81,7 +84,7 @@ def decide_exactly(
         wrong = []
         for i in doubtful[np.argsort(z[doubtful])].tolist():
             exact_z = sum(a * b for a, b in zip(exact_row(i), w, strict=True))
-            work -= 50 * len(w)
+            work -= READING * len(w)
             if exact_z < 0 or (exact_z == 0 and strict[i]):
                 wrong.append(i)
             if len(wrong) > len(w) or work <= 0:

@@ -41,7 +41,7 @@ def objective(problem: Problem, w: Floats) -> float:
         return hypothesis.error(problem, w) + hypothesis.penalty(problem, w)
     z = hypothesis.sums(problem, w, problem.X)
     losses = hypothesis.of_examples(problem, learner.descended_loss, z, problem.F.T)
-    return float(losses.sum() / problem.m) + hypothesis.penalty(problem, w)
+    return float(losses.sum() / max(problem.m, 1)) + hypothesis.penalty(problem, w)
 
 
 def can_search(problem: Problem) -> bool:

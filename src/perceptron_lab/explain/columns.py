@@ -66,7 +66,7 @@ def signal_columns(setup: Setup, tape: Tape, extras: Collection[str]) -> list[Co
         found.append(each("", "f − h", f - h))
     if "loss" in extras:
         losses = hypothesis.losses(problem, tape.z[:, -outputs:].T, f.T).astype(float)
-        found.append(Column("loss", ["loss"], as_on_paper(np.nan_to_num(losses)[:, None])))
+        found.append(Column("loss", ["loss"], as_on_paper(hypothesis.finite(losses)[:, None])))
     lectures = setup.settings.rule in ("perceptron", "linear", "sigmoid", "network")
     if "delta" in extras or not lectures or setup.settings.is_typed:
         found.append(each("delta", "δ", tape.delta[:, -outputs:]))

@@ -45,5 +45,5 @@ def predict(run: Run, point: Sequence[float]) -> Prediction:
         called = None if wrong_as.all() else data.classes.names[int(wrong_as.argmin())]
     if setup.target_scaling:
         z, h = (setup.target_scaling.undo(values.T).T for values in (z, h))
-    z, h = np.nan_to_num(z), np.nan_to_num(h)
+    z, h = hypothesis.finite(z), hypothesis.finite(h)
     return Prediction(list(point), z[:, 0].tolist(), h[:, 0].tolist(), called)

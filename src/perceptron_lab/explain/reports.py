@@ -42,6 +42,8 @@ class Report:
 
 def error_text(setup: Setup, error: float, rows: int) -> str:
     settings, learner = setup.settings, setup.learner
+    if abs(error) >= hypothesis.LARGEST:
+        return "not a finite number"
     if learner.counts_mistakes:
         return f"{number(error, 4)} ({round(error * rows):,} of {rows:,} wrong)"
     if settings.has_typed_loss:
@@ -163,7 +165,7 @@ def fit_report(run: Run, ending: Ending) -> Report:
     add_weights(report, run)
     report.add("error", error_text(setup, error, problem.m), error=error)
     if setup.learner.penalties:
-        total = min(objective(problem, state.w), hypothesis.LARGEST)
+        total = float(hypothesis.finite(np.array(objective(problem, state.w))))
         report.add("with penalty", number(total), penalised_error=total)
     if setup.data.classes:
         add_confusion(report, setup, state.w)

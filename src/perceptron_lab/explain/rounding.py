@@ -6,6 +6,7 @@ from perceptron_lab.arrays import Floats
 
 SHORT = 8  # digits
 NEAR = 1e-11  # a value this near to a short decimal, for its size, is that decimal
+FURTHEST = 1e-6  # but a large value, such as a timestamp, keeps its last digits
 
 
 def rounded(values: Floats, sizes: Floats, digits: int) -> Floats:
@@ -16,10 +17,12 @@ def rounded(values: Floats, sizes: Floats, digits: int) -> Floats:
 
 def as_on_paper(values: Floats) -> Floats:
     """Clean when printed to 15 digits. A value that is no short decimal keeps all of its own."""
-    short = rounded(values, values, SHORT)
-    return np.where(np.abs(short - values) <= NEAR * np.abs(values), short, values)
+    short, near = rounded(values, values, SHORT), np.minimum(NEAR * np.abs(values), FURTHEST)
+    return np.where(np.abs(short - values) <= near, short, values)
 
 
 def number_on_paper(value: float) -> float:
     short = float(f"{value:.{SHORT}g}")
-    return (short if abs(short - value) <= NEAR * abs(value) else float(f"{value:.15g}")) + 0.0
+    return (
+        short if abs(short - value) <= min(NEAR * abs(value), FURTHEST) else float(f"{value:.15g}")
+    ) + 0.0

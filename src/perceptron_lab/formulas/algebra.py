@@ -95,8 +95,8 @@ def multiplied(top: list[Formula], bottom: list[Formula]) -> Formula:
     match above, below:
         case [], []:
             return Number(coefficient)
-        case [Operation("-", (a, b))], [] if coefficient == -1 and b == Name("f"):
-            return apply("-", b, a)  # the lecture writes f − h
+        case [Operation("-", (a, Name("f") as f)), *others], _ if coefficient < 0:
+            coefficient, above = -coefficient, [apply("-", f, a), *others]  # as the lecture has it
         case [Operation("if", (condition, *branches))], []:
             scaled = (multiplied([Number(coefficient), branch], []) for branch in branches)
             return tidy("if", condition, *scaled)

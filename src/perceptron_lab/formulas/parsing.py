@@ -22,7 +22,7 @@ WORDS = ("if", "else", "and", "or", "not")
 SPELLINGS = {
     "α": "alpha", "δ": "delta", "β": "beta", "β₂": "beta2", "β₁": "beta", "λ₁": "l1", "λ₂": "l2",
     "σ": "sigmoid", "√": "sqrt", "ln": "log", "f(x)": "f", "h(x)": "h", "½": "0.5",
-    "·": "*", "⋅": "*", "×": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "²": "**2", "³": "**3",
+    "·": "*", "⋅": "*", "×": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "²": "2", "³": "3",
     "≤": "<=", "≥": ">=", "≠": "!=", "=": "==",
 }  # fmt: skip
 PLAIN_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
@@ -85,13 +85,16 @@ class Reader:
                 raise self.fault(f"“{clean(typed)}” has no meaning in a formula", position)
             if kind == "number" and float(text) > limits.MAGNITUDE:
                 raise self.fault(f"a number is past the limit of {limits.MAGNITUDE:g}", position)
+            if typed in ("²", "³"):
+                yield Token("sign", "**", position)
+                kind = "number"
             yield Token(kind, text, position)
 
     def with_products(self, tokens: list[Token]) -> Iterator[Token]:
         """2x and α(f − h) are products."""
         for k, token in enumerate(tokens):
             last = tokens[k - 1]
-            ended = k and (last.kind in ("number", "name") or last.text in (")", "**2", "**3"))
+            ended = k and (last.kind in ("number", "name") or last.text == ")")
             if ended and (token.kind in ("name", "function") or token.text == "("):
                 if k > 1 and tokens[k - 2].text == "/":
                     raise self.fault("this can be read two ways, so add brackets", token.position)

@@ -18,7 +18,7 @@ from perceptron_lab.rules.learner import H
 from perceptron_lab.rules.problem import Problem
 
 CHUNK = 1 << 16  # signals worked on at a time, so that they stay in the processor's cache
-LARGEST = float(np.finfo(float).max)
+LARGEST = 1e308  # stands for an error that is infinite, or no number
 
 
 def matrices(problem: Problem, w: Floats) -> list[Floats]:
@@ -126,6 +126,10 @@ def losses(problem: Problem, z: Floats, f: Floats) -> Floats | Flags:
     return np.asarray(of_examples(problem, problem.learner.loss, z, f).sum(arrays.UNITS))
 
 
+def finite(errors: Floats) -> Floats:
+    return np.asarray(np.fmax(np.fmin(errors, LARGEST), -LARGEST))
+
+
 def surface_values(problem: Problem, formula: Formula, w: Floats) -> Floats:
     values = {f"w{j + 1}": w[..., j] for j in range(w.shape[-1])} | problem.constants()
     return np.broadcast_to(evaluate(formula, values), w.shape[:-1])
@@ -142,14 +146,14 @@ def surface_push(problem: Problem, w: Floats) -> Floats:
 def errors(problem: Problem, w: Floats, X: Floats, F: Floats) -> Floats:
     """The mean loss over the examples."""
     if problem.learner.is_surface and problem.learner.loss:
-        return np.nan_to_num(surface_values(problem, problem.learner.loss, w), nan=LARGEST)
+        return finite(surface_values(problem, problem.learner.loss, w))
     total = np.zeros(w.shape[:-1])
     rows = max(64, CHUNK // (total.size * max(problem.layout.sizes[1:])))
     reach = float(problem.examples.reach.max()) if X is problem.X else None
     for at in range(0, len(X), rows):
         z = sums(problem, w, X[at : at + rows], reach)
         total += losses(problem, z, F[at : at + rows].T).sum(axis=-1)
-    return np.nan_to_num(total / max(len(X), 1), nan=LARGEST)
+    return finite(total / max(len(X), 1))
 
 
 def error(problem: Problem, w: Floats) -> float:

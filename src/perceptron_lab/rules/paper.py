@@ -47,10 +47,10 @@ def decimal_denominator(X: Floats) -> int:
 def numerator(value: float, denominator: float) -> float:
     """NaN if the value is not clearly a fraction with this denominator."""
     scaled = value * denominator
-    if not abs(scaled) < (2.0**53 if denominator == 1 else FINEST):
+    if not abs(scaled) < (2.0**53 if denominator == 1 else 1e14):
         return np.nan
     whole = float(round(scaled))
-    return whole if abs(scaled - whole) < 0.01 else np.nan
+    return whole if abs(scaled - whole) < 0.1 else np.nan
 
 
 def exact_sum(

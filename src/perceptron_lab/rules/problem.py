@@ -22,6 +22,7 @@ class Hyperparameters(NamedTuple):
     mean: bool = False
     order: str | tuple[int, ...] = "given"  # or shuffled, or the rows' numbers from 1
     seed: int = 0
+    x0: int = 1
     fixed_bias: bool = False
     low: float = 0.0  # the label that is not 1
     tie: str = "positive"  # what a threshold makes of z = 0: positive, negative or mistake
@@ -92,7 +93,7 @@ class Problem:
     @cached_property
     def shown_weights(self) -> list[int]:
         """All but the biases of a learner whose bias input is 0."""
-        dead = set(self.layout.biases) if self.m and not self.X[0, 0] else set()
+        dead = set(self.layout.biases) if self.hyperparameters.x0 == 0 else set()
         return [j for j in range(self.layout.weight_count) if j not in dead]
 
     def alpha_after(self, updates: int) -> float:

@@ -84,6 +84,12 @@ def start_weights(problem: Problem) -> tuple[float, ...]:
     return tuple(weights)
 
 
+def is_understood(problem: Problem) -> bool:
+    """Whether theory says which α is stable for its update. PyTorch's optimisers keep their own."""
+    optimiser = problem.learner.optimiser
+    return optimiser is not None and optimiser.alpha is None
+
+
 def usual_alpha(problem: Problem, w: Floats) -> float:
     learner = problem.learner
     if learner.optimiser and learner.optimiser.alpha:
@@ -142,7 +148,7 @@ def settling_decay(problem: Problem, w: Floats) -> float:
     """The c that lets descent settle; 0 if it settles anyway, or has nowhere to."""
     learner, given = problem.learner, problem.hyperparameters
     has_corners = learner.has_ties or given.l1  # where even a full batch hovers
-    descends = learner.descended_loss and not learner.is_surface and learner.optimiser
+    descends = learner.descended_loss and not learner.is_surface and is_understood(problem)
     if not descends or (given.batch >= problem.m and not has_corners):
         return 0.0
     if learner.takes_fixed_steps and not learner.penalties:
@@ -165,10 +171,6 @@ def settling_decay(problem: Problem, w: Floats) -> float:
         return 0.0
     # With α(t) ≈ α·c/t, the distance left shrinks as t to the power −α·c·λ. Aim for 2 or more.
     pace = given.alpha * flattest * (1 if given.mean else given.batch)
-    pace /= (
-        1 - given.beta
-        if learner.optimiser and not learner.optimiser.alpha and learner.memories
-        else 1
-    )
+    pace /= 1 - given.beta if learner.memories else 1
     c = round_down(5 / max(pace, 1e-30))
     return max(c, 10.0) if c < 1e9 else 0.0

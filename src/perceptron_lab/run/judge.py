@@ -80,8 +80,10 @@ class Judge:
         least, error = (yield from self.least()), (yield from self.error(state))
         self.gaps.append(error - least if error > least else error)
         if self.has_stalled(state):
-            reason = yield from reasons.stalled(self.segment, state)
-            return Ending("stalled", state.step, reason + (yield from self.distance(state)))
+            reason = yield from reasons.stalled(
+                self.segment, state, (yield from self.distance(state))
+            )
+            return Ending("stalled", state.step, reason)
         return None
 
     def as_asked(self, state: State) -> Work[Ending]:
@@ -102,8 +104,10 @@ class Judge:
             found = yield from self.facts.separability.wait()
             hopeless = found.separable is False
             said.append(reasons.inseparable(found) if hopeless else "")
-        elif state.updates and (distance := (yield from self.distance(state))):
-            said += [distance.strip(), (yield from reasons.unfinished(segment, state))]
+        elif self.goal == "minimum" and state.step:
+            said.append(
+                (yield from reasons.unfinished(segment, state, (yield from self.distance(state))))
+            )
         ending = Ending("limit", state.step, " ".join(filter(None, said)))
         return (yield from self.with_best(ending)) if hopeless else ending
 

@@ -197,7 +197,7 @@ def bears_on(name: str, given: Asked) -> bool:
         return typed or bool(OPTIMISERS[given.get("optimiser", "plain")].beta)
     if name == "tolerance" and (given.get("l1") or given.get("l2")):
         return True
-    if typed and name in ("labels", "tie", "margin", "tolerance"):
+    if typed and given["rule"] != "surface" and name in ("labels", "tie", "margin", "tolerance"):
         return True
     return given["rule"] in OPTIONS[name].rules or (name == "loss" and is_typed(given, name))
 

@@ -90,9 +90,7 @@ def inseparable(found: Separability) -> str:
 
 
 def is_understood(problem: Problem) -> bool:
-    """Whether theory says which α is stable."""
-    learner = problem.learner
-    return bool(learner.goal and learner.optimiser and not learner.optimiser.alpha)
+    return problem.learner.goal is not None and defaults.is_understood(problem)
 
 
 def diverged(segment: Segment) -> Work[str]:
@@ -205,19 +203,21 @@ def cause(segment: Segment, state: State) -> Work[str]:
     return ""
 
 
-def stalled(segment: Segment, state: State) -> Work[str]:
-    if said := (yield from cause(segment, state)):
-        return said
-    if segment.problem.layout.is_network:
-        return (
+def stalled(segment: Segment, state: State, distance: str) -> Work[str]:
+    said = yield from cause(segment, state)
+    if not said and segment.problem.layout.is_network:
+        said = (
             "The error has levelled off: on a plateau, or because this network can fit no better."
         )
-    return "The error has stopped falling."
+    return f"{distance} {said or 'The error has stopped falling.'}".strip()
 
 
-def unfinished(segment: Segment, state: State) -> Work[str]:
-    """For a descent that was stopped short of its minimum."""
-    return (yield from cause(segment, state)) or "More steps would go on from here."
+def unfinished(segment: Segment, state: State, distance: str) -> Work[str]:
+    """For a descent that was stopped before its end."""
+    if segment.problem.layout.is_network:
+        return twin_units(segment.problem, state.w)
+    said = (yield from cause(segment, state)) if state.updates else ""
+    return f"{distance} {said}".strip()
 
 
 def smaller_alpha(problem: Problem, bias: float) -> float | None:
