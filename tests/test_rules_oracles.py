@@ -111,6 +111,7 @@ def test_a_network_that_ends_in_a_softmax_follows_scikit_learn(data, options, pe
 # As PyTorch's manual gives them: each takes the gradient g and its memory s.
 PUBLISHED = {
     "adagrad": lambda g, s: (s := s + g**2, g / (np.sqrt(s) + 1e-10)),
+    "rmsprop": lambda g, s: (s := 0.99 * s + 0.01 * g**2, g / (np.sqrt(s) + 1e-8)),
 }
 
 

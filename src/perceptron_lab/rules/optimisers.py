@@ -16,6 +16,11 @@ OPTIMISERS = {
     "plain": Optimiser("w = w + alpha*push"),
     "momentum": Optimiser("v = beta*v + alpha*push; w = w + v", beta=(0.9,)),
     "adagrad": Optimiser("s = s + push^2; w = w + alpha*push/(sqrt(s) + 1e-10)", alpha=0.01),
+    "rmsprop": Optimiser(
+        "s = beta*s + (1 - beta)*push^2; w = w + alpha*push/(sqrt(s) + 1e-8)",
+        beta=(0.99,),
+        alpha=0.01,
+    ),
     "adam": Optimiser(
         "m = beta*m + (1 - beta)*push; "
         "s = beta2*s + (1 - beta2)*push^2; "
