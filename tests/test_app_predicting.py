@@ -5,7 +5,7 @@ from screens import Screen
 
 from perceptron_lab.ui.palette import GROUND
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.views.catalogue import VIEWS
+from perceptron_lab.views.catalogue import VIEWS
 
 
 def test_right_answers_reveal_the_step_and_score():

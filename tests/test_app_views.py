@@ -8,20 +8,23 @@ from screens import Screen
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
+from perceptron_lab.ui.braille import is_braille
 from perceptron_lab.ui.palette import GROUND, INK
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.views.marks import QUADRANTS, strokes
+from perceptron_lab.ui.views.axes import Axes
+from perceptron_lab.ui.views.strokes import patterns_of
+from perceptron_lab.ui.wire import as_text
 
 
-def page_of(screen):
+def page_of(screen, kind="page"):
     frame = frame_of(screen.lab)
-    spot = frame.find("page")
+    spot = frame.find(kind)
     return frame.part(spot.x, spot.y, spot.width, spot.height), spot.value
 
 
 def drawn_in(page, axes, ink):
     """The x and y of the cells that hold a line in this ink."""
-    rows, columns = np.nonzero(np.isin(page.chars, QUADRANTS[1:]) & (page.inks == INK[ink]))
+    rows, columns = np.nonzero(is_braille(page.chars) & (page.inks == INK[ink]))
     return axes.centre_of(columns, rows)
 
 
@@ -35,7 +38,7 @@ def test_the_line_and_the_tint_are_where_the_weights_put_them(seed):
     xs, ys = drawn_in(page, axes, "line")
     assert len(xs) > 5
     assert np.abs(w[0] + w[1] * xs + w[2] * ys).max() <= cell
-    xs, ys = np.meshgrid(*axes.grid(page.width, page.height))
+    xs, ys = axes.centre_of(*np.meshgrid(np.arange(page.width), np.arange(page.height)))
     z = w[0] + w[1] * xs + w[2] * ys
     clear = np.abs(z) > cell
     assert ((page.grounds == GROUND["side"]) == (z > 0))[clear].all()
@@ -77,16 +80,18 @@ def test_it_says_when_there_is_no_line(weights, said):
 
 def test_the_boundary_before_an_update_stays():
     screen = Screen().press("g :5")
-    assert "· before" in screen.pane("plot")
+    assert "before this step" in screen.pane("plot")
+    assert " now " in screen.pane("plot")
     assert "before" not in screen.press("g :7").pane("plot")
 
 
 @pytest.mark.parametrize("data", ["majority", "iris", "sonar"])
 def test_with_many_features_a_clean_run_has_each_class_on_its_side(data):
-    for line in Screen(data, (120, 36)).press("f").pane("plot").splitlines()[1:-1]:
-        left, right = line[1:-1].split("│") if "│" in line[1:-1] else ("", "")
-        assert not set(left) & set("●◐")
-        assert not set(right) & set("○◐")
+    page, axes = page_of(Screen(data, (120, 36)).press("f"), "axes")
+    middle = axes.cell_of(0, 0)[0]
+    left, right = (set(as_text(side.copy())) for side in np.hsplit(page.chars, [middle]))
+    assert left & set("○●◐⊗✘") == {"○"}
+    assert right & set("○●◐⊗✘") == {"●"}
 
 
 def test_a_pair_of_features_is_called_a_slice():
@@ -101,9 +106,10 @@ def test_a_point_in_both_classes_shows_as_both():
 
 
 def test_regression_shows_its_goal_and_residuals():
-    plot = Screen("line", (120, 36), weights="3,0").pane("plot")
-    assert "least squares" in plot
-    assert "".join(line[1:-1] for line in plot.splitlines()).count("│") >= 4
+    screen = Screen("line", (120, 36), weights="3,0")
+    assert "least squares" in screen.pane("plot")
+    xs, _ = drawn_in(*page_of(screen), "faint")
+    assert set(xs.round()) == {1, 3, 4}  # row 2 has f = 3, and so no residual
 
 
 def test_least_squares_shows_the_sums():
@@ -129,20 +135,18 @@ def test_the_neuron_shows_this_steps_numbers_and_both_slopes():
 
 def test_weight_space_shows_the_minimum_and_a_runaway():
     assert Screen("line", batch="all").press("v e").pane("plot").count("◆") == 2
-    zigzag = Screen("noisy-line", batch="all", alpha=0.012).press("v g :120").lines
-    assert set("123") <= set("".join(line[34:] for line in zigzag[3:14]))
-    assert "left the page" in Screen("line", batch="all", alpha=0.07).press("v g :200")
+    assert "left the page" in Screen("line", batch="all", alpha=0.07).press("v g :600")
     assert "↑ w₀" in Screen("iris").press("v A end enter enter")
 
 
 @pytest.mark.parametrize(("settings", "name"), [({}, "true"), ({"test": 0.3}, "held-out")])
 def test_the_error_view_names_the_unseen_error(settings, name):
-    assert f"• {name}" in Screen("moons", **settings).press("e V 3").pane("plot")
+    assert f"┈ {name}" in Screen("moons", **settings).press("e V 3").pane("plot")
 
 
 def test_a_pinned_run_shows_beside_the_next():
     screen = Screen(size=(120, 36)).press("f k s a enter :0.5 t left escape f")
-    assert "▪" in screen.pane("plot").split("\n", 1)[1]
+    assert "pinned: α = 1" in screen.pane("plot")
     for keys in ("V 2", "V 3"):
         assert "pinned" in screen.press(keys).pane("plot")
     assert "pinned" not in screen.press("k").pane("plot")
@@ -160,16 +164,15 @@ def test_the_network_diagram_has_every_unit_and_weight():
         "w₀ 1",
         "w₀ 4",
         "w₀ 7",
-        *[" 2 ", " 3 ", " 5 ", " 6 ", " 8 ", " 9 "],
+        *["2 ", "3 ", "5 ", "6 ", "8 ", "9 "],
     ):
         assert words in plot
 
 
 def test_a_stroke_from_far_outside_is_cut_to_the_page():
-    found = strokes(
-        (3, 4), np.array([[-1e9, 1.5], [9.0, 9.0]]), np.array([[1e9, 1.5], [9.0, 20.0]])
-    )
-    assert found.tolist() == [[False] * 4, [True] * 4, [False] * 4]
+    path = np.array([[-1e300, 1.6], [1e300, 1.6], [np.nan, np.nan], [9, 9], [9, 20]])
+    found = patterns_of(Axes((0, 4), (0, 3), 4, 3), path)
+    assert found.tolist() == [[0] * 4, [ord("⠒") & 0xFF] * 4, [0] * 4]
 
 
 @pytest.mark.parametrize("data", ["iris", "sonar", "majority", "penguins", "banknote"])

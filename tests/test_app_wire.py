@@ -1,12 +1,14 @@
 """What is sent to a terminal draws the frame, as pyte sees it, and little else."""
 
+import re
+
 import pyte
 import pytest
 from screens import Screen
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
-from perceptron_lab.ui.look import TerminalStyle, colours_of, pens
+from perceptron_lab.ui.look import TerminalStyle, colours_of, has_braille, pens
 from perceptron_lab.ui.palette import GROUND, INKS
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.ui.wire import Wire
@@ -16,6 +18,10 @@ LOOKS = [
     for colours in ("true", "256", "16", "none")
     for light in (False, True)
 ]
+
+
+def without_shading(line):
+    return re.sub("[░▒▀]", " ", line)
 
 
 def shown(*sent):
@@ -35,9 +41,7 @@ def test_changes_add_up_to_the_whole_frame(look):
         sent.append(wire.update(frame_of(screen.press(key).lab), look))
         lines, colours = shown(*sent)
         assert (lines, colours) == shown(wire.whole())
-        assert [line.replace("░", " ").replace("▒", " ") for line in lines[1:]] == [
-            line.replace("░", " ") for line in screen.lines[1:]
-        ]
+        assert list(map(without_shading, lines[1:])) == list(map(without_shading, screen.lines[1:]))
 
 
 def test_an_unchanged_frame_sends_nothing():
@@ -58,9 +62,11 @@ def luminance(colour):
 @pytest.mark.parametrize("look", LOOKS[:4], ids=str)
 @pytest.mark.parametrize("ground", ["base", "bar", "row", "dialog", "side"])
 def test_every_ink_that_carries_meaning_can_be_read(look, ground):
-    for name, pen in zip(INKS, pens(look)[GROUND[ground] * len(INKS) :], strict=False):
+    for name, pen in zip(
+        INKS, pens(look)[GROUND[ground] * (len(INKS) + len(GROUND)) :], strict=False
+    ):
         darker, lighter = sorted(map(luminance, (pen.colour, pen.ground)))
-        assert lighter / darker >= 3 or name == "faint", name
+        assert lighter / darker >= 3 or name in ("faint", "contour"), name
 
 
 @pytest.mark.parametrize(
@@ -71,6 +77,44 @@ def test_every_ink_that_carries_meaning_can_be_read(look, ground):
 )  # fmt: skip
 def test_colours_follow_the_terminal(environment, colours):
     assert colours_of(environment) == colours
+
+
+@pytest.mark.parametrize(
+    ("environment", "is_fine"),
+    [({"TERM": "xterm-256color"}, True), ({"WT_SESSION": "1"}, True), ({}, False),
+     ({"TERM": "linux"}, False), ({"TERM": "xterm"}, False), ({"TERM": "putty-256color"}, False)],
+)  # fmt: skip
+def test_braille_is_used_only_where_fonts_are_known_to_have_it(environment, is_fine):
+    assert has_braille(environment) == is_fine
+
+
+def test_one_key_goes_round_fine_block_and_ascii_lines():
+    screen = Screen("xor", rule="network").press("e y")
+
+    def sent():
+        return Wire().update(frame_of(screen.lab), screen.lab.style)
+
+    assert re.search("[⠁-⣿]", sent())
+    screen.press("D")
+    assert not re.search("[⠁-⣿▖-▟]", sent())
+    assert re.search("[▄▌▐]", sent())
+    screen.press("D")
+    assert sent().isascii()
+    screen.press("D")
+    assert re.search("[⠁-⣿]", sent())
+
+
+def test_a_terminal_that_takes_only_ascii_is_never_sent_more():
+    assert Screen(look=TerminalStyle(ascii=True)).press("D").text.isascii()
+
+
+@pytest.mark.parametrize("data", ["and", "separable", "overlapping", "noisy-line"])
+def test_a_step_of_the_plain_plot_sends_under_4_kb(data):
+    screen, wire, sizes = Screen(data, (120, 36)), Wire(), []
+    for _ in range(21):
+        sizes.append(len(wire.update(frame_of(screen.lab), screen.lab.style).encode()))
+        screen.press("space")
+    assert sum(sizes[1:]) / 20 < 4000
 
 
 @pytest.mark.parametrize(
@@ -90,6 +134,8 @@ def test_colours_follow_the_terminal(environment, colours):
         "4 e V 4",
         "2 e V 2",
         "5 space V 5",
+        "5 space y",
+        "5 e V 6",
         "V 5",
         "2 V 6",
         "k e V 3",

@@ -1,10 +1,13 @@
-"""The best margin γ. The shortest w with A·w ≥ 1 has length 1/γ, where A's rows are ±x."""
+"""The best margin γ, and the widest gap between two classes.
+
+The shortest w with A·w ≥ 1 has length 1/γ, where A's rows are ±x.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.arrays import Flags, Floats, Ints
 
 WORK = 60e9  # matrix entries that one search may touch: some seconds' worth
 OVERHEAD = 200_000  # the interpreter's time for one step, in entries
@@ -158,3 +161,44 @@ def best_margin(A: Floats) -> tuple[Floats, float] | None:
     low = float(z.min() / np.linalg.norm(w))
     high = np.linalg.norm(u @ solver.A) / u.sum() * unit
     return (w, low) if abs(high - low) <= ACCURACY * low else None
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The widest empty band between two classes. At its edges, z is 1 and −1."""
+
+    weights: Floats  # the bias first
+    width: float
+
+
+def widest_gap(features: Floats, positive: Flags, x0: int) -> Gap | None:
+    """None if there is no gap, or it cannot be pinned down.
+
+    Unlike γ, this takes no account of the size of the bias. It is the shortest w with
+    w·(p − n) ≥ 2 for each positive example p and negative example n.
+    """
+    if not x0:  # the boundary passes through the origin
+        best = best_margin(features * np.where(positive, 1.0, -1.0)[:, None])
+        return Gap(np.append(0.0, best[0]), 2 * best[1]) if best else None
+    centre = features.mean(axis=0)
+    unit = float(np.abs(features - centre).max())
+    if positive.all() or not positive.any() or unit < TINY:
+        return None
+    above, below = ((features[side] - centre) / unit for side in (positive, ~positive))
+    solver = ShortestWeights(len(centre))
+    pairs = min(len(above), len(below), batch(features))
+    while answer := solver.solve() if len(solver.A) else Answer(solver.w, solver.u):
+        if (w := answer.w) is None:
+            break
+        high, low = above @ w, below @ w
+        if high.min() - low.max() >= 2 - ACCURACY:
+            bias = -(high.min() + low.max()) / 2 - w @ centre / unit
+            weights = np.append(bias / x0, w / unit)
+            sizes = np.abs(weights) * np.append(1, np.abs(features).max(axis=0))
+            weights[sizes < 1e-10] = 0  # only rounding
+            return Gap(weights, 2 * unit / float(np.linalg.norm(w)))
+        nearest = above[worst(-high, -np.inf, pairs)], below[worst(low, -np.inf, pairs)]
+        solver.add(nearest[0] - below[low.argmax()], np.full(pairs, 2.0))
+        solver.add(above[high.argmin()] - nearest[1], np.full(pairs, 2.0))
+        solver.work += features.size + 1000 * OVERHEAD
+    return None

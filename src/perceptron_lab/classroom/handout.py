@@ -15,9 +15,9 @@ from perceptron_lab.run.saving import saved_text
 from perceptron_lab.ui.actions.switching import show_other_data
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.look import TerminalStyle
-from perceptron_lab.ui.memo import remembered
 from perceptron_lab.ui.tutor import Tutor
 from perceptron_lab.ui.viewpoint import Viewpoint
+from perceptron_lab.views.memo import remembered
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,9 @@ class Canvas:
 
     def mend(self) -> None:
         """Blank what is left of any wide character that was half overwritten."""
-        far = np.unique(self.chars[(self.chars >= 0x1100) & (self.chars >> 8 != 0x25)]).tolist()
+        far = np.unique(
+            self.chars[(self.chars >= 0x1100) & ~np.isin(self.chars >> 8, (0x25, 0x28))]
+        ).tolist()
         wide = np.isin(self.chars, [c for c in far if get_character_cell_size(chr(c)) == 2])
         filler = self.chars == 0
         whole = wide[:, :-1] & filler[:, 1:]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rich.color import Color, blend_rgb
+from perceptron_lab.views.tints import TINTS, Tint
 
 
 class Ink(NamedTuple):
@@ -29,49 +29,23 @@ INKS = {
     "bars": Ink(67, 61, 6, 6),
     "vector": Ink(183, 91, 13, 5),
     "pinned": Ink(212, 162, 5, 5),
+    "contour": Ink(61, 140, 8, 7),
 }
-
-
-class Ground(NamedTuple):
-    dark: str
-    light: str
-    grey: int = 0  # with 256 colours: steps of grey from the base
-    stipple: str = "  "  # with fewer, in place of a tint: Unicode, then ASCII
-
-
-def mix(a: str, b: str, share: float) -> str:
-    return blend_rgb(Color.parse(a).get_truecolor(), Color.parse(b).get_truecolor(), share).hex
-
-
-DARK, LIGHT = "#14161c", "#fdfcf8"
-SHADES = BANDS = 8
-
-
-def shade(k: int) -> Ground:
-    """From h = 0 to h = 1."""
-    dark, light = ("#43291a", "#fbdcbc") if k < SHADES / 2 else ("#173a5e", "#c2ddfa")
-    strength = abs(2 * k + 1 - SHADES) / (SHADES - 1)
-    stipple = "  " if k < SHADES / 2 else "░." if k < SHADES - 1 else "▒:"
-    return Ground(mix(DARK, dark, strength), mix(LIGHT, light, strength), k * 5 // 7, stipple)
-
-
-def band(k: int) -> Ground:
-    """From the least error to the most."""
-    share = k / (BANDS - 1)
-    stipple = "░." if k % 2 else "  "
-    return Ground(mix(DARK, "#4a3a78", share), mix(LIGHT, "#c4b4ea", share), k, stipple)
-
+CLASS_INKS = (
+    INKS["negative"], INKS["positive"], INKS["right"], INKS["vector"], Ink(227, 58, 3, 3),
+    Ink(80, 30, 6, 6), INKS["pinned"], Ink(180, 95, 7, 8), Ink(147, 62, 12, 12), Ink(149, 64, 2, 2),
+)  # fmt: skip
+INKS |= {f"class{k}": ink for k, ink in enumerate(CLASS_INKS)}
 
 GROUNDS = {
-    "base": Ground(DARK, LIGHT),
-    "bar": Ground("#222734", "#e9e7df", 2),
-    "row": Ground("#272d3c", "#eeeadb", 2),
-    "chosen": Ground("#2c4366", "#cfe2fa", 5),
-    "dialog": Ground("#1d212c", "#f3f1ea", 1),
-    "side": Ground("#172b45", "#dcebfb", 3, "░."),
-    **{f"shade{k}": shade(k) for k in range(SHADES)},
-    **{f"band{k}": band(k) for k in range(BANDS)},
+    **TINTS,
+    "bar": Tint("#222734", "#e9e7df", 2),
+    "row": TINTS["unit"],
+    "dialog": Tint("#1d212c", "#f3f1ea", 1),
+    "mistake": Tint("#a32a35", "#ff9d9d", None),
 }
+REVERSED = ("chosen", "mistake")  # where there are too few colours to tint them
 
 INK = {name: code for code, name in enumerate(INKS)}
 GROUND = {name: code for code, name in enumerate(GROUNDS)}
+TINT_INKS = len(INKS)  # a ground's code plus this is an ink of its colour, for half a cell

@@ -4,13 +4,20 @@ from dataclasses import replace
 from html import escape
 from itertools import groupby
 
+from perceptron_lab.ui.braille import BLANK, dots_of
 from perceptron_lab.ui.canvas import SPACE, Canvas
 from perceptron_lab.ui.look import TerminalStyle, pens
-from perceptron_lab.ui.views.marks import QUADRANTS
 
 WIDTH, HEIGHT, MARGIN = 10, 20, 10  # of a cell, and around them all
 FONT = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
-BLOCKS = {int(char): code for code, char in enumerate(QUADRANTS) if code}
+# A block's left, top, width and height, in halves of a cell.
+BLOCKS = {
+    "▀": (0, 0, 2, 1),
+    "▄": (0, 1, 2, 1),
+    "▌": (0, 0, 1, 2),
+    "▐": (1, 0, 1, 2),
+    "█": (0, 0, 2, 2),
+}
 # Borders are drawn as lines, from a cell's middle, since few fonts join them up.
 RULES = {
     "─": "m-5 0h10", "│": "m0-10v20", "╭": "m5 0q-5 0-5 5v5", "╮": "m-5 0q5 0 5 5v5",
@@ -30,9 +37,8 @@ def picture(canvas: Canvas, look: TerminalStyle) -> str:
         y = row * HEIGHT
         for ground, group in groupby(range(len(line)), lambda k: grounds[used[k]]):  # noqa: B023
             cells = list(group)
-            tints += [block(cells[0] * WIDTH, y, len(cells) * WIDTH, HEIGHT, ground)] * (
-                ground != grounds[0]
-            )
+            if ground != grounds[0]:
+                tints.append(block(cells[0] * WIDTH, y, len(cells) * WIDTH, HEIGHT, ground))
         for k, (char, pen) in enumerate(zip(line, used, strict=True)):
             if char not in (SPACE, 0):
                 shapes.append(shape(char, k * WIDTH, y, inks[pen], table[pen].bold))
@@ -52,10 +58,15 @@ def block(x: float, y: float, width: float, height: float, fill: str) -> str:
 
 def shape(char: int, x: int, y: int, ink: str, bold: bool) -> str:
     across, down = WIDTH / 2, HEIGHT / 2
-    if code := BLOCKS.get(char):
-        lit = [k for k in range(4) if code >> k & 1]
-        return "".join(block(x + k % 2 * across, y + k // 2 * down, across, down, ink) for k in lit)
+    if halves := BLOCKS.get(chr(char)):
+        left, top, width, height = halves
+        return block(x + left * across, y + top * down, width * across, height * down, ink)
+    if 0 < char - BLANK < 256:
+        dots = "".join(
+            f"M{x + 5 * i + 1} {y + 5 * j + 1}h3v3h-3z" for i, j in dots_of(char - BLANK)
+        )
+        return f'<path d="{dots}" fill="{ink}"/>'
     if rule := RULES.get(chr(char)):
         return f'<path d="M{x + across:g} {y + down:g}{rule}" fill="none" stroke="{ink}"/>'
-    weight = ' font-weight="bold"' * bold
+    weight = ' font-weight="bold"' if bold else ""
     return f'<text x="{x}" y="{y + 15}" fill="{ink}"{weight}>{escape(chr(char))}</text>'

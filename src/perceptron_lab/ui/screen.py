@@ -10,12 +10,12 @@ from perceptron_lab.ui.dialogs.drawing import draw_form, draw_menu, draw_notice
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.layout import areas
 from perceptron_lab.ui.panes import data, footer, header, lesson, log, rule, weights
-from perceptron_lab.ui.views import catalogue
+from perceptron_lab.ui.views import pane as view
 
 SMALLEST = (60, 20)
 PANES = {
     "data": data.draw,
-    "plot": catalogue.draw,
+    "plot": view.draw,
     "weights": weights.draw,
     "log": log.draw,
     "rule": rule.draw,

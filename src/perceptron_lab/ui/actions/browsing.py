@@ -5,7 +5,7 @@ from bisect import bisect_left
 from perceptron_lab.ui.actions import editing, moving, pointing, tutoring
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.views.plot import has_places
+from perceptron_lab.views.plot import has_places
 
 FAR = 10**18
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}

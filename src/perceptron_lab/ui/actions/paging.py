@@ -9,7 +9,7 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.state import Editor
 from perceptron_lab.ui.tutor import Tutor
 from perceptron_lab.ui.viewpoint import Viewpoint
-from perceptron_lab.ui.views.catalogue import VIEWS
+from perceptron_lab.views.catalogue import VIEWS
 from perceptron_lab.work import Background, Work
 
 

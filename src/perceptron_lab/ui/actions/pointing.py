@@ -9,8 +9,9 @@ from perceptron_lab.text import vector
 from perceptron_lab.ui.actions import editing
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.views.axes import Axes, round_up
-from perceptron_lab.ui.views.plot import has_places
+from perceptron_lab.ui.views.axes import Axes
+from perceptron_lab.views.plot import has_places
+from perceptron_lab.views.spans import round_up
 
 
 def axes_of(lab: Lab) -> Axes:

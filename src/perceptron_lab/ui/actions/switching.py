@@ -12,7 +12,7 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.views.catalogue import VIEWS
+from perceptron_lab.views.catalogue import VIEWS
 from perceptron_lab.work import Background, Work
 
 T = TypeVar("T")

@@ -6,14 +6,29 @@ from perceptron_lab.explain.symbols import Line
 from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Notice
 from perceptron_lab.ui.lab import Key, Lab
-from perceptron_lab.ui.views.marks import legend
+from perceptron_lab.ui.views.glyphs import glyph
 
 COLUMN = 37
 NAMES = {"escape": "esc", "pagedown": "PgDn", "pageup": "PgUp"}
 NAMES |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
-MANY_FEATURES = (
-    " With over two features, across is each point's distance to the boundary, and up is the "
-    "direction in which the data spread most."
+MARKS = (
+    (["disc"], "positive", "f = 1"),
+    (["ring"], "negative", "the other class"),
+    (["wrong disc", "wrong ring"], "wrong", "the same, where h is wrong"),
+    (["both"], "vector", "both"),
+)
+PLOT = (
+    "The solid line is the boundary now, and h = 1 on its shaded side. The dotted one is where it "
+    "was before this step. [ ] marks the current example. The arrow is the direction of w, square "
+    "to the boundary if the axes share a scale. ≈ marks an estimate from a sample. With over two "
+    "features, across is each point's distance to the boundary, and up is the direction in which "
+    "the data spread most. With more classes, each has a shape and a region, and a wrong point "
+    "is boxed."
+)
+NETWORK = (
+    "A blue wire has a positive weight and an orange one a negative weight; a thicker wire is "
+    "stronger. A unit's picture shows its output over the inputs' plane, from least (orange) to "
+    "most (blue). The numbers are those that the step began with, and → gives a new weight."
 )
 SYMBOLS = (
     "x is an example, with x₀ for the bias; f is its target. z = w·x, and h is what the learner "
@@ -49,15 +64,14 @@ def text(lab: Lab, area: Canvas) -> list[Line]:
         for k, column in enumerate(columns):
             gap = " " * (k * (COLUMN + 1) - area.length(lines[-1]))
             lines[-1] += [(gap, "text"), *(column[y] if y < len(column) else [])]
-    marks = legend(area, positive="f = 1", negative="the other class", both="both", side="h = 1")
-    marks += [("  ", "text"), *legend(area, now="the boundary", before="before the update")]
-    marks += [
-        (". A red point is one that h gets wrong. [ ] marks the current example; the ", "dim")
-    ]
-    marks += [("arrow is the direction of w, square to the boundary if the axes share a ", "dim")]
-    marks += [("scale. ≈ marks an estimate from a sample.", "dim")]
-    marks += [(MANY_FEATURES, "dim")]
-    lines += [[("On the plot", "strong")], *area.wrap(marks), []]
+    marks: Line = []
+    for shapes, ink, meaning in MARKS:
+        marks += [
+            ("".join(glyph(shape, area.ascii) for shape in shapes), ink),
+            (f" {meaning}  ", "dim"),
+        ]
+    lines += [[("On the plot", "strong")], *area.wrap(marks), *area.wrap([(PLOT, "dim")]), []]
+    lines += [[("In a network", "strong")], *area.wrap([(NETWORK, "dim")]), []]
     return [*lines, [("Symbols", "strong")], *area.wrap([(SYMBOLS, "dim")])]
 
 

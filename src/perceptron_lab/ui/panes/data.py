@@ -14,11 +14,11 @@ from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, number
 from perceptron_lab.ui.canvas import Box, Canvas
-from perceptron_lab.ui.history import sample
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import shortened, spelt
-from perceptron_lab.ui.memo import remembered
 from perceptron_lab.ui.panes.figures import window, within
+from perceptron_lab.views.history import sample
+from perceptron_lab.views.memo import remembered
 
 UNASKED = 300_000  # cells up to which separability is decided without being asked for
 COUNT = "count"

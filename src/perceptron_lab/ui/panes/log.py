@@ -17,7 +17,7 @@ from perceptron_lab.text import count, number, vector
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import wrapped
-from perceptron_lab.ui.memo import remembered
+from perceptron_lab.views.memo import remembered
 
 Row = tuple[int, Line]  # with the step that it belongs to
 

@@ -6,7 +6,7 @@ from perceptron_lab.run.setup import Setup
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import with_keys, wrapped
-from perceptron_lab.ui.memo import remembered
+from perceptron_lab.views.memo import remembered
 
 
 def derivation_lines(setup: Setup) -> list[Line]:

@@ -1,1 +1,1 @@
-"""What can stand in the plot's place."""
+"""Turns a view's scene into the cells of a terminal."""

@@ -6,31 +6,28 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_lab.arrays import Floats
-from perceptron_lab.ui.canvas import SPACE, Canvas
-from perceptron_lab.ui.look import Cells
-from perceptron_lab.ui.palette import INK
+from perceptron_lab.ui.braille import BITS, is_braille
 from perceptron_lab.ui.views.axes import Axes
+from perceptron_lab.ui.views.strokes import Patterns
+from perceptron_lab.views.scene import Curve
 from perceptron_lab.work import Background
 
-# Its import takes a third of a second, so views peek at this before they draw.
+# Its import takes a third of a second, so a scene with a curve waits for this.
 PLOTEXT: Background[Any] = Background(lambda: import_module("plotext"))
+ONE_DOT_A_COLUMN = np.array(
+    [next((bit for bit in BITS[:, 0] if pattern & bit), 0) for pattern in range(256)], np.uint8
+)
 
 
-def graph(page: Canvas, axes: Axes, xs: Floats, ys: Floats, ink: str, glyph: str = "") -> None:
-    """A line through the points, in small blocks unless a glyph is given."""
-    columns, rows = axes.places(xs, ys)
+def patterns_of_curve(axes: Axes, curve: Curve) -> Patterns:
+    columns, rows = axes.places(curve.xs, curve.ys)
     shares = np.clip([columns / axes.width, 1 - rows / axes.height], 0.001, 0.999).round(3)
-    marker = glyph or ("*" if page.ascii else "hd")
-    chars = drawn(page.width, page.height, marker, *map(tuple, shares.tolist()))
-    line = chars != SPACE
-    if glyph:  # so that a line beneath it still shows
-        line[:, 1::2] &= page.chars[:, 1::2] == SPACE
-    page.chars[line], page.inks[line] = chars[line], INK[ink]
+    patterns = drawn(axes.width, axes.height, *map(tuple, shares.tolist()))
+    return patterns if curve.stroke == "solid" else ONE_DOT_A_COLUMN[patterns]
 
 
 @lru_cache(maxsize=64)
-def drawn(width: int, height: int, marker: str, xs: tuple[float], ys: tuple[float]) -> Cells:
+def drawn(width: int, height: int, xs: tuple[float], ys: tuple[float]) -> Patterns:
     plotext = PLOTEXT.results[0]
     figure = plotext.figure
     plotext.terminal.limit(False, False)
@@ -41,6 +38,7 @@ def drawn(width: int, height: int, marker: str, xs: tuple[float], ys: tuple[floa
         ruler.lim(0, 1)
         ruler.frequency(0)
         ruler.alignment(lim="edge")
-    figure.draw(figure.signal(list(xs), list(ys), marker=marker).lines())
+    figure.draw(figure.signal(list(xs), list(ys), marker="braille").lines())
     text = figure.build().string(colorless=True).replace("\n", "")
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(height, width)
+    chars = np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(height, width)
+    return np.where(is_braille(chars), chars & 0xFF, 0).astype(np.uint8)

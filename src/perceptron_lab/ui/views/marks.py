@@ -1,128 +1,191 @@
-"""Points, lines and shading on a page of a plot."""
+"""The marks of a scene, on a page of cells."""
 
-from functools import lru_cache
-from typing import Any
+from math import atan2, pi
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from perceptron_lab.arrays import Flags, Floats
-from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.palette import INK
+from perceptron_lab.arrays import Flags
+from perceptron_lab.explain.symbols import Span
+from perceptron_lab.ui.braille import is_braille, stand_ins
+from perceptron_lab.ui.canvas import SPACE, Canvas
+from perceptron_lab.ui.palette import GROUND, INK, TINT_INKS
 from perceptron_lab.ui.views.axes import Axes
+from perceptron_lab.ui.views.glyphs import STROKES, glyph
+from perceptron_lab.ui.views.graph import patterns_of_curve
+from perceptron_lab.ui.views.strokes import draw_patterns, patterns_of
+from perceptron_lab.views import scene
+from perceptron_lab.views.scene import Mark
+from perceptron_lab.views.tints import HEIGHTS
 
-# name: its glyph in Unicode and in ASCII, and its ink
-MARKS = {
-    "positive": ("●#", "positive"),
-    "negative": ("○o", "negative"),
-    "both": ("◐@", "vector"),
-    "positives": ("•#", "positive"),
-    "negatives": ("◦o", "negative"),
-    "point": ("●o", "positive"),
-    "points": ("•o", "positive"),
-    "residual": ("│|", "faint"),
-    "origin": ("++", "faint"),
-    "now": ("▞*", "line"),
-    "before": ("·'", "dim"),
-    "layer": ("·'", "vector"),
-    "goal": ("•+", "right"),
-    "margin": ("·'", "right"),
-    "pinned": ("▪%", "pinned"),
-    "side": ("░.", "positive"),
-    "was": ("◌?", "dim"),
-    "start": ("○o", "text"),
-    "here": ("●@", "changed"),
-    "minimum": ("◆X", "right"),
-    "cursor": ("┼+", "key"),
-}
-QUADRANTS = np.array([ord(c) for c in " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"], np.uint32)
+UNCHANGED = 255  # in place of a ground
 
 
-def legend(canvas: Canvas, **entries: str) -> Line:
-    """Each mark that has a meaning, with that meaning."""
-    line: Line = []
-    for name, meaning in entries.items():
+class Entry(NamedTuple):
+    """Of the legend."""
+
+    sample: Span
+    meaning: str
+    brief: str = ""
+
+
+class Painter:
+    def __init__(self, page: Canvas, axes: Axes, is_diagram: bool) -> None:
+        self.page, self.axes, self.is_diagram = page, axes, is_diagram
+        self.halves = np.repeat(page.grounds, 2, axis=0)  # the ground of each half of a cell
+        self.taken = np.zeros(page.chars.shape, bool)  # by points and words
+        self.examples = self.taken.copy()  # the cells that hold one
+        self.classes: list[Entry] = []
+        self.entries: list[Entry] = []  # the topmost mark's comes first
+        self.tags: list[tuple[Entry, Flags]] = []  # lines to be named, with their cells
+
+    def draw(self, mark: Mark) -> None:
+        page, axes = self.page, self.axes
+        match mark:
+            case scene.Lines(path, ink, stroke, meaning, width, is_tagged) if len(path):
+                patterns = patterns_of(axes, path, stroke, width)
+                draw_patterns(page, patterns, ink, merges=self.is_diagram)
+                if meaning and patterns.any():
+                    entry = Entry((STROKES[stroke][page.ascii], ink), meaning)
+                    self.entries.insert(0, entry)
+                    if is_tagged:
+                        self.tags.insert(0, (entry, patterns > 0))
+            case scene.Curve(_, _, ink, stroke, meaning):
+                draw_patterns(page, patterns_of_curve(axes, mark), ink)
+                self.explain(STROKES[stroke][page.ascii], ink, meaning)
+            case scene.Arrow():
+                self.draw_arrow(mark)
+            case scene.Points(xs, ys, shape, ink, meaning):
+                columns, rows, inside = axes.cells(xs, ys)
+                self.stamp((rows[inside], columns[inside]), glyph(shape, page.ascii), ink)
+                self.explain(glyph(shape, page.ascii), ink, meaning)
+            case scene.Examples():
+                self.draw_examples(mark)
+            case scene.Ring(place, role):
+                pair, ink = ("[]", "changed") if role == "current" else ("()", "wrong")
+                x, y = axes.cell_of(*place)
+                for side, text in zip((x - 1, x + 1), pair, strict=True):
+                    if self.holds(x, y) and self.holds(side, y) and not self.examples[y, side]:
+                        self.stamp((y, side), text, ink)
+            case scene.Shading():
+                self.draw_shading(mark)
+            case scene.Label(place, words, align):
+                x, y = axes.cell_of(*place)
+                x -= {"left": 0, "centre": page.length(words) // 2, "right": page.length(words)}[
+                    align
+                ]
+                self.write(max(x, 0), y, words)
+            case scene.Card(across, up, tint, unit):
+                (left, top), (right, bottom) = self.corners(across, up)
+                card = page.part(left, top, right - left, bottom - top)
+                card.chars[:] = SPACE
+                self.halves[2 * top : 2 * bottom, left:right] = GROUND[tint]
+                if unit is not None:
+                    card.spot("unit", unit)
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x < self.page.width and 0 <= y < self.page.height
+
+    def corners(
+        self, across: tuple[float, float], up: tuple[float, float]
+    ) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The nearest corners of cells to a rectangle's top left and bottom right."""
+        dx, dy = self.axes.cell
+        top_left = self.axes.cell_of(across[0] + dx / 2, up[1] - dy / 2)
+        return top_left, self.axes.cell_of(across[1] + dx / 2, up[0] - dy / 2)
+
+    def explain(self, sample: str, ink: str, meaning: str) -> None:
         if meaning:
-            glyphs, ink = MARKS[name]
-            line += [("  " * bool(line) + glyphs[canvas.ascii], ink), (f" {meaning}", "dim")]
-    return line
+            self.entries.insert(0, Entry((sample, ink), meaning))
 
+    def stamp(self, where: tuple[np.ndarray | int, np.ndarray | int], char: str, ink: str) -> None:
+        self.page.chars[where], self.page.inks[where], self.taken[where] = ord(char), INK[ink], True
 
-def stamp(page: Canvas, where: Any, name: str, ink: str = "") -> None:
-    """`where` is any index of the page's rows and columns."""
-    glyphs, usual = MARKS[name]
-    page.chars[where], page.inks[where] = ord(glyphs[page.ascii]), INK[ink or usual]
+    def write(self, x: int, y: int, words: list[Span]) -> None:
+        if self.holds(x, y):
+            self.taken[y, x : self.page.write(x, y, words)] = True
 
+    def draw_arrow(self, arrow: scene.Arrow) -> None:
+        page, axes = self.page, self.axes
+        draw_patterns(page, patterns_of(axes, np.array([arrow.start, arrow.end])), arrow.ink)
+        right, rise = (np.subtract(arrow.end, arrow.start) / axes.cell * (1, 2)).tolist()
+        heads = ">/^\\</v\\" if page.ascii else "→↗↑↖←↙↓↘"
+        head, (x, y) = heads[round(atan2(rise, right) / (pi / 4)) % 8], axes.cell_of(*arrow.end)
+        if right < 0:
+            self.write(x - len(arrow.name), y, [(arrow.name + head, arrow.ink)])
+        elif x + len(arrow.name) < page.width:
+            self.write(x, y, [(head + arrow.name, arrow.ink)])
+        self.explain(heads[0], arrow.ink, arrow.meaning)
 
-def scatter(
-    page: Canvas, axes: Axes, xs: ArrayLike, ys: ArrayLike, name: str, ink: str = ""
-) -> None:
-    columns, rows, inside = axes.cells(xs, ys)
-    stamp(page, (rows[inside], columns[inside]), name, ink)
+    def draw_examples(self, examples: scene.Examples) -> None:
+        ascii, kinds = self.page.ascii, examples.kinds
+        columns, rows, inside = self.axes.cells(examples.xs, examples.ys)
+        columns, rows, classes = columns[inside], rows[inside], examples.classes[inside]
+        wrong = np.zeros(len(rows), bool) if examples.wrong is None else examples.wrong[inside]
 
+        def stamp_all(which: Flags, form: str) -> None:
+            where, own = (rows[which], columns[which]), classes[which]
+            chars = np.array([ord(glyph(kind.shape, ascii, form)) for kind in kinds])
+            self.page.chars[where], self.taken[where] = chars[own], True
+            self.page.inks[where] = np.array([INK[kind.ink] for kind in kinds])[own]
 
-def bracket(page: Canvas, axes: Axes, x: float, y: float, pair: str, ink: str) -> None:
-    (column,), (row,), (inside,) = axes.cells(x, y)
-    for side, text in zip((-1, 1), pair, strict=True):
-        if inside:
-            page.write(column + side, row, [(text, ink)])
+        def stand_on(which: Flags, grounds: np.ndarray | int) -> None:
+            for half in 0, 1:
+                self.halves[2 * rows[which] + half, columns[which]] = grounds
 
+        self.examples[rows, columns] = True
+        stamp_all(~wrong, "small" if examples.is_crowd else "")
+        if examples.sides is not None:
+            grounds = np.array([GROUND[tint] for tint in examples.tints])
+            stand_on(np.ones(len(rows), bool), grounds[examples.sides[inside]])
+        self.classes += [
+            Entry((glyph(kind.shape, ascii), kind.ink), kind.meaning, kind.brief)
+            for kind in kinds
+            if kind.meaning
+        ]
+        if len(kinds) > 2 and wrong.any():  # each keeps its shape, in a box
+            stamp_all(wrong, "")
+            self.page.inks[rows[wrong], columns[wrong]] = INK["strong"]
+            stand_on(wrong, GROUND["mistake"])
+            self.classes.append(Entry(("#" if ascii else "█", "wrong"), "wrong"))
+        elif wrong.any():
+            stamp_all(wrong, "wrong")
+            self.page.inks[rows[wrong], columns[wrong]] = INK["wrong"]
+            crosses = "".join(glyph(kind.shape, ascii, "wrong") for kind in kinds)
+            self.classes.append(Entry((crosses, "wrong"), "wrong"))
+        if len(kinds) == 2:
+            seen = np.zeros((2, *self.taken.shape), bool)
+            seen[classes, rows, columns] = True
+            if (both := seen.all(axis=0)).any():
+                self.stamp(np.nonzero(both), glyph("both", ascii), "vector")  # type: ignore[arg-type]
+                self.entries.append(Entry((glyph("both", ascii), "vector"), "both"))
 
-def occupied(axes: Axes, xs: ArrayLike, ys: ArrayLike) -> Flags:
-    columns, rows, inside = axes.cells(xs, ys)
-    found = np.zeros((axes.height, axes.width), bool)
-    found[rows[inside], columns[inside]] = True
-    return found
+    def draw_shading(self, shading: scene.Shading) -> None:
+        (left, top), (right, bottom) = self.corners(shading.across, shading.up)
+        halves = self.halves[2 * top : 2 * bottom, left:right]
+        if halves.size:
+            grounds = np.array([GROUND.get(tint, UNCHANGED) for tint in shading.tints], np.uint8)
+            new = grounds[shading.bands(*halves.shape)]
+            np.copyto(halves, new, where=new != UNCHANGED)
+            ink = "contour" if shading.tints[-1] in HEIGHTS else "positive"
+            self.explain("." if self.page.ascii else "░", ink, shading.meaning)
 
+    def highlight(self, x: int, y: int, middle: str) -> None:
+        """A cursor, which hides no example."""
+        for column, char in zip((x - 1, x, x + 1), f"<{middle}>", strict=True):
+            if self.holds(column, y):
+                self.halves[2 * y : 2 * y + 2, column] = GROUND["chosen"]
+                if not self.examples[y, column]:
+                    self.stamp((y, column), char, "key")
 
-def crossings(field: Floats) -> Flags:
-    """Where a field changes sign: of each such pair of neighbours, the one nearer to zero."""
-    found, above, size = np.zeros(field.shape, bool), field >= 0, np.abs(field)
-    for a, b in (np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:]):
-        change, nearer = above[a] != above[b], size[a] <= size[b] * (1 + 1e-9)
-        found[a] |= change & nearer
-        found[b] |= change & ~nearer
-    return found
-
-
-def solid(page: Canvas, dots: Flags, ink: str = "line", in_ascii: str = "*") -> None:
-    """Two dots to a cell, each way."""
-    codes = dots[::2, ::2] + 2 * dots[::2, 1::2] + 4 * dots[1::2, ::2] + 8 * dots[1::2, 1::2]
-    drawn = codes > 0
-    page.chars[drawn] = ord(in_ascii) if page.ascii else QUADRANTS[codes[drawn]]
-    page.inks[drawn] = INK[ink]
-
-
-def strokes(shape: tuple[int, int], starts: Floats, ends: Floats) -> Flags:
-    """Straight lines between places, each given as (column, row), and cut to the page."""
-    size, along = np.array(shape[::-1]), ends - starts
-    with np.errstate(divide="ignore", invalid="ignore"):
-        walls = np.stack([-starts / along, (size - starts) / along])
-    enter, leave = np.fmax.reduce(walls.min(0), 1), np.fmin.reduce(walls.max(0), 1)
-    enter, leave = np.clip(np.fmax(enter, 0), 0, 1), np.clip(np.fmin(leave, 1), 0, 1)
-    counts = np.ceil(np.abs(along).max(1, initial=0) * np.maximum(leave - enter, 0)).astype(int) + 1
-    k = np.repeat(np.arange(len(counts)), counts)
-    share = (np.arange(len(k)) - (counts.cumsum() - counts)[k]) / np.maximum(counts[k] - 1, 1)
-    dots = np.floor(starts[k] + along[k] * (enter[k] + share * (leave - enter)[k])[:, None])
-    columns, rows = dots[((dots >= 0) & (dots < size)).all(1)].astype(int).T
-    found = np.zeros(shape, bool)
-    found[rows, columns] = True
-    return found
-
-
-def enlarged(field: Floats, rows: int, columns: int) -> Floats:
-    """A field on a finer grid, by linear interpolation. It is exact for a plane."""
-    field = np.fmin(np.fmax(field, -1e150), 1e150)
-    if field.shape == (rows, columns):
-        return field
-    return blend(field.shape[0], rows) @ field @ blend(field.shape[1], columns).T
-
-
-@lru_cache(maxsize=128)
-def blend(coarse: int, fine: int) -> Floats:
-    at = (np.arange(fine) + 0.5) * coarse / fine - 0.5
-    low = np.clip(np.floor(at), 0, coarse - 2).astype(int)
-    matrix = np.zeros((fine, coarse))
-    matrix[np.arange(fine), low], matrix[np.arange(fine), low + 1] = 1 - (at - low), at - low
-    return matrix
+    def finish(self) -> None:
+        """An empty cell can show both its halves' grounds."""
+        page, upper, lower = self.page, self.halves[::2], self.halves[1::2]
+        page.grounds[:] = lower
+        if page.ascii:
+            lines = is_braille(page.chars)
+            page.chars[lines] = stand_ins(True)[page.chars[lines] & 0xFF]
+            page.chars[lines & (page.inks == INK["contour"])] = ord(".")
+        else:
+            split = (upper != lower) & (page.chars == SPACE)
+            page.chars[split], page.inks[split] = ord("▀"), TINT_INKS + upper[split]

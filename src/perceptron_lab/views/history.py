@@ -8,11 +8,11 @@ from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.problem import Problem
-from perceptron_lab.rules.state import EACH_STEP, State
+from perceptron_lab.rules.state import State
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment, step_cost
-from perceptron_lab.ui.memo import remembered
+from perceptron_lab.views.memo import remembered
 
 NOW, PAST = 1.5e6, 1.5e5  # work, as step_cost counts it, for one error
 GOLDEN = 0.6180339887498949
@@ -78,15 +78,3 @@ def curve(run: Run, most: int, unseen: bool = False) -> tuple[Floats, Floats, bo
             whole = False
     steps, errors = np.array(points[::-1], float).T
     return steps, errors, whole
-
-
-def path(run: Run) -> Floats:
-    """The weights so far: at every milestone, and at each of the latest steps."""
-    segment, now = run.segment, run.state.step
-    first = max(now - int(min(100, 2000 / step_cost(segment.problem))), segment.start.step)
-    first = first if segment.is_near(first) else now
-    weights = [state.w for _, state in milestones(run) if state.step <= first]
-    if first < now:
-        _, tape = segment.trainer.advance(segment.at(first), now - first, EACH_STEP, 100)
-        weights += list(tape.weights)
-    return np.array([*weights, run.state.w])

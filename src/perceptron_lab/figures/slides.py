@@ -1,0 +1,111 @@
+"""What goes on a figure: a scene, a title, and the update in mathematics."""
+
+import re
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.errors import InputError
+from perceptron_lab.explain.rule import rule_formula
+from perceptron_lab.explain.symbols import in_ascii, unit_name
+from perceptron_lab.formulas.notation import LATEX, numeral
+from perceptron_lab.run.run import Run
+from perceptron_lab.text import clean, number
+from perceptron_lab.views.catalogue import VIEWS, scene_of
+from perceptron_lab.views.scene import Scene
+from perceptron_lab.views.subject import Room, Subject
+from perceptron_lab.work import Work
+
+ROOM = Room(92, 22, detail=30)
+MOST_FRAMES = 40
+MOST_WEIGHTS_SHOWN = 4
+Choices = Callable[[Subject], Subject]  # adds what the viewer has chosen, such as a pinned run
+
+
+class Slide(NamedTuple):
+    scene: Scene
+    room: Room
+    title: str
+    place: str  # in the run
+    mathematics: list[str]  # in LaTeX
+
+
+def slide_of(
+    run: Run, view: str, choices: Choices = lambda subject: subject, detail: float = ROOM.detail
+) -> Slide:
+    if view not in VIEWS:
+        raise InputError(f"“{clean(view)[:40]}” is not one of the views: {', '.join(VIEWS)}.")
+    room = Room(ROOM.columns, max(ROOM.rows, VIEWS[view].rows_wanted(run.setup)), detail)
+    subject = choices(Subject.of(run, room))
+    scene = scene_of(view, subject)
+    if not scene.panels:
+        reason = "".join(text for line in scene.text for text, _ in line)
+        raise InputError(f"The view “{view}” has nothing to show. {reason}")
+    step = subject.moment.step.number if subject.moment else run.state.step
+    place = ", ".join(filter(None, [f"step {step:,}", scene.caption]))
+    title = f"{VIEWS[view].title}: {run.setup.settings.learner} on {run.experiment.name}"
+    formulas = [rule_formula(run.setup, LATEX), update_in_numbers(subject)]
+    return Slide(scene, room, title, place, [formula for formula in formulas if formula])
+
+
+def update_in_numbers(subject: Subject) -> str:
+    """One unit's weights before this step, its change, and the result. Of many, the first few."""
+    setup, w, earlier, moment = subject.setup, subject.w, subject.earlier_w, subject.moment
+    layout, learner, settings = setup.layout, setup.learner, setup.settings
+    moved = np.flatnonzero(w != (w if earlier is None else earlier))
+    unit = layout.unit_of(int(moved[-1]) if len(moved) else len(w) - 1)
+    unit = unit if subject.unit is None else layout.units[subject.unit]
+    unit = moment.stage.unit if moment and moment.stage else unit
+    first = 1 if layout.has_bias and not settings.x0 else 0
+
+    def written(values: Floats) -> str:
+        texts = [numeral(number(value, 4), LATEX) for value in values[first:][:MOST_WEIGHTS_SHOWN]]
+        more = [r"\ldots"] if len(values) - first > len(texts) else []
+        return "(" + r",\ ".join([re.sub("^-", "{-}", text) for text in texts] + more) + ")"
+
+    owner = in_ascii(unit_name(layout.sizes, unit.layer, unit.number))
+    name = "w" if layout.is_single else f"w_{{{owner[0]}_{{{owner[1:]}}}}}".replace("_{}", "")
+    new = w[unit.weights]
+    if earlier is None or (earlier[unit.weights] == new).all():
+        return f"{name} = {written(new)}"
+    change = written(new - earlier[unit.weights])
+    is_product = learner.is_plain and settings.batch == 1 and not settings.fixed_bias
+    if moment and is_product and not learner.is_surface:
+        step = moment.step
+        alpha, delta = (numeral(number(v, 4), LATEX) for v in (step.alpha, step.deltas[unit.index]))
+        delta = f"({{{delta}}})" if delta.startswith("-") else delta
+        change = rf"{alpha} \cdot {written(step.update_inputs(unit))} \cdot {delta}"
+    return rf"{name} \leftarrow {written(earlier[unit.weights])} + {change} = {written(new)}"
+
+
+def film_of(run: Run, view: str, choices: Choices = lambda subject: subject) -> Work[list[Slide]]:
+    """The run so far: each update if there are few, or else steps that grow further apart."""
+    last, player = run.state.step, copy(run)
+    player.judges = list(run.judges)
+    steps = np.geomspace(1, last + 1, MOST_FRAMES) / 2 + np.linspace(1, last + 1, MOST_FRAMES) / 2
+    slides: list[Slide] = []
+
+    def plain_choices(subject: Subject) -> Subject:
+        return replace(choices(subject), moment=subject.moment)
+
+    def add_slide(of: Run) -> None:
+        slides.append(slide_of(of, view, plain_choices, detail=6))
+
+    yield from player.go(0, judged=False)
+    if run.state.updates < MOST_FRAMES:
+        while player.state.step < last:
+            add_slide(player)
+            yield
+            if not (yield from player.to_update()):
+                break
+    else:
+        for step in sorted({round(step) - 1 for step in steps} - {last}):
+            yield from player.go(step, judged=False)
+            add_slide(player)
+            yield
+    add_slide(run)
+    return slides

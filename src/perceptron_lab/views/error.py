@@ -1,0 +1,72 @@
+"""The error over time: on the data, and on examples that the learner never meets."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil, log10
+
+import numpy as np
+
+from perceptron_lab.run.run import Run
+from perceptron_lab.views import history
+from perceptron_lab.views.comparing import pinned_name
+from perceptron_lab.views.fields import finite
+from perceptron_lab.views.scene import Axis, Curve, Panel, Scene
+from perceptron_lab.views.spans import around, log_ticks, round_up, ticks
+from perceptron_lab.views.subject import Subject
+
+POINTS = 100
+SHORT = 100  # steps, past which time is on a log scale
+STEEP = 6  # the most error over the least, past which error is too
+UNSEEN = {"test": "held-out", "true": "true"}
+
+
+def curves_of(subject: Subject, run: Run) -> Iterator[Curve]:
+    kind, is_own = UNSEEN.get(run.experiment.unseen_kind or ""), run is subject.run
+    for unseen in (False, True) if kind else (False,):
+        steps, errors, whole = history.curve(run, POINTS, unseen)
+        while not whole and not subject.draw_again:
+            steps, errors, whole = history.curve(run, POINTS, unseen)
+        if subject.draw_again and not whole:
+            subject.draw_again()
+        errors = finite(finite(errors) * run.setup.error_unit)
+        if unseen:
+            name, ink = (f"{kind}", "negative") if is_own else (f"its {kind}", "pinned")
+            yield Curve(steps, errors, ink, "dotted", name)
+        elif is_own:
+            yield Curve(
+                steps,
+                errors,
+                "line",
+                meaning="now" if run.setup.learner.is_surface else "empirical",
+            )
+        else:
+            yield Curve(steps, errors, "pinned", meaning=pinned_name(run.setup, subject.setup))
+
+
+def scene(subject: Subject) -> Scene:
+    room, learner, pinned = subject.room, subject.setup.learner, subject.pinned
+    own = list(curves_of(subject, subject.run))
+    curves = [*own, *(curves_of(subject, pinned) if pinned and pinned.setup.problem.m else [])]
+
+    last = max(curve.xs[-1] for curve in curves)
+    is_long = last > SHORT
+    end = ceil(log10(last) * 4) / 4 if is_long else round_up(max(last, 10))
+    span = (-end / 40, end * 1.01)
+    if is_long:
+        across = Axis(span, "steps (log)", log_ticks(span, room.columns // 8))
+        curves = [replace(curve, xs=np.log10(np.maximum(curve.xs, 0.9))) for curve in curves]
+    else:
+        across = Axis(span, "steps", ticks(span, room.columns / 9, 1))
+
+    every = np.concatenate([curve.ys for curve in curves])
+    high, low = float(every.max()), float(every[every > 1e-100].min(initial=np.inf))
+    # A log scale would flatten the rise in true error that shows overfitting.
+    floors = [float(curve.ys.min()) for curve in own[1:]]
+    name = "share wrong" if learner.counts_mistakes else "loss" if learner.is_surface else "error"
+    if not learner.counts_mistakes and every.min() >= 0 and high / STEEP > max([low, *floors]):
+        span = around([log10(low), log10(high)], 0.04)
+        up = Axis(span, f"{name} (log)", log_ticks(span, room.rows // 2, (1, 2, 5)))
+        curves = [replace(curve, ys=np.log10(np.maximum(curve.ys, low))) for curve in curves]
+    else:
+        up = Axis(around([0, every.min(), high if every.any() else 1], 0.04), name)
+    return Scene([Panel(across, up, curves[::-1])])

@@ -1,0 +1,106 @@
+"""The examples as the output units see them: placed by the last hidden layer's outputs."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.explain.symbols import unit_name
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.text import vector
+from perceptron_lab.views import classes
+from perceptron_lab.views.fields import finite, grid, grid_shape
+from perceptron_lab.views.planes import Plane, main_direction
+from perceptron_lab.views.projections import rows_drawn, sample_note
+from perceptron_lab.views.scene import Axis, Label, Lines, Mark, Panel, Ring, Scene, saying
+from perceptron_lab.views.spans import Span, around, length, steady
+from perceptron_lab.views.subject import GUTTER, Room, Subject
+
+MOST_NAMED = 8  # examples that each have their inputs written beside them
+
+
+def suits(setup: Setup) -> bool:
+    return setup.layout.is_network and setup.data.classes is not None
+
+
+def plane_of(setup: Setup, outputs: Floats, W: Floats) -> Plane:
+    """With over two units: the directions that decide the class, then the widest of the rest."""
+    sizes, count = setup.layout.sizes, outputs.shape[1]
+    if count <= 2:
+        ways = np.eye(2, count)
+        names = [unit_name(sizes, len(sizes) - 2, k) if k <= count else "" for k in (1, 2)]
+        return Plane(np.zeros(count), ways, ways, (names[0], names[1]))
+    if len(W) == 1:
+        first = W[0] / (np.hypot.reduce(np.abs(W[0])) or 1)
+        rest, called = outputs - outputs.mean(axis=0), ("along h's weights", "spread")
+    else:
+        rest, called = W - W.mean(axis=0), ("direction 1", "direction 2")
+        first = main_direction(rest)
+    ways = np.array([first, main_direction(rest - np.outer(rest @ first, first))])
+    return Plane(outputs.mean(axis=0), ways, ways, called)
+
+
+def scene(subject: Subject) -> Scene:
+    setup, room, problem, w = subject.setup, subject.room, subject.setup.problem, subject.w
+    if not suits(setup):
+        return saying("This view is for a network that tells classes apart.")
+    if subject.is_asking:
+        return saying("This plot would give the answer away.")
+
+    def hidden(X: Floats) -> Floats:
+        return finite(
+            hypothesis.hidden_outputs(problem, hypothesis.layer_sums(problem, w, X)[-2])
+        ).T
+
+    rows, X = rows_drawn(setup, room)
+    outputs, W = hidden(X), finite(hypothesis.matrices(problem, w)[-1])
+    plane = plane_of(setup, outputs, W[:, 1:])
+    places = plane.places(outputs)
+    across, up = (span_for(setup, values, outputs.shape[1]) for values in places.T)
+
+    def z_at(points: Floats) -> Floats:
+        return np.asarray(W[:, 1:] @ points.T + W[:, :1] * setup.settings.x0)
+
+    shape = grid_shape(room.aspect, 1500 * room.detail)
+    z = z_at(plane.origin + grid(across, up, *shape).reshape(-1, 2) @ plane.ways)
+    z = z.reshape(-1, *shape[::-1])
+    edge, shows_sides = classes.boundary(setup, z, across, up), not subject.is_predicting
+    marks: list[Mark] = [*classes.regions(setup, z, across, up)] if shows_sides else []
+    marks.append(Lines(edge, "line", meaning="boundary"))
+    if len(rows) <= MOST_NAMED and len(setup.data.inputs) <= 3:
+        marks += names(setup, rows, places, across, up, room)
+    marks.append(
+        classes.examples(setup, room, rows, places, z_at(outputs) if shows_sides else None)
+    )
+    if (row := subject.current_row) is not None:
+        x, y = plane.places(hidden(problem.X[[row]]))[0]
+        marks.append(Ring((x, y), "current"))
+    axes = Axis(across, plane.names[0]), Axis(up, plane.names[1], None if plane.names[1] else [])
+    note = "a slice" if min(len(W) - 1, outputs.shape[1]) > 2 else sample_note(setup, rows)
+    return Scene([Panel(*axes, marks, "" if len(edge) else "boundary off the page", note)])
+
+
+def span_for(setup: Setup, values: Floats, units: int) -> Span:
+    """All that a unit can give, if that is bounded, so that the examples are seen to move."""
+    ends = hypothesis.hidden_outputs(setup.problem, np.array([-1e3, 1e3]))
+    return around(ends, 0.12) if units <= 2 and np.abs(ends).max() <= 1 else steady(values)
+
+
+def names(
+    setup: Setup, rows: Ints, places: Floats, across: Span, up: Span, room: Room
+) -> Iterator[Label]:
+    """Each example's inputs. Examples that have come together share a label."""
+    character, line = length(across) / (room.columns - GUTTER), length(up) / room.rows
+    groups: dict[int, list[int]] = defaultdict(list)
+    for k, place in enumerate(places):
+        near = (np.abs(places - place) < (12 * character, line)).all(axis=1)
+        groups[int(near.argmax())].append(k)
+    for members in groups.values():
+        text = " ".join(vector(setup.data.values[rows[k]], 3).replace(" ", "") for k in members)
+        xs, y = places[members, 0], places[members[0], 1]
+        if xs.mean() < sum(across) / 2:
+            yield Label((xs.max() + 2.5 * character, y), [(text, "dim")])
+        else:
+            yield Label((xs.min() - 2.5 * character, y), [(text, "dim")], "right")

@@ -1,0 +1,56 @@
+"""Regression without search: the answer that descent is heading for."""
+
+from perceptron_lab.analysis.least_squares import LeastSquares
+from perceptron_lab.explain.reports import closed_form, redundancy
+from perceptron_lab.explain.symbols import Line
+from perceptron_lab.run.segment import Segment
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.text import number, vector
+from perceptron_lab.views import history
+from perceptron_lab.views.memo import remembered
+from perceptron_lab.views.plot import scene_of
+from perceptron_lab.views.plotted import Plotted
+from perceptron_lab.views.scene import Scene, saying
+from perceptron_lab.views.subject import Subject
+
+
+def suits(setup: Setup) -> bool:
+    return setup.learner.is_least_squares
+
+
+@remembered
+def working(segment: Segment, digits: int) -> list[Line]:
+    setup, lines = segment.setup, list[Line]()
+    fit: LeastSquares = segment.facts.least_squares.results[0]
+    is_scaled = bool(setup.scaling or setup.target_scaling)
+    for label, text in [] if is_scaled else closed_form(setup, fit):
+        if label == "sums":
+            lines.append([(text, "text")])
+        else:
+            head, equals, result = text.rpartition(" = ")
+            line = [(f"{label} ", "heading"), (head + equals, "text")]
+            lines.append([*line, (result, "changed" if equals else "text")])
+    if not lines:
+        unscaled = setup.unscaled(fit.weights)
+        weights = (fit.weights if unscaled is None else unscaled)[setup.problem.shown_weights]
+        units = " in the file's units" if is_scaled and unscaled is not None else ""
+        lines.append([("w solves XᵀX·w = Xᵀf: the error's slope is 0 there.", "dim")])
+        lines.append(
+            [("w = ", "heading"), (vector(weights, digits, 30), "changed"), (units, "dim")]
+        )
+    if setup.learner.penalties:
+        lines.append([("This leaves out the penalty, so descent ends elsewhere.", "dim")])
+    return lines + [[(note, "text")] for note in redundancy(setup, fit)]
+
+
+def scene(subject: Subject) -> Scene:
+    run, setup, digits = subject.run, subject.setup, subject.digits
+    if not suits(setup):
+        return saying("Least squares is the goal of a single linear unit.")
+    if not (fit := subject.fetch(run.segment.facts.least_squares)):
+        return saying("Solving…")
+    now = history.gauge(run.segment, history.NOW * subject.room.detail).error(run.state.w)
+    errors = [("least error ", "dim"), (number(fit.error * setup.error_unit, digits), "right")]
+    errors += [("   descent is at ", "dim"), (number(now * setup.error_unit, digits), "text")]
+    plot = Plotted(setup, run.experiment.setup.data, subject.room, fit.weights, "least squares")
+    return scene_of(plot, [*working(run.segment, digits), errors])

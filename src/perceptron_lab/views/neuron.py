@@ -1,0 +1,172 @@
+"""One unit as a neuron, with this step's numbers, beside the curve of its output."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.symbols import Line, plain, sub, unit_name
+from perceptron_lab.formulas import arrays
+from perceptron_lab.formulas.notation import written
+from perceptron_lab.formulas.tree import Formula
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.rules.learner import is_joint, parse_h
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.step import Step
+from perceptron_lab.text import number
+from perceptron_lab.views.fields import finite
+from perceptron_lab.views.scene import (
+    Axis,
+    Card,
+    Curve,
+    Label,
+    Lines,
+    Mark,
+    Panel,
+    Points,
+    Scene,
+    diagram,
+    saying,
+    segments,
+)
+from perceptron_lab.views.signals import Signals, fitted
+from perceptron_lab.views.spans import around, round_up
+from perceptron_lab.views.subject import Subject
+
+REACH = 6.5  # of z, unless this one lies further out
+# Each of these is drawn beside the other, since only one of them has a slope to pass blame by.
+THRESHOLD, SIGMOID = parse_h("threshold(z)"), parse_h("sigmoid(z)")
+
+
+def suits(setup: Setup) -> bool:
+    return not setup.learner.is_surface
+
+
+def scene(subject: Subject) -> Scene:
+    if not suits(subject.setup):
+        return saying("A surface has weights, but no units.")
+    signals, room, units = Signals.of(subject), subject.room, subject.setup.layout.units
+    if not (step := signals.step):
+        return saying("No example is at the inputs.")
+    unit = (
+        signals.stage.unit if signals.stage else units[-1 if subject.unit is None else subject.unit]
+    )
+    width = max(min(room.columns // 2, 44), 24)
+    marks = list(wiring(subject, signals, step, unit, width))
+    panels = [diagram(width, room.rows, marks), output_curve(subject, signals, step, unit)]
+    return Scene(panels, caption=signals.caption)
+
+
+def formula_of(setup: Setup, unit: Unit) -> Formula:
+    hidden = setup.learner.hidden
+    return hidden if hidden and unit.layer < len(setup.layout.layers) else setup.learner.h
+
+
+def outputs(step: Step, unit: Unit, h: Formula, zs: Floats) -> Floats:
+    """What the unit would give at each z. In a softmax, the other units keep theirs."""
+    problem = step.setup.problem
+    if is_joint(h):
+        sums = np.repeat(step.zs[-problem.layout.outputs :, None], len(zs), axis=1)
+        sums[unit.number - 1] = zs
+        return finite(hypothesis.outputs(problem, sums)[unit.number - 1])
+    values = arrays.evaluate(h, {"z": zs, **problem.constants(step.f)})
+    return finite(np.broadcast_to(values, zs.shape))
+
+
+def slope_at(step: Step, unit: Unit, h: Formula, z: float) -> float | None:
+    """None at a jump."""
+    nudge = 1e-6 * max(abs(z), 1)
+    below, above = outputs(step, unit, h, np.array([z - nudge, z + nudge]))
+    slope = float(above - below) / (2 * nudge)
+    return None if abs(above - below) > 0.01 * max(abs(above), abs(below), 1) else slope
+
+
+def compared(subject: Subject, h: Formula) -> dict[str, Formula]:
+    """The curves to draw, by name. The unit's own comes first."""
+    if h in (THRESHOLD, SIGMOID) and not subject.hides_curves:
+        both = {"threshold": THRESHOLD, "sigmoid": SIGMOID}
+        return dict(sorted(both.items(), key=lambda pair: pair[1] != h))
+    return {written(h): h}
+
+
+def wiring(
+    subject: Subject, signals: Signals, step: Step, unit: Unit, width: int
+) -> Iterator[Mark]:
+    """Each x_j·w_j, gathered into z; then h, and the slope there."""
+    setup, rows, sizes = subject.setup, subject.room.rows, subject.setup.layout.sizes
+    is_wide, digits = width >= 36, subject.digits
+    size = 8 if is_wide else 6  # of a number
+    notes = results(subject, signals, step, unit, width)[: max(rows - 3, 1)]
+    x, w = step.inputs(unit), signals.w[unit.weights]
+    inputs = list(range(0 if setup.settings.x0 else 1, len(x)))
+    free = max(rows - len(notes) - 1, 2)
+    shown = inputs if len(inputs) <= free else inputs[: free - 1]
+    count = len(shown) + (len(shown) < len(inputs))
+    pitch = min(max(free // count, 1), 3)
+    height = (count - 1) * pitch + 1
+    top = max((rows - height - len(notes) - 1) // 2, 0)
+    ys = top + pitch * np.arange(count) + 0.5
+    end = 2 * size + (16 if is_wide else 6)
+    body = width - 3, top + height // 2 + 0.5
+    yield Lines(segments([(min(end, width - 6), y) for y in ys], [body] * count), "dim")
+    yield Card((body[0], body[0] + 3), (body[1] + 0.5, body[1] - 0.5), "chosen")
+    yield Label((body[0] + 1.5, body[1]), [("Σ", "strong")], "centre")
+    for j, y in zip(shown, ys, strict=False):
+        name = unit_name(sizes, unit.layer - 1, j) if j else "x₀"
+        value = [(name, "dim"), (" = " if is_wide else " ", "dim")]
+        yield Label((1, y), [*value, (fitted(x[j], digits, size - (not is_wide)), "text")])
+        called = f"× {sub('w', j)} = " if is_wide else "× "
+        weight = fitted(w[j], digits, size), "negative" if w[j] < 0 else "positive"
+        yield Label((size + (8 if is_wide else 4), y), [(called, "dim"), weight])
+    if len(shown) < len(inputs):
+        yield Label((1, ys[-1]), [(f"and {len(inputs) - len(shown)} more", "dim")])
+    for y, line in enumerate(notes, top + height + 1):
+        yield Label((1, y + 0.5), line)
+
+
+def results(subject: Subject, signals: Signals, step: Step, unit: Unit, width: int) -> list[Line]:
+    name = unit_name(subject.setup.layout.sizes, unit.layer, unit.number)
+    z, h = signals.value("z", unit), signals.value("h", unit)
+    lit = signals.stage.kind if signals.stage else ""
+    z_text, h_text = (fitted(value, subject.digits, 20) for value in (z, h))
+    first = [("z = ", "dim"), (z_text, "changed" if lit == "z" else "strong")]
+    then = [(f"{name} = ", "dim"), (h_text, "changed" if lit == "h" else "strong")]
+    line = [*first, (" → ", "dim"), *then]
+    lines = [line, []] if len(plain(line)) < width - 1 else [first, then]
+    if subject.hides_curves:
+        return lines
+    lines.append([("slope at this z", "dim")])
+    curves = compared(subject, formula_of(subject.setup, unit))
+    for (called, formula), ink in zip(curves.items(), ("positive", "negative"), strict=False):
+        slope = None if z is None or h is None else slope_at(step, unit, formula, z)
+        text = "" if h is None else "a jump" if slope is None else number(slope, 3)
+        lines.append([(f"{called if len(called) <= 12 else name} ", ink), (text, "text")])
+    return lines
+
+
+def output_curve(subject: Subject, signals: Signals, step: Step, unit: Unit) -> Panel:
+    z, h = signals.value("z", unit), signals.value("h", unit)
+    own = formula_of(step.setup, unit)
+    reach = REACH if z is None or abs(z) < REACH else 1.1 * round_up(min(abs(z), 1e100))
+    zs = np.sort(np.append(np.linspace(-reach, reach, 60), [-1e-9, 1e-9]))
+    marks: list[Mark] = []
+    for (called, formula), ink in zip(
+        compared(subject, own).items(), ("positive", "negative"), strict=False
+    ):
+        if h is not None or not is_joint(formula):
+            ys = outputs(step, unit, formula, zs)
+            marks.insert(
+                0, Curve(zs, ys, ink, "solid" if formula == own else "dotted", called[:24])
+            )
+    heights = [curve.ys for curve in marks if isinstance(curve, Curve)] or [np.array([0.0, 1.0])]
+    up = around(np.concatenate(heights), 0.1)
+    if z is not None:
+        marks.insert(0, Lines(np.array([(z, up[0]), (z, up[1])]), "faint", "dotted"))
+    if z is not None and h is not None:
+        has_tangent = subject.room.rows > 12 and not subject.hides_curves
+        if has_tangent and (slope := slope_at(step, unit, own, z)):
+            run = np.array([-reach, reach]) / 3.5
+            marks.append(Lines(np.column_stack([z + run, h + slope * run]), "line"))
+        marks.append(Points(z, h, "disc", "changed"))
+    return Panel(Axis((-reach, reach), "z"), Axis(up), marks)

@@ -1,0 +1,173 @@
+"""More inputs than a page has axes. No slice is taken, so no point is shown on the wrong side."""
+
+from dataclasses import replace
+from math import asinh, floor, log10
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.run.segment import step_cost
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.text import number
+from perceptron_lab.views import classes
+from perceptron_lab.views.fields import finite
+from perceptron_lab.views.history import sample
+from perceptron_lab.views.memo import remembered
+from perceptron_lab.views.planes import main_direction, span_of, widened
+from perceptron_lab.views.plotted import Plotted, in_file_units, predictions, why_no_boundary
+from perceptron_lab.views.scene import (
+    Arrow,
+    Axis,
+    Examples,
+    Kind,
+    Lines,
+    Mark,
+    Panel,
+    Place,
+    Points,
+    Shading,
+    segments,
+)
+from perceptron_lab.views.spans import around, length, steady
+from perceptron_lab.views.subject import Room
+
+ZOOM = 10  # distances near the boundary are magnified, down to this share of the data's size
+EDGE = asinh(3 * ZOOM)
+TYPICAL_Z = 10.0
+
+
+@remembered
+def rows_drawn(setup: Setup, room: Room) -> tuple[Ints, Floats]:
+    """With their X."""
+    problem = setup.problem
+    rows = sample(problem.m, min(1500, max(200, 3e5 / step_cost(problem))) * room.detail)
+    return rows, problem.X[rows]
+
+
+def sample_note(setup: Setup, rows: Ints) -> str:
+    return f"{len(rows):,} of {setup.problem.m:,} rows" if len(rows) < setup.problem.m else ""
+
+
+@remembered
+def spread_of(setup: Setup, room: Room) -> tuple[Floats, Floats, float]:
+    """The features' centre, the way in which they vary most, and how far they reach."""
+    X = rows_drawn(setup, room)[1][:, 1:]
+    centre = X.mean(axis=0)
+    reach = float(np.linalg.norm(X - centre, axis=1).max()) or 1.0
+    return centre, main_direction(X - centre), max(reach, 1e-100)
+
+
+def distances(plot: Plotted, w: Floats) -> Panel:
+    """Each point's signed distance to the boundary, against the data's main direction."""
+    setup, room, problem = plot.setup, plot.room, plot.setup.problem
+    (rows, X), (centre, way, reach) = rows_drawn(setup, room), spread_of(setup, room)
+    is_flat = not setup.layout.is_network and not setup.learner.kernel
+    reach = reach if is_flat else TYPICAL_Z
+    unit, character = reach / ZOOM, 2 * EDGE / max(room.columns - 4, 8)
+
+    def steepness(weights: Floats) -> float:
+        return float(np.hypot.reduce(np.abs(finite(weights[1:])))) if is_flat else 1.0
+
+    @np.errstate(divide="ignore", invalid="ignore", over="ignore")
+    def across_for(leans: Floats, weights: Floats) -> Floats:
+        """Only a tie is drawn on the boundary itself."""
+        far = np.fmin(np.arcsinh(np.abs(leans) / steepness(weights) / unit), EDGE - character)
+        return np.asarray(np.sign(leans) * np.maximum(far, 1.1 * character / room.detail))
+
+    def places_of(examples: Floats, weights: Floats) -> Floats:
+        leans = classes.leans(setup, hypothesis.sums(problem, weights, examples))
+        return np.column_stack([across_for(leans, weights), (examples[:, 1:] - centre) @ way])
+
+    def place_of(row: int, weights: Floats = w) -> Place:
+        x, y = places_of(problem.X[[row]], weights)[0]
+        return x, y
+
+    places = places_of(X, w)
+    across, up = (-EDGE, EDGE), around(places[:, 1])
+    marks: list[Mark] = []
+    if plot.shows_sides:
+        leans = np.sinh(np.linspace(-EDGE, EDGE, 41)) * unit * (steepness(w) or 1)
+        marks.append(Shading(np.array([leans, leans]), across, up, *classes.two_sides(setup)))
+    if plot.margin and steepness(w):
+        x = across_for(np.array([plot.margin]), w)[0]
+        path = segments([(-x, up[0]), (x, up[0])], [(-x, up[1]), (x, up[1])])
+        marks.append(Lines(path, "right", "dashed", "margin"))
+    marks.append(Lines(np.array([(0, up[0]), (0, up[1])]), "line", meaning="boundary"))
+    if is_flat and steepness(w):
+        top = up[1] - length(up) / room.rows / 2
+        marks.append(Arrow((0, top), (5 * character, top), "vector", "w"))
+    marks.append(classes.examples(setup, room, rows, places, plot.z_of(rows)))
+    if plot.before and plot.row is not None:
+        marks.append(Points(*place_of(plot.row, plot.before.w), "ghost", "dim", plot.before.name))
+    marks += plot.rings(place_of)
+
+    top = 10.0 ** floor(log10(2 * reach))
+    ticks = [(asinh(k * top / unit), number(k * top, 1)) for k in (-1, -0.1, 0, 0.1, 1)]
+    ticks = [(at, text) for at, text in ticks if not 0 < abs(at) / character < 8]
+    axes = Axis(across, "distance" if is_flat else "z", ticks), Axis(up, "spread", [])
+    remark = "" if steepness(w) else why_no_boundary(setup, w)
+    return Panel(*axes, marks, remark, sample_note(setup, rows))
+
+
+def verdicts(plot: Plotted, w: Floats) -> Panel:
+    """A column for each class, with the examples that h puts in it. Higher is surer."""
+    setup, room, problem = plot.setup, plot.room, plot.setup.problem
+    assert setup.data.classes
+    names, (rows, X) = setup.data.classes.names, rows_drawn(setup, room)
+    few = sample(len(rows), max(room.columns * room.rows // 3, 100))
+    rows, X = rows[few], X[few]
+
+    def places_of(some: Ints, z: Floats) -> Floats:
+        scatter = some * 0.618034 % 1  # the same for a row at every step
+        xs = hypothesis.classes(z) + 0.7 * (scatter - 0.5)
+        return np.column_stack([xs, classes.leads(z).max(axis=0)])
+
+    def place_of(row: int) -> Place:
+        x, y = places_of(np.array([row]), hypothesis.sums(problem, w, problem.X[[row]]))[0]
+        return x, min(y, up[1] * 0.99)
+
+    places = places_of(rows, z := hypothesis.sums(problem, w, X))
+    top = steady([0, places[:, 1].max() or 1])[1]
+    across, up = (-0.5, len(names) - 0.5), (-top / 50, top)
+    columns = np.arange(len(names), dtype=float)
+    tints, levels = classes.region_tints(len(names)), (columns[1:] - 0.5).tolist()
+    marks: list[Mark] = [Shading(columns[None], across, up, levels, tints, is_smooth=False)]
+    marks += [replace(classes.examples(setup, room, rows, places, z), sides=None)]
+    marks += plot.rings(place_of)
+    longest = max(room.columns // len(names) - 3, 1)
+    ticks = [(float(k), name[:longest]) for k, name in enumerate(names)]
+    remark = "" if w.any() else why_no_boundary(setup, w)
+    axes = Axis(across, "h", ticks), Axis(up, "lead in z")
+    return Panel(*axes, marks, remark, sample_note(setup, rows))
+
+
+def predicted_against_actual(plot: Plotted, w: Floats) -> Panel:
+    """h against f. A perfect fit lies on the diagonal."""
+    setup, room, problem = plot.setup, plot.room, plot.setup.problem
+
+    def places_of(of: Setup, weights: Floats, rows: Ints) -> Floats:
+        f, h = in_file_units(of, of.problem.F[rows]), predictions(of, weights, of.problem.X[rows])
+        return np.column_stack([f.ravel(), finite(h).ravel()])
+
+    def place_of(row: int) -> Place:
+        f, h = places_of(setup, w, np.array([row]))[-1]
+        return f, h
+
+    rows, inputs = rows_drawn(setup, room)[0], len(setup.data.inputs)
+    span = widened(span_of(plot.first.cells[:, inputs:]), setup.data.cells[:, inputs:])
+    f, h = (places := places_of(setup, w, rows)).T
+    marks: list[Mark] = [Lines(np.array([span, span]).T, "right", "dotted", "h = f")]
+    for rival in plot.rivals:
+        if rival.ink == "pinned" and rival.setup.layout.outputs == problem.layout.outputs:
+            theirs = places_of(rival.setup, rival.w, rows_drawn(rival.setup, room)[0])
+            marks.append(Points(theirs[:, 0], theirs[:, 1], "dot", rival.ink, rival.name))
+    if len(f) <= room.columns:
+        marks.append(Lines(segments(places, places[:, [0, 0]]), "faint"))
+    kinds, crowd = [Kind("disc", "positive", "a row")], classes.is_crowd(room, len(f))
+    marks.append(Examples(f, h, np.zeros(len(f), np.int64), kinds, is_crowd=crowd))
+    marks += plot.rings(place_of)
+    off = int(((h < span[0]) | (h > span[1])).sum())
+    remark = f"{off:,} of {len(f):,} are off the page" if off else ""
+    axes = Axis(span, f"f: {', '.join(setup.data.targets)}"), Axis(span, "h")
+    return Panel(*axes, marks, remark, sample_note(setup, rows))

@@ -1,0 +1,68 @@
+"""The numbers in a diagram. All belong to one moment: z, h and δ come from the weights shown."""
+
+from dataclasses import dataclass
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.stages import Kind, Moment, Stage
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.run.step import Step
+from perceptron_lab.text import number
+from perceptron_lab.views.subject import Subject
+
+
+@dataclass(frozen=True, eq=False)
+class Signals:
+    w: Floats
+    moment: Moment | None  # None when no example is at the inputs
+    is_next: bool = False  # the step has not been taken, so only its forward pass is shown
+
+    @classmethod
+    def of(cls, subject: Subject) -> "Signals":
+        if subject.moment:
+            return cls(subject.moment.step.before.w, subject.moment)
+        step = subject.next_step
+        return cls(subject.w, Moment(step) if step else None, is_next=True)
+
+    @property
+    def step(self) -> Step | None:
+        return self.moment.step if self.moment else None
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.moment.stage if self.moment else None
+
+    @property
+    def caption(self) -> str:
+        if not (step := self.step):
+            return ""
+        row = f"row {step.row + 1}"
+        if self.is_next:
+            return f"next: {row}"
+        return f"{row}, before updating" if step.updated and not self.stage else row
+
+    def knows(self, kind: Kind, unit: Unit) -> bool:
+        if not self.moment or (self.is_next and kind not in ("z", "h")):
+            return False
+        return self.moment.knows(kind, unit)
+
+    def value(self, kind: Kind, unit: Unit) -> float | None:
+        """A unit's z, h or δ; None until it has been worked out."""
+        if not (step := self.step) or not self.knows(kind, unit):
+            return None
+        return float({"z": step.zs, "h": step.hs, "delta": step.deltas}[kind][unit.index])
+
+    def new_weight(self, unit: Unit, j: int) -> float | None:
+        """What the update makes of weight j, if that is known and is a change."""
+        if not (step := self.step) or not self.knows("update", unit):
+            return None
+        return None if step.after.w[j] == self.w[j] else float(step.after.w[j])
+
+
+def fitted(value: float | None, digits: int, width: int) -> str:
+    """With as many of these digits as fit. What is not known is blank."""
+    if value is None:
+        return ""
+    while len(text := number(value, digits)) > width and digits > 1:
+        digits -= 1
+    rounded = number(round(value, max(width - 3, 0)), 3)
+    return text if len(text) <= width or len(rounded) > width else rounded

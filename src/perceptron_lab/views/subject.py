@@ -1,0 +1,101 @@
+"""All that a view is given: a run, the moment in it, and what the viewer has chosen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeVar
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.stages import Moment
+from perceptron_lab.run.run import Run
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.step import Step
+from perceptron_lab.work import Background, complete
+
+T = TypeVar("T")
+Pair = tuple[int, int]
+GUTTER = 4  # characters for the ticks at the left of a plot, unless they need more
+
+
+class Room(NamedTuple):
+    """How much there is to draw on, in characters that are twice as high as they are wide."""
+
+    columns: int
+    rows: int
+    detail: float = 1.0  # how many times a frame's work may be spent on it
+
+    @property
+    def aspect(self) -> float:
+        """Of a plot that fills it."""
+        return max(self.columns - GUTTER, 1) / (2 * max(self.rows, 1))
+
+
+class Fetch(Protocol):
+    def __call__(self, later: Background[T], /) -> T | None: ...
+
+
+def wait_for(later: Background[T]) -> T:
+    return complete(later.wait())
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    run: Run
+    room: Room
+    moment: Moment | None  # None at the start, and after an edit
+    pinned: Run | None = None
+    row: int | None = None  # chosen in the table
+    unit: int | None = None  # chosen, as its place in `layout.units`
+    inputs_shown: Pair | None = None
+    weights_shown: Pair | None = None
+    digits: int = 4
+    is_predicting: bool = False  # nothing may give the next step away
+    # A lesson may not have taught these yet.
+    hides_best: bool = False  # the least-squares line, and the minimum
+    hides_curves: bool = False  # the neuron's slope, and any curve but its own
+    # A screen cannot wait. It takes what is ready, and is told when to draw again.
+    fetch: Fetch = wait_for
+    draw_again: Callable[[], None] | None = None
+
+    @classmethod
+    def of(cls, run: Run, room: Room) -> "Subject":
+        """The run as it stands, with nothing chosen."""
+        step = None if run.last_edit else run.step(run.state.step)
+        return cls(run, room, Moment(step) if step else None)
+
+    @property
+    def setup(self) -> Setup:
+        return self.run.setup
+
+    @property
+    def w(self) -> Floats:
+        staged = self.moment and self.moment.stage
+        return self.moment.weights if self.moment and staged else self.run.state.w
+
+    @property
+    def is_asking(self) -> bool:
+        return self.moment is not None and self.moment.is_asked
+
+    @property
+    def current_row(self) -> int | None:
+        if self.row is None and self.moment:
+            return self.moment.step.row
+        return self.row
+
+    @property
+    def next_step(self) -> Step | None:
+        """If it is at hand, and may be shown."""
+        run = self.run
+        if self.is_predicting or run.next_edit or not run.is_near(run.state.step + 1):
+            return None
+        return run.step(run.state.step + 1)
+
+    @property
+    def earlier_w(self) -> Floats | None:
+        """The weights before this step or edit, if it has changed them."""
+        run, moment = self.run, self.moment
+        if moment:
+            changed = (moment.step.before.w != self.w).any()
+            return moment.step.before.w if changed else None
+        if (edit := run.last_edit) and edit.kind == "weights":
+            return run.judges[run.applied - 1].segment.at(edit.step).w
+        return None

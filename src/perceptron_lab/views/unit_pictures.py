@@ -1,0 +1,82 @@
+"""What each unit computes over the plane of the inputs."""
+
+import numpy as np
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.symbols import Line, sub, unit_name
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.layout import Unit
+from perceptron_lab.run.segment import step_cost
+from perceptron_lab.run.setup import Setup
+from perceptron_lab.text import number
+from perceptron_lab.views import classes
+from perceptron_lab.views.fields import contours, finite
+from perceptron_lab.views.history import sample
+from perceptron_lab.views.planes import Plane, input_plane, inputs_over, places_on, spans_on
+from perceptron_lab.views.scene import Axis, Lines, Mark, Panel, Ring, Shading
+from perceptron_lab.views.spans import Span, steady
+from perceptron_lab.views.subject import Room, Subject
+from perceptron_lab.views.tints import HEAT_LEVELS, HEATS, PROBABILITIES
+
+MOST_WEIGHTS_LISTED = 17
+
+
+def plane_of(subject: Subject) -> tuple[Plane, Span, Span]:
+    data = subject.setup.data
+    plane = input_plane(data, subject.inputs_shown)
+    return plane, *spans_on(data, plane)
+
+
+def unit_fields(subject: Subject, w: Floats, side: int) -> tuple[Floats, Floats]:
+    """Every unit's z and output, on a square grid with up to so many points to a side."""
+    setup, problem = subject.setup, subject.setup.problem
+    side = int(max(min(side, (1e6 / step_cost(problem)) ** 0.5), 6) * subject.room.detail**0.4)
+    *hidden, last = hypothesis.layer_sums(
+        problem, w, inputs_over(setup, *plane_of(subject), (side, side))
+    )
+    outputs = [hypothesis.hidden_outputs(problem, z) for z in hidden]
+    zs, hs = np.vstack([*hidden, last]), np.vstack([*outputs, hypothesis.outputs(problem, last)])
+    return finite(zs).reshape(-1, side, side), finite(hs).reshape(-1, side, side)
+
+
+def contrasted(h: Floats) -> Floats:
+    """From −1 at its least to 1 at its most, so that even a young unit shows its lean."""
+    low, high = h.min(), h.max()
+    return np.asarray((2 * h - low - high) / (high - low) if high > low else 0 * h)
+
+
+def small_picture(h: Floats, across: Span, up: Span) -> Shading:
+    return Shading(contrasted(h), across, up, HEAT_LEVELS, list(HEATS))
+
+
+def weights_in_words(setup: Setup, unit: Unit, w: Floats, digits: int) -> Line:
+    name = unit_name(setup.layout.sizes, unit.layer, unit.number)
+    line: Line = [(f"{name}:", "strong")]
+    own = list(enumerate(w[unit.weights].tolist()))[0 if setup.settings.x0 else 1 :]
+    for j, weight in own[:MOST_WEIGHTS_LISTED]:
+        ink = "negative" if weight < 0 else "positive"
+        line += [(" ", "text"), (f"{sub('w', j)}={number(weight, digits)}", ink)]
+    return [*line, (" …", "dim")] if len(own) > MOST_WEIGHTS_LISTED else line
+
+
+def large_picture(subject: Subject, unit: Unit, w: Floats, room: Room) -> Panel:
+    """One unit's output, behind the examples."""
+    setup, data = subject.setup, subject.setup.data
+    plane, across, up = plane_of(subject)
+    z, h = (fields[unit.index] for fields in unit_fields(subject, w, 40))
+    name = unit_name(setup.layout.sizes, unit.layer, unit.number)
+    text = [weights_in_words(setup, unit, w, subject.digits)]
+    if len(data.inputs) == 1:
+        curve = Lines(np.column_stack([np.linspace(*across, len(h[0])), h[0]]), "line")
+        return Panel(Axis(across, plane.names[0]), Axis(steady(h[0]), name), [curve], text=text)
+    levels = np.linspace(-1, 1, len(PROBABILITIES) + 1)[1:-1].tolist()
+    marks: list[Mark] = [Shading(contrasted(h), across, up, levels, list(PROBABILITIES))]
+    rows, places = sample(len(data), room.columns * room.rows // 3), places_on(data, plane)
+    marks.append(Lines(contours(z, across, up), "line", meaning="z = 0", is_tagged=True))
+    marks.append(classes.examples(setup, room, rows, places[rows], None))
+    if (row := subject.current_row) is not None:
+        marks.append(Ring((places[row, 0], places[row, 1]), "current"))
+    note = f"{name} from {number(h.min(), 2)} to {number(h.max(), 2)}"
+    return Panel(
+        Axis(across, plane.names[0]), Axis(up, plane.names[1]), marks, note=note, text=text
+    )
