@@ -193,7 +193,7 @@ def test_latex_compiles(name, awkward, tmp_path):
 def test_a_small_worksheet_fits_ordinary_paper():
     out = printed("worksheet and --format latex")
     assert "[a4paper,margin" in out
-    assert "f $-$ h & w$_0$" in out
+    assert "$f - h$ & $w_{0}$" in out
 
 
 def test_a_worksheet_has_blanks_and_then_their_answers():
@@ -299,7 +299,9 @@ def test_completion(before, typed, offered):
 
 
 @pytest.mark.parametrize("name", ["", *COMMANDS])
-def test_the_examples_in_help_are_sound(name):
+def test_the_examples_in_help_are_sound(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "class.csv").write_text("A\nB\n")
     examples = re.findall(r"^ +perceptron-lab (.+)$", printed(f"{name} --help"), re.MULTILINE)
     assert examples
     for line in examples:
@@ -309,7 +311,7 @@ def test_the_examples_in_help_are_sound(name):
 
 def test_a_worksheet_has_columns_for_delta_and_a_batchs_sums():
     """From zero weights h = ½, so δ = ∓⅛ for OR's first two rows."""
-    sheet = strict(printed("worksheet or --rule sigmoid --batch all --format json"))
+    sheet = strict(printed("worksheet or --rule sigmoid --batch all --weights 0,0,0 --format json"))
     second = dict(zip(sheet["columns"], sheet["answers"][1], strict=True))
     assert [second[name] for name in ("delta", "Sum0", "Sum1", "Sum2")] == [0.125, 0, 0, 0.125]
 

@@ -6,7 +6,7 @@ from random_runs import random_run
 
 from perceptron_lab.diagnosis.following import FollowThrough, quantities
 from perceptron_lab.errors import InputError
-from perceptron_lab.explain.stages import stages_of
+from perceptron_lab.explain.stages import Stage, stages_of
 from perceptron_lab.lessons.slips import ask_h, ask_stage, ask_weights
 from perceptron_lab.work import complete
 
@@ -115,7 +115,8 @@ def test_on_any_step_the_answer_is_right_and_each_slip_is_wrong(seed):
     run = random_run(seed)
     for number in range(1, min(run.state.step, 8) + 1):
         for question in ask_h(run.step(number)), ask_weights(run.step(number)):
-            assert question.mark(" ".join(map(repr, question.answer.tolist()))) is None
+            numbers = " ".join(map(repr, question.answer.tolist()))
+            assert question.mark(question.answer_text if question.classes else numbers) is None
             for result, _ in question.slips:
                 if abs(result - question.answer).max() > 1e-9:
                     assert question.mark(" ".join(f"{value:.17e}" for value in result))
@@ -146,7 +147,8 @@ def test_stage_by_stage_every_learner_does_what_the_loop_does(name, settings):
     for step in map(run.step, range(1, 8)):
         due = FollowThrough(step, step.before, {}).due
         for quantity, right in quantities(step).items():
-            assert due[quantity] == pytest.approx(right, abs=1e-12), quantity
+            if quantity != "average" or step.setup.learner.averaged:
+                assert due[quantity] == pytest.approx(right, abs=1e-12), quantity
 
 
 @pytest.mark.parametrize(("name", "settings"), LEARNERS)
@@ -181,3 +183,12 @@ def test_slips_of_a_penalty_and_of_momentum():
     assert question.mark("0.62 0.86") is None
     assert question.slip_name("0.44 0.68") == "memory forgotten"
     assert question.slip_name("5 5") == "unknown"
+
+
+def test_a_hidden_delta_from_weights_already_updated():
+    """δ = −⅛, and the weight from a₁ goes from 2 to 1.975. The hidden slope is ¼."""
+    step = step_of(NETWORK)
+    question = ask_stage(step, Stage("delta", step.setup.layout.units[0]))
+    assert (question.names, question.mark("-1/16")) == (["δ(a₁)"], None)
+    assert question.slip_name("-0.06171875") == "weights updated too early"
+    assert question.slip_name("-0.25") == "slope forgotten"

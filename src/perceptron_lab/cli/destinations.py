@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ STANDARD_INPUT = 0  # its file descriptor
 
 
 def input_files(request: Request) -> list[Path | int]:
-    names = filter(None, [request.data, request.targets])
+    names = filter(None, [request.data, request.targets, *request.other_inputs])
     return [STANDARD_INPUT if name == "-" else Path(name) for name in names]
 
 
@@ -28,7 +29,7 @@ def save_path(request: Request, found: object, opened: Opened) -> Path | None:
         return None
     check_size(opened.experiment)
     # A saved experiment may be saved again under its own name.
-    inputs = [] if isinstance(found, Opened) else input_files(request)
+    inputs = input_files(replace(request, data=None) if isinstance(found, Opened) else request)
     return agreed(request, found, "--save", destination(request.save, inputs))
 
 

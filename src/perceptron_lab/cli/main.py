@@ -11,7 +11,13 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from perceptron_lab.cli.options import DATA, Request, locale_is_unicode, shared_options
+from perceptron_lab.cli.options import (
+    DATA,
+    Request,
+    locale_is_unicode,
+    printing_options,
+    shared_options,
+)
 from perceptron_lab.cli.serve import serve
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import in_ascii
@@ -142,22 +148,86 @@ def inspect(**given: Any) -> None:
 
 
 @commands.command(epilog=DATA)
+@click.option(
+    "--against",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    required=True,
+    help="What your program printed, or a table that you typed. - is standard input.",
+)
+@click.option("--bias-last", is_flag=True, help="Your lines give each unit's bias last.")
+@click.option("--open", "opens_app", is_flag=True, help="Then open that step in the app.")
 @shared_options(prints=True)
-def worksheet(**given: Any) -> None:
-    """Print an exercise, then its answer key.
+def check(against: str, bias_last: bool, opens_app: bool, **given: Any) -> None:
+    """Find where your own weights first differ from ours, and why.
+
+    Give the same data, α and start weights as your program has. Your code is never run.
+
+    \b
+    Examples:
+      perceptron-lab check and --alpha 0.1 --against log.txt
+      python mine.py | perceptron-lab check data.csv --rule linear --alpha 0.01 --against -
+    """
+    from perceptron_lab.cli import checking
+
+    checking.check(Request.of(given), against, bias_last, opens_app)
+
+
+@commands.command(epilog=DATA)
+@click.option(
+    "--roster",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Write a sheet and a key for each student in its first column, into the folder --out.",
+)
+@click.option(
+    "--key",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Write the answer key here, and not after the exercise.",
+)
+@shared_options(prints=True)
+def worksheet(roster: str | None, key: str | None, **given: Any) -> None:
+    """Print an exercise and its answer key, or write one for each student.
 
     Generated data are five rows of whole numbers, and differ with each --seed.
 
     \b
     Examples:
       perceptron-lab worksheet or --weights 0,1,-1
-      perceptron-lab worksheet separable --seed 17 --format markdown
+      perceptron-lab worksheet separable --seed 17 --out sheet.tex --key key.tex
+      perceptron-lab worksheet separable --roster class.csv --out week3
     """
-    from perceptron_lab.cli import printing
+    from perceptron_lab.cli import homework
 
-    printing.worksheet(Request.of(given))
+    if roster is None:
+        homework.worksheet(Request.of(given), key)
+    elif key is None:
+        homework.homework(Request.of(given), roster)
+    else:
+        raise InputError("With --roster, the keys go into the folder. Leave out --key.")
 
 
+@commands.command()
+@click.argument("folder", type=click.Path(readable=False))
+@click.argument("answers", type=click.Path(readable=False))
+@printing_options
+def mark(folder: str, answers: str, **given: Any) -> None:
+    """Mark a class's answers, and name their slips.
+
+    FOLDER is the one that worksheet --roster wrote. ANSWERS is a table like its answers.csv.
+
+    \b
+    Examples:
+      perceptron-lab mark week3 responses.csv
+      perceptron-lab mark week3 responses.xlsx --out marks.csv
+    """
+    from perceptron_lab.cli import homework
+
+    homework.mark(Request.of(given), folder, answers)
+
+
+commands.add_command(figure)
 commands.add_command(serve)
 
 

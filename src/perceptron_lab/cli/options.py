@@ -97,6 +97,16 @@ def shared_options(prints: bool) -> Callable[[Command], Command]:
     return decorate
 
 
+def printing_options(command: Command) -> Command:
+    """For a command that has no DATA, and so no settings."""
+    for name in "ascii", "force":
+        command = click.option(f"--{name}", is_flag=True, help=SWITCHES[name])(command)
+    for option in OUT, *(o for o in COMMAND_OPTIONS if o.name in ("encoding", "format")):
+        kind: dict[str, Any] = {"metavar": option.form, "shell_complete": offering(option)}
+        command = click.option(option.flag, help=option.help, **kind)(command)
+    return command
+
+
 def locale_is_unicode() -> bool:
     if sys.platform == "win32":
         return "utf" in sys.stdout.encoding.lower()
@@ -127,20 +137,22 @@ class Request:
     classify: tuple[float, ...] = ()
     save: str | None = None
     out: str | None = None
+    other_inputs: tuple[str, ...] = ()  # files that the command reads, beside the data
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Request":
         def read(options: Any) -> dict[str, Any]:
             return {o.name: o.read(given[o.name]) for o in options if given.get(o.name) is not None}
 
-        if given["steps"] is not None and given["epochs"] is not None:
+        if given.get("steps") is not None and given.get("epochs") is not None:
             raise InputError("--steps and --epochs both say how far to run. Give one.")
         asked, others = read(OPTIONS.values()), read([*COMMAND_OPTIONS, OUT])
         if others.get("out") == "-":
             del others["out"]
         suffix = Path(others.get("out", "")).suffix.lower()
         others.setdefault("format", FORMAT_OF_SUFFIX.get(suffix, "text"))
-        return cls(given["data"], asked, given["force"], given["ascii"], given["light"], **others)
+        force, only_ascii, light = (given.get(name, False) for name in SWITCHES)
+        return cls(given.get("data"), asked, force, only_ascii, light, **others)
 
     @property
     def ascii(self) -> bool:

@@ -1,14 +1,18 @@
 """Where a command's result goes: standard output, or the file that --out names."""
 
 import errno
+import json
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from perceptron_lab.cli.options import Request
+from perceptron_lab.explain.formats import Text
+from perceptron_lab.explain.rounding import number_on_paper
 from perceptron_lab.explain.symbols import in_ascii
 from perceptron_lab.files.writing import write
+from perceptron_lab.run import values
 from perceptron_lab.work import complete
 
 SCREENS = 5  # of a trace that has no length, on a terminal
@@ -33,6 +37,20 @@ def show(request: Request, out: Path | None, pieces: Iterable[str]) -> None:
             if error.errno == errno.EINVAL:  # how Windows says that the reader has gone
                 raise BrokenPipeError from None
             raise
+
+
+def as_json(fields: object) -> str:
+    tidy = json.loads(json.dumps(fields), parse_float=lambda text: number_on_paper(float(text)))
+    return json.dumps(tidy, allow_nan=False) + "\n"
+
+
+def field_table(fields: object, style: Text) -> str:
+    """The fields of JSON, with a row for each value."""
+    rows: list[tuple[str, str]] = []
+    for name, value in json.loads(as_json(fields)).items():
+        parts = value if isinstance(value, list) else [] if value is None else [value]
+        rows += [(name, values.typed(part)) for part in parts]
+    return style.begin(2) + style.table(["field", "value"], rows) + style.end()
 
 
 def first_screens(pieces: Iterable[str], form: str) -> Iterator[str]:

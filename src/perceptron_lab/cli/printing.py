@@ -1,24 +1,18 @@
-"""trace, fit, inspect and worksheet."""
+"""The commands `trace`, `fit` and `inspect`."""
 
-import json
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 
 from perceptron_lab.cli.destinations import out_path, save_path
 from perceptron_lab.cli.options import Request
-from perceptron_lab.cli.output import ScreensFull, first_screens, show
+from perceptron_lab.cli.output import ScreensFull, as_json, field_table, first_screens, show
 from perceptron_lab.cli.running import find, going, open_experiment, require_rows, save
 from perceptron_lab.cli.waiting import spinner, with_progress
-from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
-from perceptron_lab.explain import worksheet as sheets
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.new_point import predict
 from perceptron_lab.explain.reports import Report, fit_report, inspect_report
-from perceptron_lab.explain.rounding import number_on_paper
-from perceptron_lab.run import values
 from perceptron_lab.run.run import Run
 from perceptron_lab.work import Work, complete
 
@@ -106,33 +100,6 @@ def inspect(request: Request) -> None:
     show(request, out, written(report, request.format))
 
 
-def worksheet(request: Request) -> None:
-    found = find(request)
-    if isinstance(found, Source):
-        request = replace(request, asked=sheets.for_paper(found) | request.asked)
-    opened = open_experiment(request, found)
-    require_rows(opened)
-    experiment = (
-        sheets.worth_doing(opened.experiment) if isinstance(found, Source) else opened.experiment
-    )
-    out, path = out_path(request, found), save_path(request, found, opened)
-    run = Run(experiment)
-    sheets.check_length(request.steps or (request.epochs or 0) * run.setup.problem.m)
-    complete(going(run, request) if request.is_bounded else run.go(sheets.length(run), to_end=True))
-    sheets.check_length(run.state.step)  # edits may have added rows to an epoch
-    save(path, run)
-    if request.format == "json":
-        question, names, rows, _ = sheets.exercise(run)
-        show(request, out, [as_json({"question": question, "columns": names, "answers": rows})])
-    else:
-        show(request, out, sheets.worksheet(run, FORMATS[request.format]))
-
-
-def as_json(fields: object) -> str:
-    tidy = json.loads(json.dumps(fields), parse_float=lambda text: number_on_paper(float(text)))
-    return json.dumps(tidy, allow_nan=False) + "\n"
-
-
 def written(report: Report, form: str) -> Iterator[str]:
     if form == "json":
         yield as_json(report.fields)
@@ -142,8 +109,4 @@ def written(report: Report, form: str) -> Iterator[str]:
             [f"{report.title}\n", *(f"{k:<{width}}  {text}\n" for k, text in report.lines)]
         )
     else:
-        style, rows = FORMATS[form], []
-        for name, value in json.loads(as_json(report.fields)).items():
-            parts = value if isinstance(value, list) else [] if value is None else [value]
-            rows += [(name, values.typed(part)) for part in parts]
-        yield style.begin(2) + style.table(["field", "value"], rows) + style.end()
+        yield field_table(report.fields, FORMATS[form])

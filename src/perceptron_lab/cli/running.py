@@ -1,5 +1,6 @@
 """What the commands have in common: open, run, save."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from perceptron_lab.cli.options import Request
@@ -21,6 +22,13 @@ from perceptron_lab.work import Work, complete
 def find(request: Request) -> Source | Opened | Lesson:
     with spinner("Reading the data"):
         return open_data(request.data or "and", **request.layout)
+
+
+def unscaled(request: Request, found: object) -> Request:
+    """For numbers that a person compares with their own: standardised only if that is asked for."""
+    if not isinstance(found, Source) or found.suggested.get("rule") == "surface":
+        return request
+    return replace(request, asked={"scale": False} | request.asked)
 
 
 def configured(request: Request, found: Source | Opened) -> Opened:

@@ -1,7 +1,7 @@
 """One step, a stage at a time, going on from whatever numbers a student has written.
 
-The quantities of a step are named "z", "h" and "delta" (a number for each unit), "alpha", and
-"sums", "w" and "memory NAME" (a number for each weight).
+A step's quantities are named "z", "h", "error" (f − h) and "delta", with a number for each unit;
+"alpha"; and "sums", "w", "average" and "memory NAME", with a number for each weight.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,12 +12,13 @@ import numpy as np
 from perceptron_lab.arrays import Floats
 from perceptron_lab.diagnosis.slips import NEVER_CLEARED, Slip
 from perceptron_lab.formulas.arrays import evaluate
-from perceptron_lab.formulas.tree import Name, names_in
+from perceptron_lab.formulas.tree import Name, apply, names_in, replaced
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.rules.learner import slope_of
+from perceptron_lab.rules.learner import F, H, slope_of
 from perceptron_lab.rules.paper import settled
-from perceptron_lab.rules.state import UPDATES, State
+from perceptron_lab.rules.state import EACH_STEP, UPDATES, State
 from perceptron_lab.rules.step_source import StepSource
+from perceptron_lab.rules.trainer import Trainer
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step
 
@@ -37,7 +38,9 @@ def quantities(step: Step) -> dict[str, Floats]:
     """The right ones."""
     setup = step.setup
     found = {"z": step.zs, "h": step.hs, "delta": step.deltas, "alpha": np.array([step.alpha])}
-    found |= state_quantities(setup, step.after)
+    found |= state_quantities(setup, step.after) | {"average": step.after.average}
+    found["error"] = np.zeros(len(step.hs))
+    found["error"][-len(step.targets) :] = step.targets - step.hs[-len(step.targets) :]
     if not setup.problem.batched or setup.settings.fixed_bias:  # the loop keeps no such sums
         found["sums"] = FollowThrough(step, step.before, {}).due["sums"]
     return found
@@ -62,7 +65,8 @@ class FollowThrough:
         self.step, self.before, self.written, self.rounding = step, before, written, rounding
         self.problem = problem = (setup or step.setup).problem
         units, weights = len(problem.layout.units), len(before.w)
-        self.due = {name: np.zeros(units) for name in ("z", "h", "delta")}
+        self.due = {name: np.zeros(units) for name in ("z", "h", "error", "delta")}
+        self.due["average"] = np.zeros(weights)
         self.due |= {"alpha": np.zeros(1), "sums": np.zeros(weights), "w": before.w.copy()}
         for name, memory in zip(problem.learner.memories, before.memories, strict=True):
             self.due[memory_key(name)] = memory.copy()
@@ -76,6 +80,7 @@ class FollowThrough:
             inputs = self.forward()
             self.backward()
             self.learn(inputs)
+        self.settle("average", (before.weight_sum + self.used["w"]) / step.number)
 
     def settle(self, name: str, due: Floats | float, part: slice = slice(None)) -> Floats:
         """Record what is due, and give the numbers to go on with."""
@@ -116,7 +121,9 @@ class FollowThrough:
         values = problem.constants(problem.F[row]) | signals(-1) | {"f": problem.F[row]}
         if "xx" in names_in(learner.delta):
             values["xx"] = problem.examples.squared_lengths[row]
-        delta = self.settle("delta", evaluate(learner.delta, values), self.units_of(-1))
+        values["error"] = self.settle("error", values["f"] - values["h"], self.units_of(-1))
+        formula = replaced(learner.delta, {apply("-", F, H): Name("error")})
+        delta = self.settle("delta", evaluate(formula, values), self.units_of(-1))
         for depth, W in reversed(list(enumerate(hypothesis.matrices(problem, self.before.w)[1:]))):
             assert learner.hidden
             slope = evaluate(slope_of(learner.hidden), signals(depth))
@@ -169,6 +176,7 @@ class FollowThrough:
             self.step.after,
             w=w,
             total=self.used["sums"],
+            weight_sum=self.before.weight_sum + w,
             memories=np.reshape(memories, self.before.memories.shape),
             counters=counters,
         )
@@ -181,7 +189,10 @@ def with_slip(slip: Slip, step: Step, before: State, written: Quantities) -> Qua
         return {"sums": due["sums"] + (before.total if step.term[0] == 1 else 0)}
     if slip.writer is StepSource:
         return FollowThrough(step, before, written, slip.setup).due
-    return {}
+    after, tape = Trainer(slip.setup.problem, slip.writer).advance(before, 1, EACH_STEP, 1)
+    if not len(tape):  # it diverged
+        return {}
+    return {"delta": tape.delta[0], **state_quantities(slip.setup, after)}
 
 
 Outcome = Callable[[Slip], Quantities]
@@ -191,6 +202,6 @@ def outcomes(
     slips: list[Slip], outcome: Outcome, name: str, places: list[int]
 ) -> list[tuple[Floats, Slip]]:
     """What each slip makes of some places in one quantity, if it bears on that quantity."""
-    bearing = (slip for slip in slips if not slip.only or name in slip.only)
+    bearing = (slip for slip in slips if slip.bears_on(name))
     results = ((outcome(slip).get(name), slip) for slip in bearing)
     return [(result[places], slip) for result, slip in results if result is not None]

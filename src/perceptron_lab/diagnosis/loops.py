@@ -5,20 +5,44 @@ from collections.abc import Callable
 from perceptron_lab.formulas.tree import ONE, Formula, replaced
 from perceptron_lab.rules.learner import H, Z, slope_of
 from perceptron_lab.rules.plan import Plan
-from perceptron_lab.rules.step_source import StepSource, Wiring, lines, under
+from perceptron_lab.rules.step_source import StepSource
+from perceptron_lab.rules.templates import lines, under
+from perceptron_lab.rules.update_source import UpdateSource
+from perceptron_lab.rules.wiring import Place, Wiring
+
+
+class Rewired(UpdateSource):
+    """The update, with its weights and inputs found in another way."""
+
+    def __init__(self, plan: Plan, wiring: type[Wiring]) -> None:
+        super().__init__(plan)
+        self.wirings = {
+            layer: wiring(plan, depth, True) for depth, layer in enumerate(self.layout.layers)
+        }
+
+    def of_unit(self, wiring: Wiring, gain: Formula, hot: bool) -> str:
+        return super().of_unit(self.wirings[wiring.layer], gain, hot)
+
+    def add_to_sums(self, wiring: Wiring) -> str:
+        return super().add_to_sums(self.wirings[wiring.layer])
 
 
 class Ones(Wiring):
-    def x(self, j: object) -> str:
+    def x(self, j: Place) -> str:
         return "1.0"
 
 
 class WithoutInputs(StepSource):
     """The update has no x_j."""
 
-    def wiring(self, depth: int, updating: bool = False) -> Wiring:
-        wiring = super().wiring(depth, updating)
-        return Ones(*wiring) if updating else wiring
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.updates = Rewired(plan, Ones)
+
+
+class ChosenWeight(Wiring):
+    def each_weight(self, body: Callable[[Place], str], first: int, stop: int, hot: bool) -> str:
+        return super().each_weight(lambda j: under(f"if chosen == {j}:", body(j)), first, stop, hot)
 
 
 class OutputForEachWeight(StepSource):
@@ -28,36 +52,33 @@ class OutputForEachWeight(StepSource):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.in_variables = False
+        self.updates = Rewired(plan, ChosenWeight)
 
-    def each_weight(self, first: int, width: int, body: Callable[[str], str], inner: bool) -> str:
-        return under(f"if {first} <= chosen < {width}:", body("chosen"))
-
-    def add_to_average(self, inner: bool) -> str:
-        return ""
-
-    def learn(self, depth: int) -> str:
-        return under(
-            f"for turn in range({self.count}):",
-            f"chosen = (turn + {self.first}) % {self.count}",
-            self.single_unit(),
-            super().learn(depth),
-        )
+    def single_unit(self, learn: str) -> str:
+        count = self.layout.weight_count
+        choose = f"chosen = (turn + {self.first}) % {count}"
+        return under(f"for turn in range({count}):", choose, super().single_unit(learn))
 
 
 class OutputForEachWeightBiasLast(OutputForEachWeight):
     first = 1
 
 
+class FirstLayerOnly(UpdateSource):
+    def of_layer(self, depth: int) -> str:
+        return "" if depth else super().of_layer(depth)
+
+
 class UpdatesOnTheWayBack(StepSource):
     """A layer's weights change before the δs of the layer below are found."""
 
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.updates = FirstLayerOnly(plan)
+
     def backward(self, depth: int) -> str:
         begin = "t, changed = float(counters[APPLIED] + place - start), False"
-        return lines(begin, super().learn(depth + 1), super().backward(depth))
-
-    def learn(self, depth: int) -> str:
-        return "" if depth else super().learn(depth)
+        return lines(begin, UpdateSource(self.plan).of_layer(depth + 1), super().backward(depth))
 
 
 class WithoutHiddenSlope(StepSource):
@@ -76,24 +97,27 @@ class HiddenSlopeAtOutput(StepSource):
         return slope_at_output(self.learner.hidden)
 
 
-class PlainFloats(StepSource):
-    """Nothing is put right to what it is on paper, so rounding decides a tie."""
-
-    total = ""  # source for z, from the lists `a` of weights and `b` of inputs
-
-    def __init__(self, plan: Plan) -> None:
-        super().__init__(plan)
-        self.in_variables = False
-
+class Unsettled(UpdateSource):
     def settled(self, total: str, change: str) -> str:
         return total
 
+
+class PlainFloats(StepSource):
+    """Nothing is put right to what it is on paper, so rounding decides a tie."""
+
+    adding = ""  # source for z, from the lists `a` of weights and `b` of inputs
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.updates = Unsettled(plan)
+
+    def tie(self, wiring: Wiring) -> str:
+        return ""
+
     def weighted_sum(self, wiring: Wiring) -> str:
-        width = wiring.layer.width
-        return lines(
-            f"a, b = list(w[{wiring.at} :][:{width}]), list({wiring.array}[row : row + {width}])",
-            self.total,
-        )
+        places = [j if wiring.is_written_out else str(j) for j in range(wiring.width)]
+        weights, inputs = (wiring.own("w", j) for j in places), map(wiring.x, places)
+        return lines(f"a, b = [{', '.join(weights)}], [{', '.join(inputs)}]", self.adding)
 
 
 # The rounding depends on how a program adds, and on where it puts the bias.
@@ -108,7 +132,7 @@ PLACES_OF_BIAS = (
     "bias = a.pop(0) * b.pop(0)\n{}\nz += bias",
 )
 PLAIN_FLOATS = [
-    type("PlainFloats", (PlainFloats,), {"total": place.format(way)})
+    type("PlainFloats", (PlainFloats,), {"adding": place.format(way)})
     for place in PLACES_OF_BIAS
     for way in WAYS_TO_ADD
 ]

@@ -45,6 +45,9 @@ class Slip:
     is_convention: bool = False  # it is no mistake, in a course that does so
     only: tuple[str, ...] = ()  # the quantities that its words are about, if not all
 
+    def bears_on(self, quantity: str) -> bool:
+        return not self.only or quantity in self.only
+
 
 def one_of_each(found: list[Slip]) -> list[Slip]:
     """The first with each name."""
@@ -226,7 +229,7 @@ def update_slips(setup: Setup) -> Iterator[Slip]:
     words = (
         f"You forgot α, which is {number(settings.alpha)}{' at first' if settings.decay else ''}."
     )
-    yield by_settings("α forgotten", words, setup, alpha=1.0, decay=0.0)
+    yield Slip("α forgotten", words, setup.tuned(alpha=1.0, decay=0.0))
     if settings.decay:
         words = (
             f"α has decayed: it is α·C/(C + t) after t updates, with C = {number(settings.decay)}."
@@ -263,10 +266,7 @@ def input_slips(setup: Setup) -> Iterator[Slip]:
         )
         yield by_settings("bias not updated", words, setup, fixed_bias=True)
     words = "You left out x_j: each weight's change is multiplied by its own input."
-    if setup.layout.is_single and not setup.problem.batched:
-        bare: dict[Formula, Formula] = {Name("push"): Name("delta")}
-        update = tuple(Assignment(name, replaced(v, bare)) for name, v in setup.learner.update)
-        yield Slip("x_j forgotten", words, with_formulas(setup, update=update))
+    yield Slip("x_j forgotten", words, setup, loops.WithoutInputs)
     if setup.problem.batched:
         yield from batch_slips(setup)
     elif setup.layout.is_single:
@@ -290,6 +290,8 @@ def slips(setup: Setup) -> Iterator[Slip]:
 
 
 def program_slips(setup: Setup) -> Iterator[Slip]:
+    words = "Your weights never change. Is the update stored, and in an array of real numbers?"
+    yield Slip("no update", words, unchanging(setup))
     if setup.learner.has_ties and setup.layout.is_single:
         words = (
             "This is a floating-point tie, and your rule is right. On paper z is exactly 0 here, "
@@ -302,8 +304,6 @@ def program_slips(setup: Setup) -> Iterator[Slip]:
     if setup.learner.counts_mistakes and "f" in names_in(setup.learner.delta):
         words = "You update on every example. An example that is right changes nothing."
         yield Slip("needless update", words, with_formulas(setup, delta=F))
-    words = "Your weights never change. Is the update stored, and in an array of real numbers?"
-    yield Slip("no update", words, unchanging(setup))
 
 
 def paper_slips(setup: Setup, has_delta: bool) -> Iterator[Slip]:

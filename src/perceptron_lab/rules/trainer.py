@@ -104,5 +104,5 @@ class Trainer:
         if self.train:
             return self.train(*self.arrays, *self.numbers, steps, record, tape)
         views = [array.data for array in self.arrays]  # these give plain floats, which are faster
-        train = loop.interpreted(self.plan, self.recipe[1])
+        train = loop.interpreted(self.plan, self.recipe[1])  # type: ignore[arg-type]
         return train(*views, *self.numbers, steps, record, tape.data)

@@ -1,0 +1,73 @@
+"""A finding in words, with our working for the step beside the student's numbers."""
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any
+
+from perceptron_lab.checking.finding import Finding
+from perceptron_lab.explain.flags import as_flags
+from perceptron_lab.explain.formats import Text
+from perceptron_lab.explain.symbols import weight_name
+from perceptron_lab.explain.trace import text_lines
+from perceptron_lab.run.run import Run
+from perceptron_lab.text import count, number
+from perceptron_lab.work import complete
+
+MOST_SHOWN = 12  # weights
+NO_CAUSE = (
+    "No slip or convention that we know explains all your lines. Check that your data, α and start "
+    "weights are ours. Then print z, h and δ at this step, and compare them with our working."
+)
+
+
+def step_to_show(finding: Finding) -> int:
+    return finding.parting or finding.step
+
+
+def fields(finding: Finding) -> dict[str, Any]:
+    """For JSON, which has no number for a weight that has overflowed."""
+    found: dict[str, Any] = {"agrees": finding.agrees}
+    if not finding.agrees:
+        found |= {"line": finding.line, "step": finding.step}
+        for name, weights in ("expected", finding.expected), ("got", finding.got):
+            found[name] = [w if isfinite(w) else None for w in weights or ()]
+        options = as_flags(finding.options) or None
+        found |= {"cause": finding.cause, "slip": finding.slip, "options": options}
+    return found | {"lines": finding.lines, "printed": finding.printed}
+
+
+def side_by_side(finding: Finding, run: Run) -> tuple[list[str], list[list[str]]]:
+    """Of many weights, those that differ most."""
+    problem, ours, theirs = run.setup.problem, finding.expected or [], finding.got or []
+    by_size = sorted(range(len(ours)), key=lambda k: -abs(ours[k] - theirs[k]))
+    rows = [
+        [weight_name(problem, problem.shown_weights[k])]
+        + [number(value, 10) for value in (ours[k], theirs[k])]
+        + [number(round(theirs[k] - ours[k], 12), 3)]
+        for k in sorted(by_size[:MOST_SHOWN])
+    ]
+    return ["weight", "ours", "yours", "yours − ours"], rows
+
+
+def report(finding: Finding, run: Run, style: Text) -> Iterator[str]:
+    """It takes the run to the step that it shows."""
+
+    def paragraph(text: str) -> str:
+        return style.prose([text])
+
+    read = f"We read {count(finding.lines, 'line')} of weights, as printed {finding.printed}."
+    complete(run.go(step_to_show(finding), judged=False))
+    if finding.agrees:
+        yield paragraph(f"Your weights agree with ours, up to step {finding.step:,}. {read}")
+        return
+    when = f"after step {finding.step:,}" if finding.step else "at the start"
+    if finding.has_ended:
+        when = f"but our run makes no update after step {finding.step - 1:,}"
+    yield paragraph(f"Line {finding.line:,} is the first that differs, {when}. {read}")
+    yield style.table(*side_by_side(finding, run))
+    if finding.step and run.state.step == step_to_show(finding):
+        earlier = ", where the two runs part" if run.state.step != finding.step else ""
+        yield paragraph(f"Our working for step {run.state.step:,}{earlier}:")
+        working = text_lines(run, run.state.step).rstrip("\n")
+        yield from map(style.paragraph, [working] if type(style) is Text else working.split("\n"))
+    yield paragraph(f"Cause: {finding.cause}" if finding.cause else NO_CAUSE)
