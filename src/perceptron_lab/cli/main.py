@@ -11,6 +11,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from perceptron_lab.cli.figure import figure
 from perceptron_lab.cli.options import (
     DATA,
     Request,
