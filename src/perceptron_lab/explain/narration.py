@@ -26,13 +26,17 @@ def narrate(step: Step) -> str:
     outcome = "the weights changed" if step.updated else "nothing changed"
     if step.setup.settings.classes:
         said, true = class_names(step)
-        return f"{row} is {true}, and the greatest z was that of {said}; {outcome}."
+        if said == true:
+            return f"{row} was right: {true} had the greatest z; {outcome}."
+        return f"{row} was wrong: it is {true}, but {said} had the greatest z."
     if not (learner.rule and learner.is_plain):
         return f"{row}: h = {h}, f = {f} and δ = {number(step.delta, 4)}; {outcome}."
     if not step.delta:
         return f"{row} was right: h and f are both {f}, so nothing changes."
     way = "toward" if step.delta * step.alpha > 0 else "away from"
     effect = f"so w moved {way} x" if step.updated else "but no weight could move"
+    if learner.kernel and step.updated:
+        effect = f"so its count went {'up' if way == 'toward' else 'down'}"
     if not learner.has_discrete_h:
         return f"{row}: h = {h} is {'below' if step.delta > 0 else 'above'} f = {f}, {effect}."
     if learner.goal == "one pass":

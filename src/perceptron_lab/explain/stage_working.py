@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.equations import Room
 from perceptron_lab.explain.rule import h_text, in_symbols
-from perceptron_lab.explain.stages import Moment, Stage
+from perceptron_lab.explain.stages import Stage
 from perceptron_lab.explain.symbols import Line, sub, unit_name
 from perceptron_lab.explain.updates import batch_lines, unit_lines, unit_values
 from perceptron_lab.explain.working import (
@@ -23,7 +23,6 @@ from perceptron_lab.rules.learner import Z, is_joint, slope_of
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector
 
-PHASES = {"z": "forward", "h": "forward", "loss": "loss", "delta": "backward", "update": "update"}
 MOST_LISTED = 60  # numbers in a vector that a student is to work from
 
 
@@ -32,6 +31,11 @@ def value_name(step: Step, stage: Stage) -> str:
     name = name_of(step, stage.unit)
     of_unit = "" if step.setup.layout.is_single else f"({name})"
     return {"h": name, "loss": "Loss", "z": f"z{of_unit}", "delta": f"δ{of_unit}"}[stage.kind]
+
+
+def phase(step: Step, stage: Stage) -> str:
+    back = "gradient" if step.setup.learner.is_surface else "backward"
+    return {"z": "forward", "h": "forward", "delta": back}.get(stage.kind, stage.kind)
 
 
 def output_formula(step: Step, unit: Unit) -> Formula:
@@ -55,7 +59,7 @@ def sum_in_symbols(step: Step, unit: Unit) -> str:
 
 
 def formula_text(step: Step, stage: Stage) -> str:
-    """The stage in symbols. That of an update is the rule itself, which is always on show."""
+    """The stage in symbols. An update has none here, since the rule is always on show."""
     setup, learner, (kind, unit) = step.setup, step.setup.learner, stage
     if kind == "update":
         return ""
@@ -162,15 +166,10 @@ def givens(step: Step, stage: Stage, digits: int) -> list[str]:
     return named(*sorted(names_in(formula) & values.keys() if formula else "fh"))
 
 
-def stage_lines(moment: Moment, room: Room) -> Iterator[Line]:
-    step, stage = moment.step, moment.stage
-    assert stage
+def stage_lines(step: Step, stage: Stage, room: Room) -> Iterator[Line]:
     if formula := formula_text(step, stage):
         yield [(formula, "text")]
-    if moment.is_asked:
-        yield from ([(given, "text")] for given in givens(step, stage, max(room.digits, 6)))
-    else:
-        yield from results(step, stage, room)
+    yield from results(step, stage, room)
 
 
 def sentence(step: Step, stage: Stage) -> str:

@@ -177,6 +177,14 @@ def several_units(step: Step, room: Room) -> Iterator[Line]:
         yield from unit_lines(step, unit, room)
 
 
+def classes_in_brief(step: Step, room: Room) -> Iterator[Line]:
+    """With a unit for each class: all their z on one line, and all their δ on another."""
+    yield from fitted(room, lambda d: equation("z", vector(step.zs, d, 10)))
+    yield from fitted(room, lambda d: equation("δ", vector(step.deltas, d, 10)))
+    for unit in learning_units(step):
+        yield from unit_lines(step, unit, room)
+
+
 def single_unit(step: Step, room: Room, with_sum: bool) -> Iterator[Line]:
     learner, (unit,) = step.setup.learner, step.setup.layout.units
     if with_sum and len(step.x) <= LONGEST_SUM:
@@ -221,8 +229,10 @@ def full_working(step: Step, room: Room, with_sum: bool = True) -> Iterator[Line
         yield from gradient_lines(step, room) if with_sum else ()
     elif step.setup.layout.is_single:
         yield from single_unit(step, room, with_sum)
-    else:
+    elif with_sum or step.setup.layout.is_network:
         yield from several_units(step, room)
+    else:
+        yield from classes_in_brief(step, room)
     yield from batch_lines(step, step.setup.layout.units, room)
 
 

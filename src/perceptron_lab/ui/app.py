@@ -5,12 +5,10 @@ import sys
 import threading
 from collections.abc import Callable
 
-from rich.console import RenderableType
 from rich.style import Style
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.driver import Driver
-from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -19,6 +17,7 @@ from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.events import deliver
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.pacing import SLOW_LINK, Pacer
+from perceptron_lab.ui.textual_internals import SelfDrawingApp
 from perceptron_lab.ui.wire import Wire, segments
 
 
@@ -31,7 +30,7 @@ class Board(Widget):
         return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width, Style())
 
 
-class LabApp(App[None]):
+class LabApp(SelfDrawingApp):
     ENABLE_COMMAND_PALETTE = False
     TITLE = "Perceptron Lab"
 
@@ -88,14 +87,9 @@ class LabApp(App[None]):
             self.pacer.wake()
 
     def show(self, frame: Canvas) -> int:
-        if self.is_headless or self._driver is None:
+        if not (terminal := self.terminal):
             self.board.strips = tuple(map(Strip, segments(frame, self.lab.style)))
             self.board.refresh()
             return 0
-        self._driver.write(text := self.wire.update(frame, self.lab.style))
+        terminal.write(text := self.wire.update(frame, self.lab.style))
         return len(text.encode())
-
-    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
-        """Textual would send whole lines. `show` sends only the cells that changed."""
-        if self.is_headless:
-            super()._display(screen, renderable)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 from textual.drivers.linux_driver import LinuxDriver
 
 from perceptron_lab.ui.keyboard import InputParser
+from perceptron_lab.ui.textual_internals import app_of
 
 if TYPE_CHECKING:
     from perceptron_lab.ui.app import LabApp
@@ -24,7 +25,7 @@ class ForgivingDriver(LinuxDriver):
                 except OSError:
                     data = b""
                 if not data:
-                    cast("LabApp", self._app).hang_up()
+                    cast("LabApp", app_of(self)).hang_up()
                 text = decode(data)
             for event in parser.feed(text) if text else parser.tick():
                 self.process_message(event)

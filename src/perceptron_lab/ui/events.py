@@ -3,11 +3,11 @@
 from typing import TypeGuard
 
 from textual import events
-from textual._keyboard_protocol import MODIFIER_FUNCTIONAL_KEYS
 from textual.message import Message
 
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.textual_internals import MODIFIER_FUNCTIONAL_KEYS
 
 # The kitty keyboard protocol also reports keys that type nothing.
 SILENT_KEYS = {*MODIFIER_FUNCTIONAL_KEYS, "caps_lock", "num_lock", "scroll_lock", "print_screen"}

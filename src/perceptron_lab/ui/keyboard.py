@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from time import monotonic
 
 from textual import events
-from textual._xterm_parser import XTermParser
 from textual.constants import ESCAPE_DELAY
 from textual.message import Message
+
+from perceptron_lab.ui.textual_internals import XTermParser
 
 ESC = "\x1b"
 UNFINISHED = re.compile(r"\x1b(O|\[[0-?]{0,40}\$?)?\Z")  # the start of an escape sequence

@@ -39,7 +39,8 @@ def narration(lab: Lab) -> Line:
     if lab.viewing.stage and (moment := lab.moment) and moment.stage:
         return [(sentence(moment.step, moment.stage), "text")]
     if lab.quiz.question:
-        return [(f"Row {lab.quiz.question.row + 1} is next. What will the rule do?", "changed")]
+        row = "" if run.setup.learner.is_surface else f"Row {lab.quiz.question.row + 1} is next. "
+        return [(f"{row}What will the rule do?", "changed")]
     if run.last_edit:
         said = describe_edit(run, run.applied - 1)
         is_word = said.split()[0] in ("row", "weights")  # and not a symbol

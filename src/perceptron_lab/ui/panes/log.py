@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.equations import Room
 from perceptron_lab.explain.narration import describe_edit
-from perceptron_lab.explain.rule import hypothesis_text, in_symbols, rule_formula
-from perceptron_lab.explain.stage_working import PHASES, stage_lines
-from perceptron_lab.explain.stages import Moment
-from perceptron_lab.explain.symbols import Line, plain, unit_name
-from perceptron_lab.explain.working import headline, name_of, working
+from perceptron_lab.explain.rule import hypothesis_text, rule_formula
+from perceptron_lab.explain.stage_working import phase, stage_lines
+from perceptron_lab.explain.stages import Moment, Stage
+from perceptron_lab.explain.symbols import Line, plain
+from perceptron_lab.explain.working import headline, working
 from perceptron_lab.run.step import Step
-from perceptron_lab.text import count, number, vector
+from perceptron_lab.text import count, number
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.lettering import wrapped
+from perceptron_lab.ui.panes import question
 from perceptron_lab.views.memo import remembered
 
 Row = tuple[int, Line]  # with the step that it belongs to
@@ -66,59 +66,27 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
     return [(number, line) for line in lines]
 
 
-def question(step: Step, area: Canvas) -> list[Line]:
-    """All that is needed to work the step out, and nothing that it finds."""
-    setup, learner, first = step.setup, step.setup.learner, 0 if step.x[0] else 1
-    layout, last = setup.layout, setup.layout.units[-1]
-
-    def listed(name: str, values: Floats, ink: str = "text") -> Line:
-        return [(f"{name} = {vector(values[first:], 6, 60)}", ink)]
-
-    lines = [[*example(step), (f"  α = {number(step.alpha)}  ", "text"), ("h = ?", "changed")]]
-    below = "K" if learner.kernel else unit_name(layout.sizes, last.layer - 1, 1)[0]
-    lines.append(listed(below, step.inputs(last)))
-    for unit in layout.units[-layout.outputs :][-area.height :]:
-        name = "w" if layout.outputs == 1 else f"{name_of(step, unit)}.w"
-        lines.append(listed(name, step.before.w[unit.weights]))
-    memories = zip(learner.memories, step.before.memories, strict=True)
-    lines += [listed(name, memory[last.weights]) for name, memory in memories]
-    if setup.problem.batched:
-        so_far = step.before.total[last.weights] * (step.term[0] > 1)
-        lines.append([("term {} of {}; ".format(*step.term), "dim"), *listed("Σ so far", so_far)])
-    if not learner.has_plain_delta:
-        lines.append([(f"δ = {in_symbols(setup, learner.delta)}", "dim")])
-    return [part for line in lines for part in area.wrap(line, 1)]
-
-
-def example(step: Step) -> Line:
-    """A step's number, its row and its target."""
-    setup = step.setup
-    if setup.learner.is_surface:
-        return [(f"{step.number}  ", "strong"), (f"w = {vector(step.before.w, 4, 6)}", "text")]
-    if setup.settings.classes:
-        target = f"is {setup.settings.classes[step.targets.argmax()]}"
-    else:
-        target = f"f = {number(step.f) if len(step.targets) == 1 else vector(step.targets, 4, 4)}"
-    return [(f"{step.number}  ", "strong"), (f"row {step.row + 1}  {target}", "text")]
+def stage_text(area: Canvas, lab: Lab, step: Step, stage: Stage) -> list[Line]:
+    """It runs one line past the area, if it is that long."""
+    width, digits = area.width - (5 if area.ascii else 2), lab.viewing.digits
+    heading = question.example(step)
+    if stage.kind == "update" and not step.setup.learner.is_surface:
+        delta = number(step.deltas[stage.unit.index], digits)
+        heading += [(f"  α = {number(step.alpha, digits)}  δ = {delta}", "text")]
+    working = islice(stage_lines(step, stage, Room(width, digits)), area.height + 1)
+    lines = [part for line in working for part in folded(line, width)]
+    return [heading, *lines] if len(lines) < area.height else lines
 
 
 def draw_stage(box: Box, lab: Lab, moment: Moment) -> None:
     assert moment.stage and moment.place is not None
-    inner, step, (kind, unit) = box.inner, moment.step, moment.stage
-    width = inner.width - (5 if inner.ascii else 2)
-    heading = example(step)
-    if kind == "update" and not (moment.is_asked or step.setup.learner.is_surface):
-        delta = number(step.deltas[unit.index], lab.viewing.digits)
-        heading += [(f"  α = {number(step.alpha, lab.viewing.digits)}  δ = {delta}", "text")]
-    working = islice(stage_lines(moment, Room(width, lab.viewing.digits)), inner.height + 1)
-    lines = [part for line in working for part in folded(line, width)]
-    if moment.is_asked and len(lines) >= inner.height:  # the givens run on, to save lines
-        lines = inner.wrap([("   ".join(map(plain, stage_lines(moment, Room(width)))), "text")], 1)
-    lines = [heading, *lines] if len(lines) < inner.height else lines
-    inner.write_lines(1, 0, lines)
-    place: Line = [(PHASES[kind], "changed")]
+    inner, step = box.inner, moment.step
+    asked = question.lines(lab, inner.width - 2, inner.ascii)
+    inner.write_lines(1, 0, lines := asked or stage_text(inner, lab, step, moment.stage))
+    place: Line = [(phase(step, moment.stage), "changed")]
     place += [(f" · stage {moment.place + 1} of {len(moment.stages.order):,}", "dim")]
-    more: Line = [("z", "key"), (" shows more · ", "dim")] if len(lines) > inner.height else []
+    is_long = len(lines) > inner.height and not (asked or lab.viewing.zoomed)
+    more: Line = [("z", "key"), (" shows more · ", "dim")] if is_long else []
     box.label(box.bottom, more + place, place)
 
 
@@ -141,7 +109,7 @@ def draw(area: Canvas, lab: Lab) -> None:
     if moment and lab.viewing.stage and not focused:
         return draw_stage(box, lab, moment)
     if lab.quiz.question:
-        return inner.write_lines(1, 0, question(lab.quiz.question, inner))
+        return inner.write_lines(1, 0, question.lines(lab, inner.width - 2, inner.ascii))
     chosen, first = lab.viewing.entry if focused else (state.step, None)
     chosen = min(chosen, state.step)
     earliest = max(chosen - inner.height, 1)

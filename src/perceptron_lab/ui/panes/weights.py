@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.stages import Moment
-from perceptron_lab.explain.symbols import Line, Span, feature_name, weight_name
+from perceptron_lab.explain.symbols import Line, Span, feature_name, plain, weight_name
 from perceptron_lab.rules.state import State
 from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import vector
@@ -108,6 +108,8 @@ def positions_on_show(lab: Lab, moment: Moment | None, lines: int) -> range:
         first = moment.stage.unit.weights.start
     elif lab.quiz.question:  # it is about the last unit
         first = units[-1].weights.start
+    elif moment and setup.settings.classes and viewing.unit is None and not setup.layout.is_network:
+        first = units[moment.step.targets.argmax()].weights.start  # the row's own class
     else:
         first = units[min(viewing.unit or 0, len(units) - 1)].weights.start
     if moment and setup.learner.kernel and setup.layout.is_single:
@@ -183,9 +185,10 @@ def draw_table(
         for column in columns:
             text, ink = column.cell(j, width)
             line += [(" " + text.rjust(width), ink)]
-        aside = row.part(row.write(0, 0, line) + 1, 0)
-        if aside.width >= 5:
-            aside.write_right(0, [(aside.cut(meaning(setup, j), aside.width - 1), "faint")], 1)
+        row.write(0, 0, line)
+        aside, words = row.part(row.length(plain(line).rstrip()) + 1, 0), meaning(setup, j)
+        if aside.width > min(aside.length(words), 7):
+            aside.write_right(0, [(aside.cut(words, aside.width - 1), "faint")], 1)
         row.spot("weight", j)
         if lab.viewing.focus == "weights" and j == lab.viewing.weight:
             row.tint("chosen")

@@ -1,0 +1,80 @@
+"""What the Log pane shows while a prediction is asked for: all that is needed to work it out."""
+
+from perceptron_lab.arrays import Floats
+from perceptron_lab.explain.rule import in_symbols, rule_formula
+from perceptron_lab.explain.stage_working import MOST_LISTED, formula_text, givens
+from perceptron_lab.explain.stages import Stage
+from perceptron_lab.explain.symbols import Line, unit_name
+from perceptron_lab.explain.working import name_of
+from perceptron_lab.run.step import Step
+from perceptron_lab.text import number, vector
+from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.lettering import spelt, wrapped
+
+GAP = "   "
+
+
+def example(step: Step) -> Line:
+    """A step's number, its row and its target."""
+    setup = step.setup
+    if setup.learner.is_surface:
+        return [(f"{step.number}  ", "strong"), (f"w = {vector(step.before.w, 4, 6)}", "text")]
+    if setup.settings.classes:
+        target = f"is {setup.settings.classes[step.targets.argmax()]}"
+    else:
+        target = f"f = {number(step.f) if len(step.targets) == 1 else vector(step.targets, 4, 4)}"
+    return [(f"{step.number}  ", "strong"), (f"row {step.row + 1}  {target}", "text")]
+
+
+def rule_lines(step: Step) -> list[Line]:
+    """The plain rule fits on the pane's edge. Another may not."""
+    if step.setup.learner.is_plain:
+        return []
+    return [[(part, "dim")] for part in rule_formula(step.setup).split("; ")]
+
+
+def of_step(step: Step) -> list[Line]:
+    setup, learner = step.setup, step.setup.learner
+    layout, last, first = setup.layout, setup.layout.units[-1], 0 if step.x[0] else 1
+
+    def listed(name: str, values: Floats) -> Line:
+        return [(f"{name} = {vector(values[first:], 6, MOST_LISTED)}", "text")]
+
+    lines = [[*example(step), (f"  α = {number(step.alpha)}", "text")]]
+    if not learner.is_surface:
+        below = "K" if learner.kernel else unit_name(layout.sizes, last.layer - 1, 1)[0]
+        lines[0] += [("  h = ?", "changed")]
+        lines.append(listed(below, step.inputs(last)))
+        for unit in layout.units[-layout.outputs :]:
+            name = "w" if layout.outputs == 1 else f"{name_of(step, unit)}.w"
+            lines.append(listed(name, step.before.w[unit.weights]))
+    memories = zip(learner.memories, step.before.memories, strict=True)
+    lines += [listed(name, memory[last.weights]) for name, memory in memories]
+    if setup.problem.batched:
+        so_far = step.before.total[last.weights] * (step.term[0] > 1)
+        lines.append([("term {} of {}; ".format(*step.term), "dim"), *listed("Σ so far", so_far)])
+    if not learner.is_surface and "δ" in rule_formula(setup):
+        lines.append([(f"δ = {in_symbols(setup, learner.delta)}", "dim")])
+    return lines + rule_lines(step)
+
+
+def of_stage(step: Step, stage: Stage, width: int, ascii: bool) -> list[Line]:
+    """Several short givens share a line."""
+    formulas = (
+        rule_lines(step) if stage.kind == "update" else [[(formula_text(step, stage), "dim")]]
+    )
+    rows: list[str] = []
+    for given in givens(step, stage, 6):
+        if rows and len(spelt(rows[-1] + GAP + given, ascii)) <= width:
+            rows[-1] += GAP + given
+        else:
+            rows.append(given)
+    return [example(step), *formulas, *([(row, "text")] for row in rows)]
+
+
+def lines(lab: Lab, width: int, ascii: bool) -> list[Line]:
+    if not (lab.quiz.question and (moment := lab.moment) and moment.stage):
+        return []
+    step = moment.step
+    found = of_stage(step, moment.stage, width, ascii) if lab.viewing.stage else of_step(step)
+    return [part for line in found for part in wrapped(line, width, ascii)]

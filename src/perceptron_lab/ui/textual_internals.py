@@ -1,0 +1,27 @@
+"""Every use of Textual's private names. Check this file first when Textual is upgraded."""
+
+from rich.console import RenderableType
+from textual._keyboard_protocol import MODIFIER_FUNCTIONAL_KEYS
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.driver import Driver
+from textual.screen import Screen
+
+__all__ = ["MODIFIER_FUNCTIONAL_KEYS", "SelfDrawingApp", "XTermParser", "app_of"]
+
+
+class SelfDrawingApp(App[None]):
+    """An app that writes to its terminal itself. Textual draws it only for screenshots."""
+
+    @property
+    def terminal(self) -> Driver | None:
+        return None if self.is_headless else self._driver
+
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        """Textual would send whole lines, and not just the cells that changed."""
+        if self.is_headless:
+            super()._display(screen, renderable)
+
+
+def app_of(driver: Driver) -> App[object]:
+    return driver._app

@@ -1,0 +1,114 @@
+"""What the panes show of each kind of learner, and how they share the screen."""
+
+import pytest
+from screens import Screen
+
+from perceptron_lab.data.source import Source
+from perceptron_lab.data.table import numeric_table
+from perceptron_lab.rules import hypothesis
+from perceptron_lab.run.run import Run
+from perceptron_lab.ui.first_problem import first_problem
+from perceptron_lab.ui.screen import frame_of
+
+
+def size_of(screen, name):
+    spot = next(s for s in frame_of(screen.lab).spots if (s.kind, s.value) == ("pane", name))
+    return spot.width, spot.height
+
+
+def test_the_first_step_of_the_first_problem_mends_a_wrong_point():
+    run = Run(first_problem())
+    step, problem = run.step(1), run.setup.problem
+    assert step.was_wrong and step.after.w.tolist() == [1.5, 1.5, -0.5]
+    assert not hypothesis.count_wrong(problem, step.after.w, problem.X[:1], problem.F[:1])
+
+
+def test_many_classes_are_named_and_edited_by_name():
+    screen = Screen("iris", (140, 40), classes="all").press("g :51")
+    assert "versicolor versicolor ✗→✓" in screen.pane("data")
+    assert "says setosa is versicolor ✗" in screen.pane("log")
+    assert "Row 51: 7, 3.2, 4.7, 1.4, versicolor" in screen.press("tab enter")
+    assert "End the row with its class" in screen.press(":1,2,3,4,0")
+    assert "▶" not in screen.press(":1,2,3,4,Virginica").pane("data")
+    assert "51 1 2 3 4 virginica" in screen.pane("data")
+    assert "51 1 2 3 4 setosa" in screen.press("o").pane("data")
+
+
+def test_a_target_with_several_classes_gets_a_unit_for_each():
+    screen = Screen("penguins").press("s t t enter :species escape")
+    assert screen.lab.run.setup.settings.classes == ("Adelie", "Chinstrap", "Gentoo")
+
+
+def test_a_kernel_shows_each_rows_count():
+    """Every row of the first epoch is a mistake, and so is row 1 again."""
+    screen = Screen("xor", kernel="(1+dot)^2").press("g :5")
+    assert "count" in screen.pane("data") and "▶1 0 0 −2 −1" in screen.pane("data")
+    assert "its count went down" in screen
+
+
+def test_the_average_stands_beside_the_weights():
+    """w₀ is −1 after each of three steps, and then 0."""
+    screen = Screen(average=True).press("e")
+    assert "average" in screen.pane("weights") and "w₀ 0 ▲ 1 −0.75" in screen.pane("weights")
+
+
+def test_with_no_bias_there_is_no_w0():
+    screen = Screen(x0=0).press("w :2,3 tab tab up enter :5")
+    assert screen.lab.run.state.w.tolist() == [0, 5, 3]
+    assert "w₀" not in screen.pane("weights")
+
+
+def test_scaling_is_told_and_the_files_own_units_are_shown():
+    """The rows lie on y = 1 + x/100."""
+    rows = [(1000, 11), (2000, 21), (3000, 31), (5000, 51)]
+    screen = Screen(Source(numeric_table("far", "xy", rows)), batch="all")
+    assert "Standardised the features" in screen and "standardised" in screen.lines[1]
+    assert "2 2000 21" in screen.pane("data")
+    lines = screen.press("g :2000").pane("weights").splitlines()
+    assert "unscaled" in lines[0] and " 1 " in lines[1] and " 0.01 " in lines[2]
+
+
+def test_a_perceptron_that_never_converges_shows_its_best_weights():
+    screen = Screen("xor", weights="-0.5,1,1").press("f")
+    assert "best (−0.5, 1, 1)" in screen and "best 1/4" in screen
+
+
+def test_a_surface_has_no_data_and_opens_in_weight_space():
+    for screen in Screen("surface"), Screen().press("5 d end up up enter"):
+        assert screen.lab.viewing.view == "weights"
+        assert "∂Loss/∂w₂ = 3.6·w₂" in screen.pane("rule") and "Data" not in screen
+    assert "no rows" in screen.press("n")
+
+
+def test_a_new_point_is_classified_and_not_added():
+    screen = Screen(weights="-3,2,2").press("X :1,3/4")
+    assert "(1, 0.75) gives z = 0.5 and h = 1: class 1." in screen
+    assert "4 rows" in screen
+    assert "A point needs 2 numbers" in screen.press("X :1")
+
+
+def test_a_key_shows_the_digits_in_full():
+    screen = Screen(weights="1/3,0,0").press("space")
+    assert "−0.6667 " in screen.pane("weights") and "−0.6667 " in screen.pane("log")
+    screen.press("#")
+    assert "−0.666666666667" in screen.pane("weights") and "−0.666666666667" in screen.pane("log")
+
+
+def test_the_errors_history_has_a_scale():
+    pane = Screen().press("f").pane("weights")
+    assert "3/4┤" in pane and "0┤" in pane and "steps 0 to 24" in pane
+
+
+@pytest.mark.parametrize("size", [(120, 36), (200, 55)])
+def test_four_rows_take_little_of_a_large_screen(size):
+    width, height = size_of(Screen(size=size), "data")
+    assert width * height < size[0] * size[1] / 15
+
+
+def test_a_zoomed_weights_pane_fills_its_width():
+    assert "a₂₀.w₂" in Screen("xor", (160, 40), hidden=20).press("tab tab z").pane("weights")
+
+
+def test_a_rejected_entry_is_marked():
+    screen = Screen().press("l enter :0.9")
+    assert "✗ 0.9" in screen and "nswer: 0.9" not in screen
