@@ -24,7 +24,7 @@ def test_the_first_step_of_the_first_problem_mends_a_wrong_point():
 
 
 def test_many_classes_are_named_and_edited_by_name():
-    screen = Screen("iris", (140, 40), classes="all").press("g :51")
+    screen = Screen("iris", (160, 40), classes="all").press("g :51")
     assert "versicolor versicolor ✗→✓" in screen.pane("data")
     assert "says setosa is versicolor ✗" in screen.pane("log")
     assert "Row 51: 7, 3.2, 4.7, 1.4, versicolor" in screen.press("tab enter")

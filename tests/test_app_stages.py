@@ -72,11 +72,11 @@ def test_a_single_unit_has_four_stages_and_the_last_takes_the_step():
 )
 def test_going_back_shows_the_same_stages(data, settings):
     screen = Screen(data, **settings)
-    seen = [[screen.press(".").pane(name) for name in ("log", "weights")] for _ in range(15)]
+    seen = [(screen.press(".").pane("log"), screen.pane("weights")) for _ in range(15)]
     for panes in reversed(seen[:-1]):
         if not screen.press(",").lab.viewing.stage:  # the whole step, between two
             screen.press(",")
-        assert [screen.pane(name) for name in ("log", "weights")] == panes
+        assert (screen.pane("log"), screen.pane("weights")) == panes
 
 
 @pytest.mark.parametrize(

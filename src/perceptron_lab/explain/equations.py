@@ -12,6 +12,7 @@ from perceptron_lab.explain.symbols import (
 )
 from perceptron_lab.text import number
 
+MOST_TERMS = 40  # of a sum, before the rest are left out
 Block = Callable[[int], Iterator[Line]]  # lines, given the number of digits to show
 
 
@@ -49,9 +50,9 @@ def equation(*sides: str) -> Iterator[Line]:
 
 
 def products(a: Floats, b: Floats, digits: int) -> str:
-    pairs = zip(a[:40].tolist(), b[:40].tolist(), strict=True)
+    pairs = zip(a[:MOST_TERMS].tolist(), b[:MOST_TERMS].tolist(), strict=True)
     terms = [f"{factor(p, digits)}·{factor(q, digits)}" for p, q in pairs]
-    return " + ".join([*terms, "…"] if len(a) > 40 else terms)
+    return " + ".join([*terms, "…"] if len(a) > MOST_TERMS else terms)
 
 
 def changes(rows: Iterator[Change], digits: int) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.explain.equations import Room, equation, fits, fitted, products
+from perceptron_lab.explain.equations import MOST_TERMS, Room, equation, fits, fitted, products
 from perceptron_lab.explain.rule import in_symbols
 from perceptron_lab.explain.symbols import Line, unit_name, weight_name
 from perceptron_lab.explain.updates import batch_lines, term_lines, unit_lines, unit_values
@@ -16,6 +16,7 @@ from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector
 
 LONGEST_SUM = 12  # terms of z that are worth writing out
+SHORTEST_TERM = len("0·0 + ")
 
 
 def is_quiet(step: Step) -> bool:
@@ -98,6 +99,8 @@ def forward_lines(step: Step, unit: Unit, room: Room) -> Iterator[Line]:
         of_z = [] if g == Z else [written(g, unit_values(step, unit), digits)]
         return [*of_z, number(h, digits)]
 
+    if SHORTEST_TERM * min(len(step.inputs(unit)) - 1, MOST_TERMS) > room.width:
+        return fitted(room, lambda d: equation(name, *result(d)))
     return fitted(
         room,
         lambda d: equation(name, of_terms(d), *result(d)),

@@ -2,9 +2,11 @@
 
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.ui.canvas import Box, Canvas
-from perceptron_lab.ui.dialogs.dialog import Form, Menu, Notice, Typing
+from perceptron_lab.ui.dialogs.dialog import Field, Form, Menu, Notice, Typing
 from perceptron_lab.ui.lettering import FILLER, spelt, with_keys
 from perceptron_lab.ui.palette import INK
+
+TALLEST_FIELD = 3  # lines
 
 
 def text_area(screen: Canvas, width: int) -> Canvas:
@@ -34,44 +36,64 @@ def draw_notice(screen: Canvas, notice: Notice) -> None:
         box.label(box.top, [(f"↓ {hidden - top} more lines", "dim")])
 
 
-def draw_typing(area: Canvas, typing: Typing, ink: str = "strong") -> None:
+def draw_typing(area: Canvas, typing: Typing, ink: str, has_caret: bool = True) -> None:
     """The part of the text that holds the caret. An offer is shown as selected."""
-    shown = typing.text.replace("\t", " ")
-    text, at = spelt(shown, area.ascii), len(spelt(shown[: typing.caret], area.ascii))
-    first = max(at - area.width + 2, 0)
-    area.write(0, 0, [(text[first : first + area.width - 1].replace(FILLER, ""), ink)])
+    shown, width = typing.text.replace("\t", " "), max(area.width - 1, 1)
+    text = spelt(shown, area.ascii)
+    at = len(spelt(shown[: typing.caret], area.ascii)) if has_caret else 0
+    first = max(at - width * area.height + 1, 0)
     start = 0 if typing.caret is None else at - first
-    area.part(start, 0, max(at - first - start, 1)).tint("chosen")
+    end = max(at - first, start + 1) if has_caret else 0
+    for y in range(area.height):
+        area.write(0, y, [(text[first + y * width :][:width].replace(FILLER, ""), ink)])
+        left, right = (min(max(place - y * width, 0), width) for place in (start, end))
+        area.part(left, y, right - left, 1).tint("chosen")
+
+
+def draw_field(area: Canvas, field: Field, label_width: int, is_current: bool) -> None:
+    area.tint("row" if is_current else "dialog")
+    area.part(0, 0, label_width).write_right(0, [(field.label, "key" if is_current else "dim")], 1)
+    text = area.part(label_width, 0)
+    if field.choices:
+        text.write(
+            0, 0, [(field.text, field.ink), ("   ←→ changes it" if is_current else "", "dim")]
+        )
+    else:
+        draw_typing(text, field, field.ink, is_current)
+    if not field.text:
+        text.write(0, 0, [(field.blank, "faint")])
 
 
 def draw_form(screen: Canvas, form: Form) -> None:
     fields, area = form.fields, text_area(screen, form.width)
     notes = area.wrap([(form.error, "wrong")]) if form.error else form.notes(area)
-    beneath = max(len(notes), form.note_lines)
-    box = opened(screen, form.title, form.width, len(fields) + 1 + beneath, form.hints)
+    beneath = max(len(notes), form.note_lines) + 1
+    labels = max(area.length(field.label) for field in fields) + 2
+    heights = [
+        min(area.length(f.text) // max(area.width - labels + 1, 1) + 1, TALLEST_FIELD)
+        for f in fields
+    ]
+    box = opened(screen, form.title, form.width, sum(heights) + beneath, form.hints)
     inner = box.inner
-    rows = min(len(fields), max(inner.height - 1 - beneath, inner.height // 2))
-    top = max(min(form.at - rows // 2, len(fields) - rows), 0)
-    labels = max(inner.length(field.label) for field in fields)
-    for k, field in enumerate(fields[top : top + rows], top):
-        row, is_current = inner.row(k - top), k == form.at
-        row.tint("row" if is_current else "dialog")
-        row.part(0, 0, labels + 2).write_right(
-            0, [(field.label, "key" if is_current else "dim")], 1
-        )
-        row.spot("field", k)
-        text = row.part(labels + 2, 0, row.width - labels - 3)
-        if field.choices:
-            arrows = "   ←→ changes it" if is_current else ""
-            text.write(0, 0, [(field.text, field.ink), (arrows, "dim")])
-        elif is_current:
-            draw_typing(text, field, field.ink)
-        else:
-            text.write(0, 0, [(field.text.replace("\t", " "), field.ink)])
-        if not field.text:
-            text.write(0, 0, [(field.blank, "faint")])
-    inner.write_lines(1, rows + 1, notes)
-    if rows < len(fields):
+    room = min(
+        sum(heights), max(inner.height - beneath, inner.height // 2, min(inner.height - 4, 9))
+    )
+    top, y = form.at, 0
+    while top and (
+        sum(heights[top - 1 : form.at + 1]) <= room * 2 // 3 or sum(heights[top - 1 :]) <= room
+    ):
+        top -= 1
+    for k in range(top, len(fields)):
+        if y >= room:
+            break
+        line = inner.part(0, y, height=min(heights[k], room - y))
+        draw_field(line, fields[k], labels, k == form.at)
+        line.spot("field", k)
+        y += heights[k]
+    if len(notes) > (left := inner.height - room - 1):
+        notes = [*notes[: left - 1], [("…", "dim")]]
+    inner.write_lines(1, room + 1, notes)
+    if room < sum(heights):
         box.label(box.top, [(f"line {form.at + 1} of {len(fields)}", "dim")])
 
 

@@ -43,10 +43,10 @@ MOST_LINES = 40
 
 
 def formulas_of(setup: Setup) -> dict[str, str]:
-    """As they would be typed. The push is written as x·δ wherever it is just that."""
+    """As they would be typed. In the plain update, the push is written out as x·δ."""
     learner, settings = setup.learner, setup.settings
-    is_simple = settings.batch == 1 and not (learner.penalties or learner.is_surface)
-    push = X_DELTA if is_simple else Name("push")
+    is_plain = learner.is_plain and settings.batch == 1 and not learner.is_surface
+    push = X_DELTA if is_plain else Name("push")
     names = {name: f"{name}_j" for name in ("w", "x")}
     update = "; ".join(
         f"{names.get(name, symbol(name))} ← {written(replaced(value, {Name('push'): push}), names)}"
@@ -54,9 +54,12 @@ def formulas_of(setup: Setup) -> dict[str, str]:
     )
     loss = settings.loss if settings.has_typed_loss else ""
     if learner.is_surface:
-        return {"loss": loss, "update": update}
+        return {"loss": loss, "update": settings.update or update.replace("²", "^2")}
     found = {"h": written(learner.h), "delta": written(learner.delta), "loss": loss}
-    return found | {"update": update} | ({"kernel": settings.kernel} if settings.kernel else {})
+    found |= {"update": update} | ({"kernel": settings.kernel} if settings.kernel else {})
+    # What the user typed is offered again in their own words.
+    found |= {name: text for name in found if name != "loss" and (text := getattr(settings, name))}
+    return {name: text.replace("²", "^2") for name, text in found.items()}
 
 
 def next_step(run: Run, new: Experiment) -> Step | None:

@@ -47,10 +47,11 @@ def columns(setup: Setup, width: int, first: int, most_digits: int, ascii: bool)
     def widest(cells: np.ndarray, digits: int) -> int:
         return max((len(number(value, digits)) for value in cells.tolist()), default=1)
 
+    longest_class = max((len(spelt(c, ascii)) for c in setup.settings.classes or ()), default=0)
     full = max(most_digits, 6)
     for digits, room in (full, 24), (full, 8), (full, 0), (4, 0), (3, 0):
-        if classes := setup.settings.classes:
-            f = h = min(max(len(spelt(name, ascii)) for name in classes), room or 4, width // 6)
+        if longest_class:
+            f = h = min(longest_class, room or 4, width // 6)
         else:
             f = widest(own_targets(setup, problem.F[rows]), digits)
             shown = min(digits, most_digits) + (1 if learner.gives_probability else 2)
@@ -68,6 +69,9 @@ def columns(setup: Setup, width: int, first: int, most_digits: int, ascii: bool)
             found.append((j, name, size))
         if len(found) == len(names) - first or (len(names) > 6 and found and not room):
             break
+    if longest_class:  # their names take what the features leave
+        more = min(longest_class - f, max(left, 0) // 2)
+        f, h, left = f + more, h + more, left - 2 * more
     gap = min(2, max(left, 0) // (len(found) + 2))
     return Columns([(j, name, size + gap) for j, name, size in found], f + gap, h + gap, left)
 
