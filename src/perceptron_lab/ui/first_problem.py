@@ -6,11 +6,11 @@ from perceptron_lab.run.experiment import Experiment, prepare
 
 NAME = "eight points"
 ROWS = [
-    (1, 3, 1), (4, 1, 0), (3, 4, 1), (2, -1, 0), (-1, 2, 1), (5, 2, 0), (-2, 0, 1), (0, -2, 0),
+    (1, 3, 1), (4, 1, 0), (3, 4, 1), (2, -1, 0), (-1, 2, 1), (3, -2, 0), (-2, 1, 1), (0, -2, 0),
 ]  # fmt: skip
 
 
 def first_problem() -> Experiment:
     """Row 1 is wrong, and its update swings the boundary past it. No step is a tie."""
     source = Source(numeric_table(NAME, ("x1", "x2", "f"), ROWS))
-    return prepare(source, {"alpha": 0.5, "weights": (1.0, 1.0, -2.0)})
+    return prepare(source, {"alpha": 0.5, "weights": (1.0, -2.0, -1.0)})

@@ -99,7 +99,7 @@ class ProblemForm(Form):
         setup, units = found.setup, found.setup.layout.units
         if len(units) > MOST_UNITS:
             raise InputError(f"The form has room for {MOST_UNITS} units. Use fewer.")
-        self.alpha.blank = f"if left empty, {rate(setup)}"
+        self.alpha.blank = rate(setup).removeprefix("α = ")
         self.units = [*self.units, *(Field("") for _ in units)][: len(units)]
         for unit, field in zip(units, self.units, strict=True):
             start = weights.own_weights(setup, unit, np.array(setup.settings.weights))

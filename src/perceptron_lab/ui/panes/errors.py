@@ -14,8 +14,9 @@ from perceptron_lab.ui.panes.figures import within
 from perceptron_lab.views import history
 
 BARS = " ▁▂▃▄▅▆▇█"
-TALLEST = 12  # lines of bars
-USUAL = 5
+TALLEST = 12  # lines of a chart
+FOR_A_CURVE = 5  # with fewer lines, bars show the history more finely than a curve can
+USUAL = 6  # lines for an error and its chart
 
 
 class Measure(NamedTuple):
@@ -47,7 +48,7 @@ def measures(run: Run) -> list[Measure]:
 
 
 def lines_wanted(lab: Lab) -> int:
-    return (USUAL + 3) * (2 if lab.run.experiment.unseen_kind else 1)
+    return USUAL * (2 if lab.run.experiment.unseen_kind else 1)
 
 
 def error_text(run: Run, error: float, rows: int, digits: int) -> str:
@@ -90,7 +91,7 @@ def lines(lab: Lab, width: int, room: int) -> tuple[list[Line], list[Line]]:
 
 
 def chart(lab: Lab, measure: Measure, width: int, height: int) -> list[Line]:
-    """Bars from the start of the run to now. With two lines or more, the scale is an axis."""
+    """From the start of the run to now. With two lines or more, the scale is an axis."""
     run, margin = lab.run, 7 if height > 1 else 9
     if width < margin + 3:
         return []
@@ -114,7 +115,8 @@ def chart(lab: Lab, measure: Measure, width: int, height: int) -> list[Line]:
         return [[(scale, "dim"), *bars(spread(width - len(scale)), 1)[0]]]
     size = max(len(top), len(bottom))
     has_steps = height > 3
-    rows = bars(spread(width - size - 1), min(height - 1 if has_steps else height, TALLEST))
+    height = min(height - 1 if has_steps else height, TALLEST)
+    rows = (bars if height < FOR_A_CURVE else curve)(spread(width - size - 1), height)
     labels = [top, *[""] * (len(rows) - 2), bottom]
     found = [
         [(label.rjust(size), "dim"), ("┤" if label else "│", "faint"), *row]
@@ -123,6 +125,17 @@ def chart(lab: Lab, measure: Measure, width: int, height: int) -> list[Line]:
     if has_steps:
         found.append([(f"{'':{size}} steps {steps[0]:,.0f} to {steps[-1]:,.0f}", "dim")])
     return found
+
+
+def curve(shares: Floats, height: int) -> list[Line]:
+    """Only a share of 0 lies on the lowest line."""
+    levels = np.where(shares > 0, np.maximum((shares * (height - 1)).round(), 1), 0).astype(int)
+    cells = np.full((height, len(levels)), " ")
+    for x, (before, level) in enumerate(zip([levels[0], *levels[:-1]], levels, strict=True)):
+        cells[min(before, level) : max(before, level), x] = "│"
+        corners = "──" if before == level else "╮╰" if before > level else "╯╭"
+        cells[before, x], cells[level, x] = corners
+    return [[("".join(row), "bars")] for row in cells[::-1]]
 
 
 def bars(shares: Floats, height: int) -> list[Line]:
