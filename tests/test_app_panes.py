@@ -23,6 +23,22 @@ def test_the_first_step_of_the_first_problem_mends_a_wrong_point():
     assert not hypothesis.count_wrong(problem, step.after.w, problem.X[:1], problem.F[:1])
 
 
+def test_many_classes_are_named_and_edited_by_name():
+    screen = Screen("iris", (160, 40), classes="all").press("g :51")
+    assert "versicolor versicolor ✗→✓" in screen.pane("data")
+    assert "says setosa is versicolor ✗" in screen.pane("log")
+    assert "Row 51: 7, 3.2, 4.7, 1.4, versicolor" in screen.press("tab enter")
+    assert "End the row with its class" in screen.press(":1,2,3,4,0")
+    assert "▶" not in screen.press(":1,2,3,4,Virginica").pane("data")
+    assert "51 1 2 3 4 virginica" in screen.pane("data")
+    assert "51 1 2 3 4 setosa" in screen.press("o").pane("data")
+
+
+def test_a_target_with_several_classes_gets_a_unit_for_each():
+    screen = Screen("penguins").press("s t t enter :species escape")
+    assert screen.lab.run.setup.settings.classes == ("Adelie", "Chinstrap", "Gentoo")
+
+
 def test_a_kernel_shows_each_rows_count():
     """Every row of the first epoch is a mistake, and so is row 1 again."""
     screen = Screen("xor", kernel="(1+dot)^2").press("g :5")

@@ -11,7 +11,7 @@ from perceptron_lab.rules import compiling
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.dialogs.dialog import Dialog
+from perceptron_lab.ui.dialogs.dialog import Dialog, Form
 from perceptron_lab.ui.job import Jobs
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.look import TerminalStyle
@@ -48,6 +48,7 @@ class Lab:
     jobs: Jobs = field(default_factory=Jobs)
 
     dialogs: list[Dialog] = field(default_factory=list)
+    problem_form: Form | None = None  # as it was last left, so that no typing is lost
     message: Line = field(default_factory=list)  # for this user alone, until the next key
     banner: Line = field(default_factory=list)  # a line that stays
     hints: str = "{}"  # the bar of keys, with {} for those that suit the moment

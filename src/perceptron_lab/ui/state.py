@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.step import Step
-from perceptron_lab.ui.dialogs.dialog import Form
 
 
 @dataclass
@@ -14,7 +13,6 @@ class Editor:
 
     cursor: tuple[float, float] = (0.0, 0.0)  # on the plot
     carried: int | None = None  # the row that the cursor is moving
-    problem: Form | None = None  # as it was last left, so that no typing is lost
     nudge: Edit | None = None  # the last one, which the next may amend
 
 

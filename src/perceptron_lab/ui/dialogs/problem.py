@@ -155,6 +155,6 @@ def open_typed(lab: Lab, experiment: Experiment) -> None:
 
 def ask_problem(lab: Lab) -> None:
     lab.stop()
-    lab.editor.problem = lab.editor.problem or ProblemForm(lab)
-    lab.editor.problem.at = 0
-    lab.dialogs.append(lab.editor.problem)
+    lab.problem_form = lab.problem_form or ProblemForm(lab)
+    lab.problem_form.at = 0
+    lab.dialogs.append(lab.problem_form)

@@ -134,7 +134,7 @@ def curve(shares: Floats, height: int) -> list[Line]:
     for x, (before, level) in enumerate(zip([levels[0], *levels[:-1]], levels, strict=True)):
         cells[min(before, level) : max(before, level), x] = "│"
         corners = "──" if before == level else "╮╰" if before > level else "╯╭"
-        cells[before, x], cells[level, x] = corners
+        cells[before, x], cells[level, x] = corners[0], corners[1]
     return [[("".join(row), "bars")] for row in cells[::-1]]
 
 
