@@ -161,7 +161,7 @@ def test_the_right_choice_cannot_be_told_by_its_place_or_its_length():
 
 def test_the_list_of_lessons_opens_each_in_turn():
     screen = Screen().press("l")
-    assert len(set(course_titles())) == 11
+    assert len(set(course_titles())) == 18
     for k, title in enumerate(course_titles()):
         assert title in screen
         lesson = screen.press("enter").lab.tutor.lesson

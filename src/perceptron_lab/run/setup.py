@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from math import prod
+from math import floor, log10, prod
 from typing import Any
 
 import numpy as np
@@ -54,11 +54,9 @@ class Setup:
         X = setup.inputs(data.values)
         if self.learner.kernel and not (np.abs(X) <= limits.MAGNITUDE).all():
             raise InputError("--kernel: on these rows it gives a value that is too large, or none.")
-        exact = (
-            None
-            if self.learner.kernel
-            else partial(exact_row, data, self.settings.x0, self.scaling)
-        )
+        exact = partial(exact_row, data, self.settings.x0, self.scaling)
+        if self.learner.kernel:
+            exact = partial(rounded_row, X)
         return replace(setup, examples=Examples(X, setup.targets(data), exact))
 
     def tuned(self, **changes: Any) -> "Setup":
@@ -142,3 +140,9 @@ def exact_row(data: Dataset, x0: int, scaling: Scaling | None, row: int) -> list
         pairs = zip(features, scaling.centre.tolist(), scaling.spread.tolist(), strict=True)
         features = [(x - Fraction(centre)) / Fraction(spread) for x, centre, spread in pairs]
     return [Fraction(x0), *features]
+
+
+def rounded_row(X: Floats, row: int) -> list[Fraction]:
+    """A kernel's values without their rounding, which a polynomial's do not have on paper."""
+    places = 12 - floor(log10(np.abs(X[row]).max() or 1))
+    return [round(Fraction(value), places) for value in X[row].tolist()]
