@@ -71,7 +71,8 @@ class Search:
     def __init__(self, problem: Problem, start: Floats) -> None:
         self.problem, learner, X = problem, problem.learner, free_columns(problem)
         self.W = hypothesis.matrices(problem, start.copy())[0]
-        norms = np.where(X.any(axis=0), np.linalg.norm(X, axis=0), 1)
+        norms = np.linalg.norm(X, axis=0)
+        norms[norms == 0] = 1
         ridge = np.eye(len(norms))[: len(norms) if learner.penalties else 0] / 1000
         _, sizes, V = np.linalg.svd(np.vstack([X / norms, ridge]), full_matrices=False)
         real = sizes > 1e-12 * sizes[0]
@@ -155,7 +156,7 @@ class Search:
 @np.errstate(all="ignore")
 def minimum(problem: Problem, start: Floats) -> Minimum | None:
     """The true minimum downhill of `start`; None if the error falls for ever, or is not known."""
-    if not can_search(problem) or not free_columns(problem).any():
+    if not can_search(problem) or not np.linalg.norm(free_columns(problem)):
         return None
     search, flattest = Search(problem, start), list[float | None]()
     for radius in RADII if problem.learner.has_ties or problem.hyperparameters.l1 else [1.0]:

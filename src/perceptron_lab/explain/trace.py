@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.run.scaling import Scaling
 from perceptron_lab.run.segment import Segment
 from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.step import Step, steps_after
 from perceptron_lab.text import exact, vector
 
 WIDTH = 100  # of a line of text
@@ -96,9 +97,11 @@ def trace(
         ]
         yield "".join(map(style.paragraph, filter(None, paragraphs)))
     if form == "text":
-        for _, first, last, edits in parts:
+        for segment, first, last, edits in parts:
             yield "".join(f"Edit: {edit}.\n" for edit in edits)
-            yield from (text_lines(run, number) for number in range(first, last + 1))
+            steps = islice(steps_after(segment, segment.at(first - 1)), last - first + 1)
+            while some := "".join(map(text_lines, islice(steps, 50))):
+                yield some
         return
     yield style.table_head(names)
     counts = 1 if setup.learner.is_surface else 3  # the step, the epoch and the row
@@ -112,10 +115,8 @@ def trace(
     yield style.table_foot() + style.end()
 
 
-def text_lines(run: Run, number: int) -> str:
-    step = run.step(number)
-    assert step
-    indent = " " * (len(str(number)) + 2)
+def text_lines(step: Step) -> str:
+    indent = " " * (len(str(step.number)) + 2)
     lines = [indent + plain(line) for line in working(step, WIDTH - len(indent))]
     return "\n".join([plain(headline(step, WIDTH)), *lines, ""])
 

@@ -45,7 +45,7 @@ class Layout:
                 found.append(Unit(len(found), depth, k + 1, slice(first, first + layer.width)))
         return found
 
-    @property
+    @cached_property
     def weight_count(self) -> int:
         return sum(layer.units * layer.width for layer in self.layers)
 

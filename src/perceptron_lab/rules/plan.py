@@ -1,6 +1,7 @@
 """All that decides a training loop's source. Runs with the same plan share one compiled loop."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from perceptron_lab.formulas.arithmetic import ROUNDING
 from perceptron_lab.rules.learner import Learner
@@ -65,7 +66,7 @@ class Plan:
     def may_cycle(self) -> bool:
         return not self.shuffled and "t" not in self.learner.update_names
 
-    @property
+    @cached_property
     def line_length(self) -> int:
         """Of the tape."""
         layout = self.learner.layout

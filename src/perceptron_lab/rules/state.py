@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.rules.layout import Layout
 
 # The counters. PLACE and MISTAKES count within the epoch, and AGE in epochs since the last edit.
@@ -67,17 +67,25 @@ class State:
 
 
 class Tape:
-    """Each array has a line for every step recorded, with what that step left."""
+    """A line for each step recorded, with what that step left.
+
+    z, h and δ have a column for every unit, in the order of `layout.units`: output units come last.
+    """
 
     def __init__(self, cells: Floats, layout: Layout) -> None:
-        self.cells = cells
-        self.rows, self.epochs = cells[:, ROW].astype(int), cells[:, EPOCH]
-        self.alphas, self.updated = cells[:, ALPHA], cells[:, UPDATED] > 0
-        units, count = sum(layout.sizes[1:]), layout.weight_count
-        # Every unit's, in the order of `layout.units`: the output units come last.
-        self.z, self.h, self.delta = (cells[:, SIGNALS + k * units :][:, :units] for k in range(3))
-        kept = cells[:, SIGNALS + 3 * units :]
-        self.weights, self.memories = kept[:, :count], kept[:, count:]
+        self.cells, self.epochs, self.alphas = cells, cells[:, EPOCH], cells[:, ALPHA]
+        h, delta, weights = (SIGNALS + k * len(layout.units) for k in (1, 2, 3))
+        memories = weights + layout.weight_count
+        self.z, self.h, self.delta = cells[:, SIGNALS:h], cells[:, h:delta], cells[:, delta:weights]
+        self.weights, self.memories = cells[:, weights:memories], cells[:, memories:]
 
     def __len__(self) -> int:
         return len(self.cells)
+
+    @property
+    def rows(self) -> Ints:
+        return self.cells[:, ROW].astype(np.int64)
+
+    @property
+    def updated(self) -> Flags:
+        return self.cells[:, UPDATED] > 0

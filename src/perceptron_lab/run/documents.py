@@ -1,5 +1,7 @@
 """Reading TOML that a person may have written or damaged."""
 
+import json
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import tomli
@@ -23,10 +25,23 @@ def check_length(name: str, size: int, commas: int) -> None:
         raise InputError(f"{name} is past the limit of {limits.SAVED_VALUES:,} values.")
 
 
+def with_rows_as_json(text: str) -> dict[str, Any] | None:
+    """Rows as we write them are also JSON, which is read ten times as fast. None if they are not."""
+    head, found, rows = text.partition("\nrows = [\n")
+    if not (found and rows.endswith(",\n]\n") and "\n[data]\n" in head):
+        return None
+    with suppress(ValueError):
+        document = tomli.loads(f"{head}\nrows = []")
+        if isinstance(data := document.get("data"), dict) and data.get("rows") == []:
+            data["rows"] = json.loads(f"[{rows[:-4]}]")
+            return document
+    return None
+
+
 def parse(data: bytes, name: str) -> dict[str, Any]:
     check_length(name, len(data), data.count(b","))
     try:
-        return tomli.loads(decode(data, name))
+        return with_rows_as_json(text := decode(data, name)) or tomli.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is damaged, or is not TOML: {clean(str(error))}.") from None
 

@@ -1,5 +1,6 @@
 """A saved experiment, read back. Nothing in it is run, and it names no other file."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -92,10 +93,14 @@ def read_step(table: Any) -> int:
 
 
 def numbers(values: list[Any], where: str) -> list[float]:
+    # If their sizes add up to no more than the limit, none of them needs a look of its own.
+    with suppress(OverflowError):
+        if set(map(type, values)) <= {int, float} and sum(map(abs, values)) <= limits.MAGNITUDE:
+            return list(map(float, values))
     for value in values:
         if type(value) not in (int, float) or not abs(value) <= limits.MAGNITUDE:
             raise InputError(f"{where}: “{clean(str(value))[:30]}” is not a number in range.")
-    return [float(value) for value in values]
+    return list(map(float, values))
 
 
 def coded(row: Any, labels: tuple[str, ...] | None, where: str) -> list[float]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_lab import limits
+from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
 from perceptron_lab.run.documents import check_length
@@ -36,6 +37,15 @@ def section(header: str, entries: Mapping[str, Any]) -> str:
 
 def named(data: Dataset, row: Sequence[float]) -> Sequence[float | str]:
     return [*row[:-1], data.labels[int(row[-1])]] if data.labels else row
+
+
+def row_lines(data: Dataset, cells: Floats) -> str:
+    """Lists of numbers are written the same way in JSON, whose library is quick."""
+    numbers = json.dumps(((cells[:, :-1] if data.labels else cells) + 0.0).tolist())
+    rows = numbers.replace(".0,", ",").replace(".0]", "]")[2:-2].split("], [")
+    if labels := [toml(label) for label in data.labels or ()]:
+        rows = [f"{row}, {labels[int(k)]}" for row, k in zip(rows, cells[:, -1], strict=True)]
+    return "".join(f"  [{row}],\n" for row in rows)
 
 
 def check_size(experiment: Experiment) -> None:
@@ -116,6 +126,5 @@ def pieces(experiment: Experiment, step: int, applied: int, only_used: bool) -> 
     # The rows come last, so that a file cut short anywhere is no longer TOML.
     yield section("[data]", {k: v for k, v in about.items() if v})[:-1] + "rows = [\n"
     for at in range(0, len(data), 200):
-        rows = cells[at : at + 200].tolist()
-        yield "".join(f"  {toml(named(data, row))},\n" for row in rows)
+        yield row_lines(data, cells[at : at + 200])
     yield "]\n"

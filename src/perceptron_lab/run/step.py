@@ -1,6 +1,7 @@
 """One step, in full: all that the log needs to show its working."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -120,11 +121,20 @@ class Step:
         return self.term[0] == self.term[1]
 
 
+def steps_after(segment: Segment, before: State) -> Iterator[Step]:
+    """One after another, until a step cannot be taken. The pocket is not kept up."""
+    while segment.problem.m:
+        after, tape = segment.trainer.advance(before, 1, EACH_STEP, 1)
+        if not len(tape):
+            return
+        signals = tape.z[0], tape.h[0], tape.delta[0]
+        yield Step(segment.setup, before, after, int(tape.rows[0]), float(tape.alphas[0]), *signals)
+        before = after
+
+
 def take_step(segment: Segment, number: int) -> Step | None:
     """None if that step cannot be taken."""
     before, after = segment.at(number - 1), segment.at(number)
-    if after.step != number:
-        return None
-    _, tape = segment.trainer.advance(before, 1, EACH_STEP, 1)
-    signals = tape.z[0], tape.h[0], tape.delta[0]
-    return Step(segment.setup, before, after, int(tape.rows[0]), float(tape.alphas[0]), *signals)
+    return (
+        replace(next(steps_after(segment, before)), after=after) if after.step == number else None
+    )
