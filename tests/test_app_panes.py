@@ -19,7 +19,7 @@ def size_of(screen, name):
 def test_the_first_step_of_the_first_problem_mends_a_wrong_point():
     run = Run(first_problem())
     step, problem = run.step(1), run.setup.problem
-    assert step.was_wrong and step.after.w.tolist() == [1.5, -1.5, 0.5]
+    assert step.was_wrong and step.after.w.tolist() == [3, -3, 1]
     assert not hypothesis.count_wrong(problem, step.after.w, problem.X[:1], problem.F[:1])
 
 

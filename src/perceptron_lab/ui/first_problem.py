@@ -13,4 +13,5 @@ ROWS = [
 def first_problem() -> Experiment:
     """Row 1 is wrong, and its update swings the boundary past it. No step is a tie."""
     source = Source(numeric_table(NAME, ("x1", "x2", "f"), ROWS))
-    return prepare(source, {"alpha": 0.5, "weights": (1.0, -2.0, -1.0)})
+    # α is not given, so that it is chosen afresh for whichever rule the user tries.
+    return prepare(source, {"weights": (2.0, -4.0, -2.0)})

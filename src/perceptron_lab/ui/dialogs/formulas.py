@@ -37,7 +37,8 @@ LABELS = {"h": "h =", "delta": "δ =", "loss": "or Loss =", "update": "update", 
 LABELS |= {"alpha": "α =", "labels": "labels"}
 LABEL_CHOICES = {"0 and 1": "01", "−1 and 1": "pm1"}
 BLANK = {"loss": "type one, such as (f - h)^2/2, and δ is derived from it"}
-ADVICE = "For α, δ, ·, − and ←, type alpha, delta, *, - and =. A new name is a memory."
+TYPING = "For α, δ, ·, − and ←, type alpha, delta, *, - and =."
+MEMORY = "A new name is a memory."
 PAUSE = 0.3  # seconds after a key before large data are set up again
 MOST_LINES = 40
 
@@ -186,8 +187,8 @@ class FormulasForm(Form):
         if self.new.learner.delta == ZERO and lines:
             lines.append([("The slope is 0, so nothing is learnt. Try h = z.", "changed")])
         elif not lines:
-            lines = [[(ADVICE, "dim")]]
-        lines = [part for line in lines for part in folded(line, area.width)]
+            lines = [[(MEMORY if area.ascii else f"{TYPING} {MEMORY}", "dim")]]
+        lines = [part for line in lines for part in folded(line, area.width, area.ascii)]
         return [*lines, *([[]] if len(lines) < 6 else []), *self.preview(area)]
 
     def preview(self, area: Canvas) -> list[Line]:
@@ -195,11 +196,11 @@ class FormulasForm(Form):
             has_rows = self.new is not None and len(self.new.data) > 0
             why = "it would give no finite number" if has_rows else "there are no rows"
             return [[(f"There is no next step: {why}.", "changed")]]
-        width, digits = area.width - (5 if area.ascii else 0), self.lab.viewing.digits
+        width, digits = area.width, self.lab.viewing.digits
         title: Line = [("Next step: " if step.number > 1 else "First step: ", "heading")]
         working = islice(full_working(step, Room(width, digits), with_sum=False), MOST_LINES)
         lines = [[*title, *headline(step, width - 12, digits)[1:]], *working]
-        return [part for line in lines for part in folded(line, width)]
+        return [part for line in lines for part in folded(line, width, area.ascii)]
 
 
 def ask_formulas(lab: Lab) -> None:

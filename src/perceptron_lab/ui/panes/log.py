@@ -15,7 +15,7 @@ from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number
 from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import wrapped
+from perceptron_lab.ui.lettering import spelt, wrapped
 from perceptron_lab.ui.panes import question
 from perceptron_lab.views.memo import remembered
 
@@ -23,13 +23,15 @@ Row = tuple[int, Line]  # with the step that it belongs to
 
 
 @remembered
-def step_lines(step: Step, width: int, first: int | None, most: int, digits: int) -> list[Line]:
+def step_lines(
+    step: Step, width: int, first: int | None, most: int, digits: int, ascii: bool
+) -> list[Line]:
     """The headline, then at most so many lines of working: from `first`, or those that matter."""
     indent = min(len(str(step.number)) + 2, 3 if width < 70 else 12)
 
     def lines(with_sum: bool) -> Iterator[Line]:
         for line in working(step, width - indent, with_sum, digits):
-            yield from folded(line, width - indent)
+            yield from folded(line, width - indent, ascii)
 
     found = list(islice(lines(True), most))
     if len(found) == most:  # the sum for z gives way to the rule
@@ -37,28 +39,30 @@ def step_lines(step: Step, width: int, first: int | None, most: int, digits: int
     if first is None and len(found) == most > len(step.before.w) and step.setup.problem.batched:
         found = list(lines(False))[1 - most :]  # where the weights move
     return [
-        *folded(headline(step, width, digits), width),
+        *folded(headline(step, width, digits), width, ascii),
         *([(" " * indent, "text"), *line] for line in found),
     ]
 
 
-def folded(line: Line, width: int) -> list[Line]:
+def folded(line: Line, width: int, ascii: bool) -> list[Line]:
     """No result is ever cut off."""
-    if len(plain(line)) <= width:
+    if len(spelt(plain(line), ascii)) <= width:
         return [line]
     line = [(re.sub("  +", " ", text), ink) for text, ink in line]
-    first, *rest = [line] if len(plain(line)) <= width else wrapped(line, width - 2, False)
+    if len(spelt(plain(line), ascii)) <= width:
+        return [line]
+    first, *rest = wrapped(line, width - 2, ascii)
     return [first, *([("  ", "text"), *part] for part in rest)]
 
 
 def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Row]:
     """A step and the edits after it. It runs one line past the area, if it is that long."""
-    run, width = lab.run, area.width - 2 - 3 * area.ascii
+    run, width = lab.run, area.width - 2
     if number == 0:
         lines = [] if lab.hides("rule") else area.wrap([(hypothesis_text(run.setup), "dim")], 1)
     elif lab.has(number) and (step := run.step(number)):
         most = 0 if lab.hides("rule") else area.height
-        lines = step_lines(step, width, first, most, lab.viewing.digits)
+        lines = step_lines(step, width, first, most, lab.viewing.digits, area.ascii)
     else:
         lines = [[(f"{number}  …", "dim")]]
     made = [k for k in range(run.applied) if run.edits[k].step == number][-area.height :]
@@ -68,13 +72,13 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
 
 def stage_text(area: Canvas, lab: Lab, step: Step, stage: Stage) -> list[Line]:
     """It runs one line past the area, if it is that long."""
-    width, digits = area.width - (5 if area.ascii else 2), lab.viewing.digits
+    width, digits = area.width - 2, lab.viewing.digits
     heading = question.example(step)
     if stage.kind == "update" and not step.setup.learner.is_surface:
         delta = number(step.deltas[stage.unit.index], digits)
         heading += [(f"  α = {number(step.alpha, digits)}  δ = {delta}", "text")]
     working = islice(stage_lines(step, stage, Room(width, digits)), area.height + 1)
-    lines = [part for line in working for part in folded(line, width)]
+    lines = [part for line in working for part in folded(line, width, area.ascii)]
     return [heading, *lines] if len(lines) < area.height else lines
 
 
