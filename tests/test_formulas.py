@@ -213,3 +213,25 @@ def test_of_an_unknown_rule_only_what_was_seen_is_claimed():
 )
 def test_a_formula_out_of_place_is_refused(options, said):
     assert said in refusal(f"fit and {options}")
+
+
+def balanced(part, count, sign):
+    half = count // 2
+    return (
+        part
+        if count == 1
+        else f"({balanced(part, half, sign)}{sign}{balanced(part, count - half, sign)})"
+    )
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        balanced("(1/h+f)*h", 32, "*"), balanced("(h+f)", 48, "*"), balanced("h^h", 64, "/"),
+        "σ(" * 27 + "h" + ")" * 27, "max(" * 9 + "h" + ",f)" * 9, "^".join("h" * 28),
+        "abs(" * 25 + "h" + ")" * 25, "9^9^9^9*h", "h^(10^17)", "h^h^h^h^h^h^h^h^h",
+    ],
+)  # fmt: skip
+def test_a_formula_that_would_swell_is_run_or_refused(loss):
+    result = command(f"fit line --loss '{loss}' --h 'tanh(z)^2' --weights 0.5,0.1 --steps 50")
+    assert result.status == 0 or "--loss: " in result.err

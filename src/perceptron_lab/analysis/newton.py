@@ -12,7 +12,16 @@ from perceptron_lab.analysis.curvature import free_columns
 from perceptron_lab.arrays import Floats
 from perceptron_lab.formulas.derivative import derivative
 from perceptron_lab.formulas.parsing import parse
-from perceptron_lab.formulas.tree import Formula, Name, Number, apply, operators_in, replaced, size
+from perceptron_lab.formulas.tree import (
+    Formula,
+    Name,
+    Number,
+    apply,
+    operators_in,
+    parts,
+    replaced,
+    size,
+)
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.learner import CORNERS, JUMPS, is_joint
 from perceptron_lab.rules.problem import Problem
@@ -49,8 +58,8 @@ def can_search(problem: Problem) -> bool:
     if not learner.descended_loss or layout.is_network or learner.is_surface or learner.kernel:
         return False
     loss = hypothesis.in_terms_of_z(learner.descended_loss, learner.h)
-    corners = sum(operator in CORNERS for operator in operators_in(loss))
-    simple = size(loss) * 3**corners <= LARGEST_LOSS and not operators_in(loss) & JUMPS
+    corners = sum(getattr(part, "operator", "") in CORNERS for part in parts(loss))
+    simple = size(loss) * 2**corners <= LARGEST_LOSS and not operators_in(loss) & JUMPS
     return simple and problem.m * layout.weight_count**2 <= MOST_WORK
 
 

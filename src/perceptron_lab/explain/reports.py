@@ -242,7 +242,8 @@ def add_separability(
     elif found.separable:
         report.add("separable", "yes", separable=True, margin=None, mistake_bound=None)
         if found.weights is not None:
-            shown = found.weights[problem.shown_weights]
+            units = found.weights.reshape(-1, problem.X.shape[1])
+            shown = (units if problem.hyperparameters.x0 else units[:, 1:]).ravel()
             report.add(
                 "by weights",
                 vector(shown, 6 if (found.margin or 0) > 1e-4 * found.radius else 15, 12),

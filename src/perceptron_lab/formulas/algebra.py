@@ -21,7 +21,7 @@ from perceptron_lab.formulas.tree import (
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-MOST_TERMS = 50  # past which a product is not multiplied out
+MOST_TERMS, MOST_FACTORS = 50, 5  # past these, a product is not multiplied out
 
 
 def tidy(operator: str, *operands: Formula) -> Formula:
@@ -100,7 +100,7 @@ def multiplied(top: list[Formula], bottom: list[Formula]) -> Formula:
         case [Operation("if", (condition, *branches))], []:
             scaled = (multiplied([Number(coefficient), branch], []) for branch in branches)
             return tidy("if", condition, *scaled)
-    for k, factor in enumerate(above):
+    for k, factor in enumerate(above if len(above) <= MOST_FACTORS else ()):
         others = above[:k] + above[k + 1 :]
         if cancels_in_terms(factor, others):
             assert isinstance(factor, Operation)

@@ -9,7 +9,7 @@ from perceptron_lab.data.reading.source import decode_with_notes
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how a zip file and an old Office file begin
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how a zip file and an old Office file begin
 _OTHER_FORMATS = {
     rb"MATLAB \d\.\d MAT-file|Octave-1-[LB]|# Created by Octave.*\s+# name: (?s:.*)# name: ": (
         "a MATLAB or Octave .mat file. Load it there, and export a table with "
@@ -43,7 +43,7 @@ def read_table(
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
             raise InputError(f"{name} is {kind}.")
-    is_workbook = data.startswith(_WORKBOOKS)
+    is_workbook = data.startswith(WORKBOOKS)
     text, notes = ("", ()) if is_workbook else decode_with_notes(data, name, encoding)
     try:
         if is_workbook:

@@ -40,6 +40,11 @@ def read_workbook(data: bytes, name: str, header: bool | None, decimal: Decimal 
     return table.finish(name)
 
 
+def text_rows(data: bytes) -> Iterator[Row]:
+    """The sheet's cells as they would be typed, with nothing made of them."""
+    return _rows(_open(data)[0], notation_of([], "point"))
+
+
 def _open(data: bytes) -> tuple[CalamineSheet, tuple[str, ...]]:
     """The first visible sheet with a table in it, and a note if there are others."""
     try:
