@@ -156,6 +156,7 @@ def short_budget(monkeypatch):
         (PRICES, "--alpha 1e-11 --batch all", "crawls"),
         (QUASI, "--rule sigmoid --loss log", "No minimum exists"),
         ([(1000.01, 0), (1000.02, 1)], "", "would converge"),
+        ("penguins", "--classes all --features 1,2,3,4", "would converge"),
     ],
 )
 def test_the_options_that_are_advised_work(data, options, said, tmp_path, short_budget):

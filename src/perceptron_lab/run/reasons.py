@@ -10,6 +10,7 @@ from perceptron_lab.analysis.newton import can_search
 from perceptron_lab.analysis.separability import Separability, separability
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import hypothesis
+from perceptron_lab.rules.learner import is_joint
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import AGE, State
 from perceptron_lab.run import defaults, values
@@ -246,6 +247,8 @@ def over_budget(segment: Segment, state: State, distance: str) -> Work[str]:
     found = yield from segment.facts.separability.wait()
     if not (found.separable and found.weights is not None and learner.is_plain):
         return f"{spent}. Ask for more steps to go on."
+    if learner.layout.outputs > 1 and not (is_joint(learner.h) and given.x0):
+        return f"{spent}. Ask for more steps to go on."
     if given.fixed_bias:
         alpha = yield from Background(lambda: smaller_alpha(problem, float(state.w[0]))).wait()
         if alpha is None or alpha < given.alpha:
@@ -253,11 +256,11 @@ def over_budget(segment: Segment, state: State, distance: str) -> Work[str]:
             return (
                 f"{spent}. With a fixed bias, this α can step over every solution for ever.{cure}"
             )
-    elif not (found.margin or problem.X[0, 0]) or learner.kernel or learner.layout.outputs > 1:
+    elif not (found.margin or given.x0):
         return f"{spent}, though the data are separable."  # perhaps only on a tie
     spent += ", though the data are separable and it would converge in the end"
     curvature = yield from segment.facts.curvature.wait()
-    free_bias = problem.X[0, 0] and not given.fixed_bias
+    free_bias = given.x0 and not given.fixed_bias and not learner.kernel
     if curvature.spread > BADLY_SCALED and not segment.setup.scaling and free_bias:
         return f"{spent}. Standardised features would be faster: try --scale."
     return f"{spent}. Ask for more steps to go on."

@@ -114,7 +114,7 @@ def output_units(data: Dataset, given: Asked) -> str:
 
 
 def labels_for(data: Dataset, given: Asked) -> str:
-    rule, output = given["rule"], given.get("output")
+    rule, output = given["rule"], given.get("output") if given["rule"] == "network" else None
     if rule in SIGNED or output == "tanh":
         return "pm1"
     if ("classes" in given or "sigmoid" in (rule, output)) and not is_typed(given, "h"):
