@@ -228,7 +228,12 @@ def test_a_long_log(check):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "no line with this run's 3 weights"), ("epoch 1: w = [1 2]", "add --x0 0")],
+    [
+        ("", "no line with this run's 3 weights"),
+        ("w0,w1,w2\n1,2,3\n1,2,\n1,2,3", "line 3"),
+        ("1 2 3\n1 2\n1 2 3", "line 2"),
+        ("epoch 1: w = [1 2]", "add --x0 0"),
+    ],
 )
 def test_a_file_without_the_weights_is_refused(tmp_path, text, cause):
     (tmp_path / "log").write_text(text)

@@ -19,7 +19,7 @@ from perceptron_lab.checking.printout import MOST_BYTES
 from perceptron_lab.checking.report import report
 from perceptron_lab.data.in_memory import Frame, source_of
 from perceptron_lab.errors import InputError
-from perceptron_lab.explain.columns import columns, in_own_units
+from perceptron_lab.explain.columns import Column, columns, in_own_units
 from perceptron_lab.explain.formats import Text
 from perceptron_lab.explain.reports import as_reported
 from perceptron_lab.explain.rounding import number_on_paper
@@ -132,29 +132,7 @@ class Run:
                 found = columns(segment.setup, before, tape, ("delta", "hidden", "memories"))
                 if self._run.experiment.scales_unasked:
                     found = in_own_units(segment.setup, found)[: len(found)]
-                ours = {
-                    in_ascii(h).replace(" ", "")
-                    for c in found
-                    if not c.is_users
-                    for h in c.headings
-                }
-                table: dict[str, list[float]] = {}
-                for column in found:
-                    is_count = column.name in ("step", "epoch", "row")
-                    for heading, cells in zip(column.headings, column.values.T, strict=True):
-                        if not column.is_users:
-                            heading = in_ascii(heading).replace(" ", "")
-                        elif heading in ours:
-                            heading += " (data)"
-                        if heading:
-                            table[heading] = (
-                                cells.astype(int).tolist()
-                                if is_count
-                                else list(map(number_on_paper, cells))
-                            )
-                rows += [
-                    dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)
-                ]
+                rows += records(found)
         return rows
 
     def working(self) -> str:
@@ -197,6 +175,24 @@ class Run:
         return (
             f'<pre>{html.escape(repr(self))}</pre><img alt="The plot at this step" src="{source}">'
         )
+
+
+def records(found: list[Column]) -> list[dict[str, float]]:
+    """Under the headings of a trace in CSV. A feature called z does not hide our z."""
+
+    def heading_of(column: Column, heading: str) -> str:
+        return heading if column.is_users else in_ascii(heading).replace(" ", "")
+
+    ours = {heading_of(c, heading) for c in found if not c.is_users for heading in c.headings}
+    table: dict[str, list[float]] = {}
+    for column in found:
+        convert = int if column.name in ("step", "epoch", "row") else number_on_paper
+        for heading, cells in zip(column.headings, column.values.T.tolist(), strict=True):
+            if heading:
+                name = heading_of(column, heading)
+                name += " (data)" if column.is_users and name in ours else ""
+                table[name] = list(map(convert, cells))
+    return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
 
 
 def plain(value: Any) -> Any:

@@ -18,9 +18,14 @@ NOISE = re.compile(
 )
 INDEX = re.compile(r"(?<=[^\W\d])(?:_?\[(\d+)\]|_?\((\d+)\)|_\{(\d+)\})(?= *[=:,;|\t ])")
 WORD = re.compile(r"[^\W\d][\w.']*")
-CHANGE = re.compile(r"(?i)\b(?:delta|change(?: in)?|grad\w*|old|mean|average|best|Δ)[ _]+(?=w|b)")
+CHANGE = re.compile(
+    r"(?i)(?:\b(?:delta|change(?: in)?|grad\w*|old|mean|average|best|Δ)[ _]+|[∂∇])(?=w|b)"
+)
 ARITHMETIC = re.compile(r"[/*·^+] *$")  # a number after this is part of a formula
+ENCLOSED = r'"[^"]*+"|\[[^][]*+\]|\([^()]*+\)'
 CELL_BREAK = re.compile(r"[,;|\t&]")
+BIAS = re.compile(r"(self\.|new_?)?(b|bias(es)?|intercept|threshold)(\d*|[ho]|_\w*)")
+WEIGHT = re.compile(r"(\w+\.|new_?)?(w|weights?|theta|θ|coef\w*)(\d*|[ihoxy]{1,2}|_\w*)'?")
 LONGEST_ARRAY = 20_000  # lines, for one that numpy has wrapped
 
 
@@ -57,28 +62,33 @@ def shape_of(gaps: str, header: tuple[str, ...]) -> Shape:
         label = "" if ARITHMETIC.search(gap) else label_in(gap) or label
         labels.append(label)
         brackets.append(pair if depth else 0)
-    if header:
+    if header and not any(map(is_weight_name, labels)):
         labels = under_header(gaps, header) or labels
     return Shape(tuple(labels), tuple(brackets), " ".join(WORD.findall(gaps)).lower())
 
 
 def cells_of(line: str) -> list[str]:
     """Whatever is in brackets or quotes stays in one cell."""
-    breaks = r",;|\t&" if CELL_BREAK.search(re.sub(r"\[.*?\]|\(.*?\)", "", line)) else r" "
-    cells = re.findall(rf'((?:"[^"]*"|\[[^]]*\]|\([^)]*\)|[^{breaks}])*)(?:[{breaks}]|$)', line)
+    breaks = r",;|\t&" if CELL_BREAK.search(re.sub(ENCLOSED, "", line)) else " "
+    cells = re.findall(rf"((?:{ENCLOSED}|[^{breaks}])*+)(?:[{breaks}]|$)", line)
+    while cells and not cells[-1].strip():
+        cells.pop()
     return [cell for cell in cells if cell] if breaks == " " else cells
 
 
 def under_header(gaps: str, header: tuple[str, ...]) -> list[str] | None:
-    cells = cells_of(gaps.replace("\n", "#"))
+    """The heading over each number, if the line is a row of that table."""
+    cells = cells_of(gaps.replace("\n", "\0"))
     if len(cells) == len(header) + 1 and "" not in header:  # pandas names no index column
         header = ("", *header)
-    if len(cells) != len(header):
+    if any("\0" in cell and WORD.search(cell) for cell in cells[1:]):  # it is a sentence
         return None
-    labels = [
-        name for name, cell in zip(header, cells, strict=True) for _ in range(cell.count("#"))
+    is_cut_short = len(cells) < len(header) and CELL_BREAK.search(gaps)
+    if len(cells) != len(header) and not is_cut_short:
+        return None
+    return [
+        name for name, cell in zip(header, cells, strict=False) for _ in range(cell.count("\0"))
     ]
-    return labels if len(labels) == gaps.count("\n") else None
 
 
 def whole_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -122,17 +132,8 @@ def fields_of(text: str, decimal: str | None = None) -> Iterator[Fields]:
 
 
 def is_bias_name(label: str) -> bool:
-    return bool(
-        re.fullmatch(
-            r"(self\.|new_?)?(b|bias(es)?|intercept_?|threshold)(_?\w{0,1}\d?|_\w+)", label
-        )
-    )
+    return bool(BIAS.fullmatch(label))
 
 
 def is_weight_name(label: str) -> bool:
-    weight = (
-        r"(\w+\.|new_?)?(w|weights?|theta|θ|coef\w*)(_?\d*|_?[a-z]{1,2}|_new|_hidden|_out\w*)'?"
-    )
-    return label not in ("with", "was", "we", "by") and (
-        bool(re.fullmatch(weight, label)) or is_bias_name(label)
-    )
+    return bool(WEIGHT.fullmatch(label)) or is_bias_name(label)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -100,13 +99,13 @@ def places_in(shape: Shape, problem: Problem) -> tuple[int, list[Places]]:
     return 1, [run for run in runs if len({labels[k] for k in run}) == 1][:MOST_PLACES]
 
 
+def number_in(text: str) -> float:
+    top, slash, bottom = text.partition("/")
+    return float(top) / float(bottom) if slash else float(top)
+
+
 def numbers_of(texts: list[str]) -> Floats:
-    try:
-        return np.array(texts, float)
-    except ValueError:
-        return np.array(
-            [float(Fraction(t[:300])) if "/" in t[:300] else float(t.split("/")[0]) for t in texts]
-        )
+    return np.fromiter(map(number_in, texts), float, len(texts))
 
 
 def no_weights(rows: list[Fields], problem: Problem, name: str) -> InputError:
@@ -146,6 +145,19 @@ def joined(rows: Iterable[Fields], problem: Problem) -> list[Fields]:
     return found
 
 
+def refuse_damaged(rows: list[Fields], kept: set[Shape], usual: Shape, name: str) -> None:
+    """If a mistyped line were skipped, every later line would seem to be wrong."""
+    places = [k for k, row in enumerate(rows) if row.shape in kept]
+    others = [row for row in rows[places[0] : places[-1]] if row.shape not in kept]
+    if 2 * len(others) > len(places):  # the program prints other things too
+        return
+    for row in others:
+        if any(map(is_weight_name, row.shape.labels)) or not (row.shape.words or usual.words):
+            raise InputError(
+                f"{name}: line {row.line:,} has too few weights, or too many. Correct that line."
+            )
+
+
 def printouts(text: str, problem: Problem, name: str, decimal: str | None = None) -> list[Printout]:
     """Each way to read it. There are several only if no names say which columns are the weights."""
     rows = joined(fields_of(text, decimal), problem)
@@ -156,17 +168,12 @@ def printouts(text: str, problem: Problem, name: str, decimal: str | None = None
     # The usual line has weights most surely, unless it stands alone, as the start or the end does.
     usual = max(usable, key=lambda s: (shapes[s] > 1, options[s][0], shapes[s]))
     sure, ways = options[usual]
-    kept = {
-        shape
-        for shape in usable
-        if options[shape][0] > 1
-        or (
-            sure == 1
-            and len(shape.labels) == len(usual.labels)
-            and shapes[usual] <= 1 + shapes[shape] * 1000
-        )
-        or (sure == 1 and not shape.words.replace("start", "").replace("initial", ""))
-    }
+
+    def is_like_usual(shape: Shape) -> bool:
+        return len(shape.labels) == len(usual.labels) or shape.words in ("", "start", "initial")
+
+    kept = {s for s in usable if options[s][0] > 1 or (sure == 1 and is_like_usual(s))}
+    refuse_damaged(rows, kept, usual, name)
     rows = [row for row in rows if row.shape in kept]
     if len(rows) > 1 and rows[-1].shape != rows[-2].shape and SUMMARY.search(rows[-1].shape.words):
         rows.pop()

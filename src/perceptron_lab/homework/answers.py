@@ -10,6 +10,9 @@ from perceptron_lab.homework.roster import HEADING, Names, text_rows
 from perceptron_lab.run import values
 from perceptron_lab.text import count, listing
 
+WIDE_DIGITS = str.maketrans(
+    "０１２３４５６７８９．－／", "0123456789.-/"
+)  # of East Asian keyboards
 MOST_ROWS = 10_000
 
 
@@ -35,7 +38,7 @@ def blank_named(heading: str, blanks: dict[str, str]) -> str | None:
 
 def number_in(cell: str) -> float | None:
     """None if it is no number. A cell holds only one, so a comma in it is a decimal mark."""
-    text = cell.lstrip("'=").replace("–", "-")
+    text = cell.translate(WIDE_DIGITS).lstrip("'=").replace("–", "-")
     text = re.sub(r"^([-+−]) ", r"\1", text).replace(",", "" if "." in text else ".")
     try:
         return values.real(text)

@@ -105,6 +105,8 @@ def outputs(setup: Setup) -> Iterator[Sentence]:
     if "threshold" in operators_in(learner.h, learner.delta):
         yield threshold(setup)
     yield sentence("An output's error signal is {}.", formula(setup, "δ", learner.delta))
+    if learner.layout.outputs > 1:
+        yield sentence("$z₁$ and $h₁$ belong to output unit 1, $h₁.w₀$ is its $w₀$, and so on.")
     if "xx" in names_in(learner.delta):
         yield sentence("$xx = Σ x_j·x_j$, with the bias input.")
 
@@ -135,11 +137,12 @@ def hidden_units(setup: Setup) -> Iterator[Sentence]:
 
 def learning(setup: Setup) -> Iterator[Sentence]:
     learner, settings = setup.learner, setup.settings
-    rule = Math(*(re.sub(r"\b([fh])\(x\)", r"\1", rule_formula(setup, n)) for n in (TEXT, LATEX)))
+    rule = Math(*(re.sub(r"\b([fh])\(x\)", r"\1", rule_formula(setup, n)).replace(r"\partial L ", r"\partial\mathrm{Loss}") for n in (TEXT, LATEX)))
     alpha, c = exact(settings.alpha), number(settings.decay)
     rate = Math(f"α = {alpha}·{c}/({c} + n)" if settings.decay else f"α = {alpha}")
     after = ", after $n$ updates" if settings.decay else ""
-    yield sentence(f"Each weight is updated by {{}}. The learning rate is {{}}{after}.", rule, rate)
+    yield sentence("Update each weight by this rule: {}.", rule)
+    yield sentence(f"The learning rate is {{}}{after}.", rate)
     if settings.batch != 1:
         yield sentence(
             f"A batch has {count(setup.problem.hyperparameters.batch, 'example')}, or as many as "
@@ -166,8 +169,8 @@ def learning(setup: Setup) -> Iterator[Sentence]:
 def definitions(setup: Setup) -> Iterator[Sentence]:
     learner = setup.learner
     if learner.is_surface and learner.loss:
-        yield sentence("The loss is {}.", formula(setup, "L", learner.loss))
-        yield sentence("$push_j = −∂L/∂w_j$ is minus its slope, before the step.")
+        yield sentence("{}.", formula(setup, "Loss", learner.loss))
+        yield sentence("$push_j = −∂Loss/∂w_j$ is minus its slope, before the step.")
     else:
         yield from examples(setup)
         yield from outputs(setup)

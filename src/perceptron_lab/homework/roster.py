@@ -41,7 +41,7 @@ def text_rows(text: str, name: str) -> list[Row]:
         widths = Counter(len(row.cells) for row in split(top, separator))
         return max((rows for width, rows in widths.items() if width > 1), default=0)
 
-    text = re.sub(r'(?i)\A"?sep=.*', "", text.removesuffix("\x1a"))
+    text = re.sub(r'(?im)\A"?sep=.*|^```.*', "", text.removesuffix("\x1a"))
     top = "\n".join(text.splitlines()[:20])
     try:
         separator = max("\t;,|", key=evenness)
