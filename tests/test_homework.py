@@ -223,6 +223,8 @@ def test_the_same_command_does_not_give_a_student_the_key(tmp_path):
     [
         ("Ann\nBo\n", ["Ann", "Bo"]),
         ("Class of 2B\n\nStudent name;Email\nLee, Ann;a@b\nBo;c@d\n", ["Lee, Ann", "Bo"]),
+        ("Name\nLee, Ann\nLee, Bo\n", ["Lee, Ann", "Lee, Bo"]),
+        ("name, group\nAnn, red\nBo, red\n", ["Ann", "Bo"]),
         ("Matrikel\n0012\n0013\n", ["0012", "0013"]),
         ("Lee, Ann\nLee, Bo\n", ["Lee, Ann", "Lee, Bo"]),
     ],

@@ -137,7 +137,8 @@ class Run:
 
     def working(self) -> str:
         """The arithmetic of the last step."""
-        return text_lines(self._run, self.steps) if self.steps else ""
+        step = self._run.step(self.steps)
+        return text_lines(step) if step else ""
 
     def figure(self, view: str = "plot") -> "Figure":
         """A view of this step, as a matplotlib figure. Views are named as in lessons."""

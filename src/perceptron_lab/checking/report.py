@@ -65,9 +65,9 @@ def report(finding: Finding, run: Run, style: Text) -> Iterator[str]:
         when = f"but our run makes no update after step {finding.step - 1:,}"
     yield paragraph(f"Line {finding.line:,} is the first that differs, {when}. {read}")
     yield style.table(*side_by_side(finding, run))
-    if finding.step and run.state.step == step_to_show(finding):
-        earlier = ", where the two runs part" if run.state.step != finding.step else ""
-        yield paragraph(f"Our working for step {run.state.step:,}{earlier}:")
-        working = text_lines(run, run.state.step).rstrip("\n")
+    if step := run.step(step_to_show(finding)):
+        earlier = ", where the two runs part" if step.number != finding.step else ""
+        yield paragraph(f"Our working for step {step.number:,}{earlier}:")
+        working = text_lines(step).rstrip("\n")
         yield from map(style.paragraph, [working] if type(style) is Text else working.split("\n"))
     yield paragraph(f"Cause: {finding.cause}" if finding.cause else NO_CAUSE)

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from perceptron_lab.data.reading.source import decode_with_notes, read_bytes
+from perceptron_lab.data.reading.tables import WORKBOOKS
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how a zip file and an old Office file begin
-
 
 def read_as_text(path: str, encoding: str | None, most_bytes: int) -> tuple[str, str]:
-    """The file's name and text. A workbook's sheet comes as lines, with tabs between its cells."""
+    """The file's name and text. A workbook's sheet comes as lines, with a tab after each cell."""
     name, data = "standard input" if path == "-" else clean(Path(path).name), read_bytes(path)
     if len(data) > most_bytes:
         raise InputError(f"{name} is larger than {most_bytes // 10**6} MB. Use a part of it.")
@@ -21,12 +20,11 @@ def read_as_text(path: str, encoding: str | None, most_bytes: int) -> tuple[str,
 
 
 def workbook_lines(data: bytes, name: str) -> Iterator[str]:
-    from perceptron_lab.data.reading.cells import notation_of
-    from perceptron_lab.data.reading.workbook import _open, _rows
+    from perceptron_lab.data.reading.workbook import text_rows
 
     try:
-        for row in _rows(_open(data)[0], notation_of([], "point")):
+        for row in text_rows(data):
             cells = (clean(cell).replace('"', '""') for cell in row.cells)
-            yield "\t".join(f'"{cell}"' if '"' in cell else cell for cell in cells) + "\n"
+            yield "".join(f'"{cell}"\t' if '"' in cell else f"{cell}\t" for cell in cells) + "\n"
     except InputError as error:
         raise InputError(f"{name}: {error}") from None

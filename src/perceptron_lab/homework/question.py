@@ -137,7 +137,14 @@ def hidden_units(setup: Setup) -> Iterator[Sentence]:
 
 def learning(setup: Setup) -> Iterator[Sentence]:
     learner, settings = setup.learner, setup.settings
-    rule = Math(*(re.sub(r"\b([fh])\(x\)", r"\1", rule_formula(setup, n)).replace(r"\partial L ", r"\partial\mathrm{Loss}") for n in (TEXT, LATEX)))
+    rule = Math(
+        *(
+            re.sub(r"\b([fh])\(x\)", r"\1", rule_formula(setup, n)).replace(
+                r"\partial L ", r"\partial\mathrm{Loss}"
+            )
+            for n in (TEXT, LATEX)
+        )
+    )
     alpha, c = exact(settings.alpha), number(settings.decay)
     rate = Math(f"α = {alpha}·{c}/({c} + n)" if settings.decay else f"α = {alpha}")
     after = ", after $n$ updates" if settings.decay else ""

@@ -53,9 +53,12 @@ def text_rows(text: str, name: str) -> list[Row]:
 def names_in_roster(text: str, name: str) -> list[str]:
     """The first column, without its heading."""
     rows = text_rows(text, name)
-    if all(LAST_NAME_FIRST.fullmatch(line) for line in text.splitlines() if line.strip()):
-        is_headed = any(map(HEADING.fullmatch, rows[0].cells if rows else ()))
-        rows = rows if is_headed else [Row(row.line, [", ".join(row.cells)]) for row in rows]
+    listed = [line for line in text.splitlines() if line.strip() and not HEADING.fullmatch(line)]
+    has_columns = any(
+        len(row.filled) > 1 and any(map(HEADING.fullmatch, row.cells)) for row in rows[:1]
+    )
+    if all(map(LAST_NAME_FIRST.fullmatch, listed)) and not has_columns:
+        rows = [Row(row.line, [", ".join(row.filled)]) for row in rows]
     first = min((next(k for k, cell in enumerate(row.cells) if cell) for row in rows), default=0)
     rows = [Row(row.line, row.cells[first:]) for row in rows]
     headed = [k for k, row in enumerate(rows[:5]) if any(map(HEADING.fullmatch, row.cells))]
