@@ -29,7 +29,7 @@ from perceptron_lab.ui.app import LabApp
 from perceptron_lab.ui.controls import new_lab
 from perceptron_lab.ui.first_problem import first_problem
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.look import TerminalStyle, colours_of
+from perceptron_lab.ui.look import TerminalStyle, colours_of, has_braille
 from perceptron_lab.work import Work, complete
 
 GREETING = "`space` takes the first step. New here? `l` begins with lesson 1."
@@ -41,7 +41,9 @@ def lab_for(request: Request) -> tuple[Lab, Desk]:
             "The app needs a terminal to itself. For pipes, use trace, fit or inspect."
         )
     found = find(request)
-    style = TerminalStyle(colours_of(os.environ), request.light, request.ascii)
+    style = TerminalStyle(
+        colours_of(os.environ), request.light, request.ascii, braille=has_braille(os.environ)
+    )
     saved = isinstance(found, Opened) and request.data
     try:
         opened = None if isinstance(found, Lesson) else configured(request, found)

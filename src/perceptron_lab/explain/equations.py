@@ -1,7 +1,7 @@
 """Equations laid out to fit a width, with as many digits as there is room for."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 from perceptron_lab.arrays import Floats
@@ -40,8 +40,9 @@ def fitted(room: Room, *blocks: Block) -> Iterator[Line]:
     fewest = room.digits if room.digits > 6 else 3
     for block in blocks:
         for digits in range(room.digits, fewest - 1, -1):
-            if fits(block(digits), room):
-                return block(digits)
+            lines, tried = tee(block(digits))
+            if fits(tried, room):
+                return lines
     return blocks[-1](fewest)
 
 

@@ -116,7 +116,10 @@ def hints(lab: Lab) -> str:
         return f"{task}  `<` `>` page  `space` step  `b` back  `l` lessons  `R` redo page  `v` view"
     if lab.viewing.stage:
         return IN_A_STEP
-    return USUAL.replace("`space` step", "`space` predict") if lab.quiz.predicting else USUAL
+    usual = (
+        USUAL.replace("`p` run", "`y` unit  `p` run") if lab.viewing.view == "network" else USUAL
+    )
+    return usual.replace("`space` step", "`space` predict") if lab.quiz.predicting else usual
 
 
 def draw_hints(bar: Canvas, text: str, always: str, label: str = "") -> None:

@@ -34,7 +34,8 @@ def step_lines(
             yield from folded(line, width - indent, ascii)
 
     found = list(islice(lines(True), most))
-    if len(found) == most:  # the sum for z gives way to the rule
+    # The sum for z gives way to the rule. A network has no shorter working.
+    if len(found) == most and (first or not step.setup.layout.is_network):
         found = list(islice(lines(False), first or 0, (first or 0) + most))
     if first is None and len(found) == most > len(step.before.w) and step.setup.problem.batched:
         found = list(lines(False))[1 - most :]  # where the weights move

@@ -51,7 +51,7 @@ def of_step(step: Step) -> list[Line]:
     memories = zip(learner.memories, step.before.memories, strict=True)
     lines += [listed(name, memory[last.weights]) for name, memory in memories]
     if setup.problem.batched:
-        so_far = step.before.total[last.weights] * (step.term[0] > 1)
+        so_far = step.before.total[last.weights] if step.term[0] > 1 else 0 * step.inputs(last)
         lines.append([("term {} of {}; ".format(*step.term), "dim"), *listed("Σ so far", so_far)])
     if not learner.is_surface and "δ" in rule_formula(setup):
         lines.append([(f"δ = {in_symbols(setup, learner.delta)}", "dim")])
