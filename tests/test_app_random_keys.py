@@ -37,6 +37,20 @@ STARTS = {
     "products": ("xor", {"features": "x1,x2,x1*x2", "scale": True, "x0": "0"}),
     "two outputs": (table(*WIDE, names="abcdeyz"), {"target": "y,z", "batch": "5"}),
     "awkward names": (table((0, 1, 0), (1, 0, 1), names=("[/x]日本語" * 9, "é😀", "`f`")), {}),
+    "many classes": ("iris", {"classes": "all", "average": True}),
+    "softmax network": ("penguins", {"classes": "all", "hidden": "3", "optimiser": "adam"}),
+    "softmax batch": ("iris", {"classes": "all", "rule": "sigmoid", "batch": "7", "l2": "0.1"}),
+    "signed, no bias": ("or", {"rule": "signed", "x0": "0", "margin": "1"}),
+    "hebb": ("and", {"rule": "hebb", "order": "2,4,1,3"}),
+    "passive-aggressive": ("separable", {"rule": "passive-aggressive"}),
+    "kernel": ("xor", {"kernel": "(1+dot)^2"}),
+    "kernel classes": ("iris", {"kernel": "exp(-distance^2)", "classes": "all"}),
+    "momentum": ("line", {"optimiser": "momentum", "l1": "0.1"}),
+    "scaled target": ("anscombe2", {"hidden": "2"}),
+    "typed loss": ("and", {"loss": "max(0, -f*z) - 1", "labels": "pm1"}),
+    "typed update": ("xor", {"update": "v = v + 1; w = w*v - log(w) + x*delta"}),
+    "surface": ("surface", {"optimiser": "adam"}),
+    "surface of one weight": ("surface", {"loss": "-w1^3"}),
     "cloud": ("overlapping", {"labels": "pm1", "tie": "mistake", "fixed_bias": True}),
 }
 TYPED = [
@@ -54,6 +68,9 @@ TYPED = [
     "x",
     "",
     "1e30,1,1",
+    "+ 1",
+    "*z",
+    "1,2,3,4,setosa",
 ]
 SIZES = [(80, 24), (60, 20), (61, 45), (120, 36), (200, 21), (30, 9), (1, 1)]
 SEEDS = range(1)
@@ -70,7 +87,12 @@ def test_random_keys(start, seed):
         name for key in lab.keys for name in key.names if name not in "SEOdlq" and name != "ctrl+c"
     ]
     keys += (
-        ["space"] * 12 + ["b", "n", "x"] * 3 + ["v"] * 8 + ["enter", "escape", "down", "tab"] * 3
+        ["space"] * 12
+        + ["."] * 14
+        + [","] * 4
+        + ["b", "n", "x"] * 3
+        + ["v"] * 8
+        + ["enter", "escape", "down", "tab"] * 3
     )
     for _ in range(220):
         roll, (width, height) = dice.random(), lab.size

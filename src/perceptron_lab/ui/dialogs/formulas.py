@@ -55,12 +55,13 @@ def formulas_of(setup: Setup) -> dict[str, str]:
     )
     loss = settings.loss if settings.has_typed_loss else ""
     if learner.is_surface:
-        return {"loss": loss, "update": settings.update or update.replace("²", "^2")}
+        return {"loss": loss, "update": settings.update or update}
     found = {"h": written(learner.h), "delta": written(learner.delta), "loss": loss}
     found |= {"update": update} | ({"kernel": settings.kernel} if settings.kernel else {})
     # What the user typed is offered again in their own words.
-    found |= {name: text for name in found if name != "loss" and (text := getattr(settings, name))}
-    return {name: text.replace("²", "^2") for name, text in found.items()}
+    return found | {
+        name: text for name in found if name != "loss" and (text := getattr(settings, name))
+    }
 
 
 def next_step(run: Run, new: Experiment) -> Step | None:
