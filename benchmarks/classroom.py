@@ -1,4 +1,6 @@
-"""A class on loopback: the real command, and an OpenSSH client on a terminal for each student.
+"""A class on loopback: the real command, with an OpenSSH client or a WebSocket for each student.
+
+    python benchmarks/classroom.py [followers | copies | slow_links]
 
 The clients share the machine with the server, which a real class does not. An answer is timed to
 its last byte. This needs Linux or macOS.
@@ -18,16 +20,19 @@ from contextlib import asynccontextmanager, suppress
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+import aiohttp
 import numpy as np
 import psutil
 import pyte
 
-from perceptron_lab.classroom.port import allow_open_files
-from perceptron_lab.classroom.terminal import ARE_YOU_THERE, HERE
+from perceptron_lab.classroom.links.port import allow_open_files
+from perceptron_lab.classroom.links.terminal import ARE_YOU_THERE, HERE
 
 Row = tuple[str, ...]
-FOLLOWERS, COPIES, STEPS, SECONDS = 200, 50, 15, 10
+FOLLOWERS, COPIES, STEPS, SECONDS = 500, 250, 15, 10
+KEYS, KEY_EVERY = 5, 3.0  # for each student on a copy; and the seconds between them
 COMMON = [(80, 24), (80, 24), (120, 30), (100, 30)]  # as terminals open; the rest were dragged
+PHONES = [(44, 27), (44, 30), (44, 33), (44, 35), (45, 36)]
 TERMS = ["xterm-256color"] * 3 + ["xterm", "tmux-256color"]
 FLAT_OUT = f"g{10**12}\r"  # unlike `f`, this is sure to outlast its case
 
@@ -86,20 +91,66 @@ class Terminal:
         os.close(self.fd)
 
 
+class Browser:
+    """It says what the page would, but draws nothing."""
+
+    def __init__(self, session: aiohttp.ClientSession, url: str, size: tuple[int, int]) -> None:
+        self.size, self.output, self.heard_at = size, bytearray(), 0.0
+        self.outbox: asyncio.Queue[list[object]] = asyncio.Queue()
+        self.outbox.put_nowait(["hello", "", True, *size, size in PHONES])
+        self.task = asyncio.create_task(self.join(session, url))
+
+    async def join(self, session: aiohttp.ClientSession, url: str) -> None:
+        async with session.ws_connect(f"{url}/socket", origin=url.rpartition("/")[0]) as socket:
+            await asyncio.gather(self.listen(socket), self.speak(socket))
+
+    async def listen(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        async for message in socket:
+            if message.data == '{"kind":"ask"}':
+                self.outbox.put_nowait(["drawn"])
+            else:
+                self.output += message.data.encode()
+                self.heard_at = perf_counter()
+
+    async def speak(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        while True:
+            await socket.send_json(await self.outbox.get())
+
+    def type(self, keys: str) -> float:
+        for key in keys:
+            self.outbox.put_nowait(["press", {" ": "space", "\r": "enter"}.get(key, key)])
+        return perf_counter()
+
+    def close(self) -> None:
+        self.task.cancel()
+
+
+Student = Terminal | Browser
+
+
+def has_shown(student: Student, step: int) -> bool:
+    """Whether this is the step that its header shows last."""
+    if isinstance(student, Terminal):
+        return student.steps_shown(len(student.output)) == [step]
+    return re.findall(rb"step (\d+)\"", student.output)[-1] == b"%d" % step
+
+
 class Class:
     def __init__(self, folder: str, line: str) -> None:
         self.folder, self.random = folder, random.Random(0)
-        command = [sys.executable, "-m", "perceptron_lab", "serve", *line.split(), "--port", "0"]
+        command = [sys.executable, "-m", "perceptron_lab", "serve", *line.split()]
+        command += ["--port", "0", "--web", "0"]
         self.teacher = Terminal(
             command, (120, 36), TERM=TERMS[0], XDG_DATA_HOME=folder, HOME=folder
         )
-        self.students: list[Terminal] = []
+        self.students: list[Student] = []
+        self.session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
 
     async def open(self) -> None:
         await until(lambda: b"following" in self.teacher.output)
-        found = re.search(rb"ssh -p (\d+) (\S+)", self.teacher.output)
+        found = re.search(rb"ssh -p (\d+) (\S+)\s+Or open: (\S+)", self.teacher.output)
         assert found
-        self.port, self.login = int(found[1]), found[2].decode()
+        self.port, self.login, self.url = int(found[1]), found[2].decode(), found[3].decode()
         await self.idle()
 
     def processes(self) -> list[psutil.Process]:
@@ -114,7 +165,10 @@ class Class:
 
     def megabytes(self) -> str:
         """Pages that processes share count once, where the system can tell."""
-        sizes = (each.memory_full_info() for each in self.processes())
+        sizes = []
+        for each in self.processes():
+            with suppress(psutil.NoSuchProcess):
+                sizes.append(each.memory_full_info())
         return f"{sum(getattr(size, 'pss', size.rss) for size in sizes) / 1e6:.0f} MB"
 
     def join(self, size: tuple[int, int] | None = None, port: int | None = None) -> Terminal:
@@ -128,14 +182,21 @@ class Class:
             "-o",
             "StrictHostKeyChecking=no",
         ]
-        self.students.append(Terminal(command, size, TERM=pick.choice(TERMS)))
-        return self.students[-1]
+        self.students.append(terminal := Terminal(command, size, TERM=pick.choice(TERMS)))
+        return terminal
+
+    def join_by_browser(self) -> None:
+        """Half are phones."""
+        pick = self.random
+        laptop = pick.randint(110, 200), pick.randint(32, 55)
+        size = pick.choice(PHONES) if pick.random() < 0.5 else laptop
+        self.students.append(Browser(self.session, self.url, size))
 
     async def fill(self, count: int) -> float:
-        """All at once. Returns the seconds until the last has a frame."""
+        """All at once, half by ssh. Returns the seconds until the last has a frame."""
         began = perf_counter()
-        for _ in range(count):
-            self.join()
+        for k in range(count):
+            self.join_by_browser() if k % 2 else self.join()
             await asyncio.sleep(0)
         await until(lambda: all(b"Following" in student.output for student in self.students))
         return perf_counter() - began
@@ -151,6 +212,7 @@ async def serving(line: str) -> AsyncIterator[Class]:
         finally:
             for student in room.students:
                 student.close()
+            await room.session.close()
             room.teacher.process.terminate()
             await until(lambda: room.teacher.process.poll() is not None)
             room.teacher.close()
@@ -162,11 +224,11 @@ async def until(condition: Callable[[], bool]) -> None:
             await asyncio.sleep(0.02)
 
 
-async def quiet(terminals: list[Terminal], since: float) -> None:
+async def quiet(terminals: list[Student], since: float) -> None:
     await until(lambda: perf_counter() - max(since, *(t.heard_at for t in terminals)) > 0.5)
 
 
-def delay(terminal: Terminal, since: float) -> float:
+def delay(terminal: Student, since: float) -> float:
     return terminal.heard_at - since if terminal.heard_at > since else np.inf
 
 
@@ -184,7 +246,7 @@ async def followers() -> AsyncIterator[Row]:
     async with serving("overlapping") as room:
         joining = await room.fill(FOLLOWERS)
         sizes = len({student.size for student in room.students})
-        yield f"{FOLLOWERS} followers of {sizes} sizes join at once", f"{joining:.1f} s", "5 s"
+        yield f"{FOLLOWERS} followers of {sizes} sizes join, half by ssh", f"{joining:.1f} s", ""
         stalled, *reading = room.students
         stalled.stop_reading()
         await room.idle()
@@ -194,35 +256,39 @@ async def followers() -> AsyncIterator[Row]:
                 await quiet(reading, pressed := room.teacher.type(key))
                 theirs += [delay(student, pressed) for student in reading]
                 own.append(delay(room.teacher, pressed))
-            yield f"{case} reaches them, one never reading", spread(theirs), "250 ms" * (key == " ")
+            yield (
+                f"{case} reaches them, one never reading",
+                spread(theirs),
+                "250 ms" if key == " " else "",
+            )
             yield f"{case} reaches the teacher's own screen", spread(own), ""
-        assert all(each.steps_shown(len(each.output)) == [STEPS] for each in reading[:3])
+        assert all(has_shown(each, STEPS) for each in reading[:6])
         room.teacher.type("V1g1000000\r")  # compiles the rule
         await room.idle()
-        start, began = len(reading[0].output), room.teacher.type(FLAT_OUT)
+        start, began = len(reading[1].output), room.teacher.type(FLAT_OUT)
         await asyncio.sleep(SECONDS / 2)
         await quiet(reading, paused := room.teacher.type("b"))
-        yield "flat out, to all of them", watching(reading[0], start, began, paused), ""
-        yield "the server, with all its processes", room.megabytes(), "500 MB"
+        yield "flat out, to all of them", watching(reading[1], start, began, paused), ""
+        yield "the server, with all its processes", room.megabytes(), ""
 
 
-async def key_a_second(student: Terminal, start: float) -> list[float]:
+async def press_keys(student: Student, start: float) -> list[float]:
     await asyncio.sleep(start)
     delays = []
-    for _ in range(SECONDS):
+    for _ in range(KEYS):
         pressed = student.type(" ")
-        await asyncio.sleep(1)
+        await asyncio.sleep(KEY_EVERY)
         delays.append(delay(student, pressed))
     return delays
 
 
 async def copies() -> AsyncIterator[Row]:
     async with serving("overlapping") as room:
-        await room.fill(COPIES + 4)
+        await room.fill(COPIES + 5)
         students, (flooder, *runners) = room.students[:COPIES], room.students[COPIES:]
 
         async def keys() -> str:
-            work = (key_a_second(student, room.random.random()) for student in students)
+            work = (press_keys(student, KEY_EVERY * room.random.random()) for student in students)
             return spread([each for delays in await asyncio.gather(*work) for each in delays])
 
         async def flood() -> None:
@@ -237,13 +303,14 @@ async def copies() -> AsyncIterator[Row]:
         opening = perf_counter() - began
         yield f"{len(room.students)} copies, taken at once", f"{opening:.1f} s", ""
         await room.idle()
-        yield f"{COPIES} copies, a key a second each", await keys(), "100 ms"
-        yield "the server, with those copies", room.megabytes(), ""
-        for runner in runners:
-            runner.type(f"5{FLAT_OUT}")  # a network
+        yield f"{COPIES} copies, a key every {KEY_EVERY:g} s each", await keys(), "100 ms"
+        yield "the server, with those copies", room.megabytes(), "2,000 MB"
+        for k, runner in enumerate(runners):
+            runner.type(f"{2 + k}{FLAT_OUT}")  # each with a learner of its own to compile
         flooding = asyncio.create_task(flood())
         yield f"the same, as {len(runners)} start long runs and 1 floods", await keys(), ""
         flooding.cancel()
+        yield "the server, with those long runs", room.megabytes(), ""
 
 
 async def narrow_link(port: int, bits: float) -> asyncio.Server:
@@ -300,5 +367,6 @@ def measure(only: str = "") -> list[Row]:
 
 
 if __name__ == "__main__":
+    print(f"{os.cpu_count()} cores, with a load of {os.getloadavg()[0]:.1f} before the start")
     for case, measured, target in measure(*sys.argv[1:]):
-        print(f"{case:<52}{measured:>36}{target:>10}")
+        print(f"{case:<54}{measured:>36}{target:>10}")

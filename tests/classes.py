@@ -1,5 +1,7 @@
-"""A class on loopback: the real command and the real ssh, each on a terminal that can be read."""
+"""A class on loopback: the real command, the real ssh, and a WebSocket in place of a browser."""
 
+import asyncio
+import json
 import os
 import re
 import shutil
@@ -10,7 +12,9 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
+import aiohttp
 import psutil
 import pyte
 import pytest
@@ -20,6 +24,7 @@ if not shutil.which("ssh"):
     pytest.skip("needs the OpenSSH client", allow_module_level=True)
 
 PATIENCE = 60  # seconds, on a machine that may be busy
+LESSONS = Path(__file__).with_name("saved") / "lessons"
 SERVE = """
 from perceptron_lab.cli import main, serving
 serving.LIMITS = serving.Limits(**{limits})
@@ -44,7 +49,29 @@ def environment(folder, **more):
     return kept | own | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | more
 
 
-class Terminal:
+class Shown:
+    """Whatever has `lines` of text."""
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    def __contains__(self, words):
+        return words in " ".join(self.text.split())
+
+    def shows(self, *phrases):
+        eventually(lambda: all(each in self for each in phrases), lambda: f"{phrases}\n{self.text}")
+        return self
+
+    def loses(self, phrase):
+        eventually(lambda: phrase not in self, lambda: f"{phrase}\n{self.text}")
+        return self
+
+    def at(self, step):
+        return self.shows(f"step {step} ·")
+
+
+class Terminal(Shown):
     def __init__(self, command, env, size=(80, 24), cwd=None):
         self.screen, self.output, self.lock = pyte.Screen(*size), b"", threading.Lock()
         self.screen.write_process_input = self.type
@@ -87,29 +114,18 @@ class Terminal:
             rows, columns = range(self.screen.lines), range(self.screen.columns)
             return ["".join(self.screen.buffer[y][x].data for x in columns).rstrip() for y in rows]
 
-    @property
-    def text(self):
-        return "\n".join(self.lines)
-
-    def __contains__(self, words):
-        return words in " ".join(self.text.split())
-
-    def shows(self, *phrases):
-        eventually(lambda: all(each in self for each in phrases), lambda: f"{phrases}\n{self.text}")
-        return self
-
-    def loses(self, phrase):
-        eventually(lambda: phrase not in self, lambda: f"{phrase}\n{self.text}")
-        return self
-
-    def at(self, step):
-        return self.shows(f"step {step} ·")
-
     def ends(self):
         """Its exit status, and what it left once the app's screen had gone."""
         status = self.process.wait(PATIENCE)
         self.reader.join(PATIENCE)
         return status, self.output.decode().rpartition("\x1b[?1049l")[2].replace("\r", "")
+
+    def drop(self):
+        self.process.kill()
+
+    @property
+    def phrase(self):
+        return re.search(r"CODE\+([a-z-]+)@", self.shows("CODE+").text)[1]
 
     def close(self):
         self.process.kill()
@@ -119,16 +135,98 @@ class Terminal:
         os.close(self.fd)
 
 
+class Socket(Shown):
+    """It says what the page would, and keeps the frames as text."""
+
+    def __init__(self, url, phrase="", size=(80, 24), has_buttons=False, headers=None):
+        self.rows, self.output, self.last, self.is_closed = {}, b"", {}, False
+        self.loop, self.reading, self.socket = asyncio.new_event_loop(), threading.Event(), None
+        self.reading.set()
+        headers = {"Origin": url.rpartition("/")[0]} if headers is None else headers
+        hello = ["hello", phrase, True, *size, has_buttons]
+        self.task = self.loop.create_task(self.listen(f"{url}/socket", headers, hello))
+        self.reader = threading.Thread(target=self.loop.run_forever, daemon=True)
+        self.reader.start()
+        eventually(lambda: self.socket or self.is_closed)
+
+    async def listen(self, url, headers, hello):
+        try:
+            async with aiohttp.ClientSession() as session:
+                socket = await session.ws_connect(url, headers=headers, max_msg_size=0)
+                await socket.send_json(hello)
+                self.socket = socket
+                async for message in socket:
+                    await self.hear(message.data)
+                    while not self.reading.is_set():
+                        await asyncio.sleep(0.02)
+        except aiohttp.WSServerHandshakeError as error:
+            self.last["refused"] = {"words": f"HTTP {error.status}"}
+        finally:
+            self.is_closed = True
+
+    async def hear(self, text):
+        message, self.output = json.loads(text), self.output + text.encode()
+        self.last[message["kind"]] = message
+        if message["kind"] == "ask":
+            await self.socket.send_json(["drawn"])
+        elif message["kind"] == "frame":
+            new = {int(y): "".join(text for _, text in row) for y, row in message["rows"].items()}
+            self.rows = {y: (self.rows | new)[y] for y in range(message["size"][1])}
+
+    @property
+    def lines(self):
+        return [row.replace("\0", "").rstrip() for row in self.rows.values()]
+
+    @property
+    def phrase(self):
+        return self.last["seat"]["phrase"]
+
+    def send(self, message):
+        text = message if isinstance(message, str) else json.dumps(message)
+        with suppress(ConnectionError):
+            asyncio.run_coroutine_threadsafe(self.socket.send_str(text), self.loop).result()
+        return self
+
+    def type(self, keys):
+        for key in keys:
+            self.send(["press", {" ": "space", "\r": "enter", "\x1b": "escape"}.get(key, key)])
+        return self
+
+    def resize(self, width, height):
+        return self.send(["size", width, height, False])
+
+    def ends(self):
+        """As a terminal's would: a status, and what the student is left with."""
+        eventually(lambda: self.is_closed, lambda: self.text)
+        last = self.last.get("end") or self.last.get("refused") or {"words": ""}
+        work = f"# --\n{last['work']}# --\n" if last.get("work") else ""
+        return 0 if "end" in self.last else 255, work + last["words"]
+
+    def drop(self):
+        self.loop.call_soon_threadsafe(self.task.cancel)
+        eventually(lambda: self.is_closed)
+
+    def close(self):
+        self.drop()
+        self.loop.call_soon_threadsafe(self.loop.stop)
+        self.reader.join(PATIENCE)
+        self.loop.close()
+
+
 class Class:
+    by = "ssh"  # or "web": how the next student joins
+
     def __init__(self, folder, *arguments, prelude="", **limits):
         self.folder, self.students = folder, []
         program = SERVE.format(limits=limits, prelude=prelude)
-        command = [sys.executable, "-c", program, "serve", *arguments, "--port", "0"]
+        command = [sys.executable, "-c", program, "serve", "--port", "0", "--web", "0", *arguments]
         self.teacher = Terminal(command, environment(folder), cwd=folder)
 
     def __enter__(self):
         self.teacher.shows("0 following", "q quit")
         self.port, self.code = re.search(r"ssh -p (\d+) (\S+)@", self.teacher.text).groups()
+        self.url = re.search(rb"Or open: (\S+)", self.teacher.output)[1].decode()
+        self.web_port = int(self.url.split("/")[2].partition(":")[2])
         self.server = psutil.Process(self.teacher.process.pid)
         return self
 
@@ -155,8 +253,13 @@ class Class:
     def login(self, code=None):
         return f"{code or self.code}@127.0.0.1"
 
-    def knock(self, *options, code=None, size=(80, 24), **variables):
-        command = ["ssh", *options, *self.options(), self.login(code)]
+    def knock(self, *options, code=None, phrase="", size=(80, 24), by=None, **variables):
+        if (by or self.by) == "web":
+            url = self.url.replace(self.code, code or self.code)
+            self.students.append(Socket(url, phrase, size, **variables))
+            return self.students[-1]
+        name = f"{code or self.code}+{phrase}".removesuffix("+")
+        command = ["ssh", *options, *self.options(), self.login(name)]
         self.students.append(Terminal(command, environment(self.folder, **variables), size))
         return self.students[-1]
 
@@ -180,9 +283,17 @@ class Class:
     def links(self):
         return [each for each in self.server.net_connections() if each.raddr]
 
-    def copies(self):
+    def workers(self):
         """They are the children of the process that they are forked from."""
-        return [copy for child in self.server.children() for copy in child.children()]
+        return [worker for child in self.server.children() for worker in child.children()]
+
+    def long_runs(self):
+        """The workers that a copy has to itself."""
+        found = []
+        for worker in alive(self.workers()):
+            with suppress(psutil.NoSuchProcess):
+                found += [worker] if worker.nice() == 19 else []
+        return found
 
 
 def alive(processes):

@@ -1,4 +1,4 @@
-"""A class as its teacher and students see it, through the real ssh."""
+"""A class as its teacher and students see it, through the real ssh and a WebSocket."""
 
 import base64
 import re
@@ -7,7 +7,7 @@ import tomllib
 from subprocess import check_output
 
 import pytest
-from classes import Class, eventually
+from classes import LESSONS, Class, eventually
 
 from perceptron_lab.run.loading import load
 
@@ -18,8 +18,12 @@ def served(tmp_path_factory):
         yield room
 
 
+on_both = pytest.mark.parametrize("room", ["ssh", "web"], indirect=True)
+
+
 @pytest.fixture
-def room(served):
+def room(served, request):
+    served.by = getattr(request, "param", "ssh")
     yield served
     served.empty()
     teacher = served.teacher
@@ -36,6 +40,7 @@ def experiment_in(text):
     return load(tomllib.loads(text))
 
 
+@on_both
 def test_a_follower_sees_the_teachers_panes_as_they_change(room):
     student = room.join().at(0)
     room.teacher.shows("1 following")
@@ -58,6 +63,7 @@ def test_a_follower_sees_views_but_no_dialog(room):
     room.teacher.type("V1").shows("Plot")
 
 
+@on_both
 def test_a_late_joiner_gets_the_present_at_their_own_size(room):
     room.teacher.type("   ").at(3)
     student = room.join(size=(132, 43)).at(3)
@@ -86,20 +92,24 @@ def test_ascii_and_the_light_theme_are_each_students_own_and_pass_to_their_copy(
 
 
 @pytest.mark.parametrize("keys", ["", "t"], ids=["following", "on a copy"])
+@on_both
 def test_a_resized_window_is_drawn_afresh(room, keys):
     student = room.join().type(keys).shows("Your own copy" if keys else "Following")
     student.resize(110, 31)
     eventually(lambda: len(student.lines[2]) == 110 and " q " in student.lines[30])
-    student.resize(40, 12).shows("40×12", "needs 60×20")
+    student.resize(44, 26).loses("Data").shows("Plot", "Log")
+    student.resize(30, 12).shows("30×12", "needs 60×20")
     student.resize(80, 24).at(0)
 
 
+@on_both
 def test_a_followers_keys_move_nothing(room):
     student = room.join().type(" f5").shows("The teacher has the controls")
     room.teacher.type(" ").at(1).shows("perceptron")
     student.at(1)
 
 
+@on_both
 def test_a_copy_starts_at_the_teachers_step_and_changes_no_other_screen(room):
     room.teacher.type("  a0.5\r ").at(3)
     other = room.join().at(3)
@@ -113,23 +123,29 @@ def test_a_copy_starts_at_the_teachers_step_and_changes_no_other_screen(room):
     assert "step 0" in student
 
 
+@on_both
 def test_a_copy_that_was_only_stepped_ends_on_return(room):
     student = room.join_and_copy().type(" ").at(1)
     student.type("t").shows("Following the teacher. t takes").at(0)
-    eventually(lambda: not room.copies())
+    room.teacher.type(" ")
+    student.at(1).type("t").shows("Your own copy").at(1)
 
 
+@on_both
 def test_calling_back_keeps_an_edited_copy_until_its_student_says(room):
     student = room.join_and_copy().type("a0.25\r").shows("α = 0.25")
     room.teacher.type(" C").shows("1 student called back", "1 following · 0 on their own")
     student.shows("called everyone back", "α = 1").at(1)
-    student.type("t").shows("Your copy was kept").type("\r").loses("kept").shows("α = 0.25").at(0)
+    student.type("t").shows("Your copy was kept").type("\r").shows("Your own copy").shows(
+        "α = 0.25"
+    ).at(0)
     student.type("t").shows("Your copy is kept")
-    student.type("t").shows("Your copy was kept").type("nl\r").shows("Lose your copy?")
-    student.type("n").loses("Lose your").shows("α = 0.25").type("t").shows("Your copy is kept")
-    student.type("t").shows("Your copy was kept").type("l\ry").shows("α = 1").at(1)
+    student.type("t").shows("Your copy was kept").type("f").shows("Lose your copy for good?")
+    student.type("n").loses("Lose your").shows("Your copy is kept")
+    student.type("t").shows("Your copy was kept").type("fy").shows("Your own copy", "α = 1").at(1)
 
 
+@on_both
 def test_a_lesson_is_followed_and_goes_on_in_a_copy(room):
     student = room.join()
     room.teacher.type("l\x1b[H\r").shows("Lesson 1 · 1/").type(">").shows("Lesson 1 · 2/")
@@ -139,40 +155,8 @@ def test_a_lesson_is_followed_and_goes_on_in_a_copy(room):
 
 
 def test_a_lessons_covered_answer_stays_covered_in_a_copy(room):
-    room.teacher.type("l\x1b[H\x1b[B\r").shows("Lesson 2 · 1/").type(">").shows("h = ?")
+    room.teacher.type(f"O\x15{LESSONS / 'format-1.toml'}\r").shows("Lesson · 1/", "h = ?")
     room.join().shows("h = ?").type("t").shows("Your own copy", "h = ?")
-    room.teacher.type(" ").loses("h = ?").type("P").shows("h = ?", "moves away")
-    room.teacher.type(" ").shows("✓ moves toward x")
-
-
-def test_a_question_is_hidden_answered_counted_and_revealed(room):
-    right, wrong, silent, away = room.join(), room.join(), room.join(), room.join_and_copy()
-    room.teacher.type("P").shows("h = ?", "0/4")
-    for student in right, wrong, silent:
-        student.shows("h = ?", "1 moves toward x", "3 moves away")
-        assert not re.search("[✓✗▲▼]|error", student.text)
-    away.shows("asking the class").type("t").shows("h = ?")
-    away.type("t").shows("Not during a question").type("3")
-    right.type("2").shows("You said 2").type("3").shows("You said 3")
-    wrong.type("1")
-    room.teacher.shows("toward x: ██ 1 · stays: 0 · moves away: ████ 2 · 3/4")
-    room.teacher.type("f").shows("The class is answering").at(0)
-    assert "█" not in silent
-
-    room.teacher.type(" ").at(1).shows("✓ moves away")
-    right.at(1).shows("✓ Right: w moves away. 2 of 3 said so.")
-    wrong.shows("✗ No: w moves away.")
-    silent.shows("so w moved away from x. w moves away.")
-    room.teacher.type(" ").shows("4 following")
-    right.shows("Following")
-
-
-def test_a_question_can_be_withdrawn(room):
-    student = room.join()
-    room.teacher.type("P")
-    student.shows("h = ?")
-    room.teacher.type("\x1b").shows("1 following")
-    student.shows("Following").loses("h = ?").at(0)
 
 
 def test_an_experiment_goes_home_by_the_clipboard_or_as_text(room):
@@ -187,6 +171,7 @@ def test_an_experiment_goes_home_by_the_clipboard_or_as_text(room):
     student.type("\r").shows("Your own copy").at(3)
 
 
+@on_both
 def test_leaving_puts_the_terminal_back_with_any_changes_on_it(room):
     status, left = room.join().type("q").ends()
     assert status == 0 and left.startswith("You have left the class.")
@@ -206,19 +191,6 @@ def test_the_teacher_is_asked_and_large_changes_go_home_whole(name, tmp_path):
     experiment = experiment_in(re.split("# -+\n", left)[1]).experiment
     assert (status, experiment.edits[0].kind) == (0, "delete")
     assert len(experiment.used) == {"banknote": 1372, "sonar": 208}[name]
-
-
-def test_changes_outlive_a_dropped_link_and_a_copy_that_dies(room):
-    student = room.join_and_copy().type("a0.25\r").shows("If cut off")
-    ticket = re.search(r"CODE(\+\d+)@", student.text)[1]
-    student.process.kill()
-    eventually(lambda: not room.copies())
-    room.join(code=f"{room.code}+1").shows("Nothing is kept")
-    assert "kept" not in room.join()
-    student = room.join(code=room.code + ticket).shows("Your copy is kept")
-    student.type("t").shows("Your changes are back", "α = 0.25")
-    room.copies()[0].kill()
-    student.shows("Something went wrong").type("t").shows("Your own copy", "α = 0.25")
 
 
 @pytest.mark.parametrize("gap", [0.002, 0.2])
@@ -265,26 +237,11 @@ def test_stray_bytes_do_no_harm(room, keys):
 
 
 def test_a_copy_outlives_thousands_of_keys_that_wait_their_turn(room):
-    student = room.join_and_copy().type("d\x1b[F\x1b[A\x1b[A\r").shows("spirals ·")
+    student = room.join_and_copy().type("dmm\r").shows("moons ·")
     student.type("5" + "e" * 3000 + "?").shows("Help").type("\rr").shows("Your own copy").at(0)
 
 
-def test_a_dropped_link_leaves_no_process(room):
-    student = room.join_and_copy().type(f"g{10**12}\r").shows("seeking")
-    assert len(room.copies()) == 1
-    student.process.kill()
-    room.teacher.shows("0 following · 0 on their own")
-    eventually(lambda: not room.copies())
-
-
-def test_a_copy_that_dies_returns_its_student_to_the_teacher(room):
-    student = room.join_and_copy()
-    room.copies()[0].kill()
-    student.shows("Something went wrong in your copy")
-    room.teacher.type(" ")
-    student.at(1).type("t").shows("Your own copy")
-
-
+@on_both
 def test_a_stalled_student_holds_up_nobody_and_gets_no_backlog(room):
     stalled, other = room.join(), room.join()
     stalled.reading.clear()
@@ -303,5 +260,7 @@ def test_the_join_command_is_shown_large_with_the_fingerprint(room):
     room.join()
     listed = room.folder / "known_hosts"
     fingerprint = check_output(["ssh-keygen", "-lf", listed], text=True).split()[1]
-    room.teacher.type("J").shows(fingerprint, "█▀█", "Only this machine", "--host 0.0.0.0")
+    room.teacher.type("J").shows(
+        fingerprint, room.url, "not encrypted", "█▀", "Only this machine", "--host 0.0.0.0"
+    )
     room.teacher.type("\r").loses("Fingerprint")

@@ -1,9 +1,11 @@
-"""What a class may not do, and what it is told. Each is tried with the real ssh."""
+"""What a class may not do, and what it is told, by ssh and by WebSocket."""
 
 import re
 import signal
 import socket
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from classes import Class, alive, eventually
@@ -22,19 +24,25 @@ def served(tmp_path_factory):
         yield room
 
 
+on_both = pytest.mark.parametrize("room", ["ssh", "web"], indirect=True)
+by_web = pytest.mark.parametrize("room", ["web"], indirect=True)
+
+
 @pytest.fixture
-def room(served):
+def room(served, request):
+    served.by = getattr(request, "param", "ssh")
     yield served
     served.empty()
     served.teacher.shows("0 following · 0 on their own")
-    eventually(lambda: not served.copies() and not served.links())
+    eventually(lambda: not served.long_runs() and not served.links())
 
 
 def test_it_listens_on_loopback_alone(room):
     listening = [each for each in room.server.net_connections() if each.status == "LISTEN"]
-    assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+    assert [each.laddr.ip for each in listening] == ["127.0.0.1"] * 2
 
 
+@on_both
 def test_wrong_codes_are_refused_and_lock_nobody_out(room):
     for guess in [room.knock(code=f"000-000-000{k}") for k in range(3)]:
         status, left = guess.ends()
@@ -77,30 +85,84 @@ def test_a_terminal_is_needed(room):
     assert result.returncode == 1 and "needs a terminal" in result.stderr
 
 
+@on_both
 def test_seats_are_limited_and_come_free(room):
-    first, *_ = (room.join() for _ in range(3))
+    first, *_ = room.join(), room.join(by="ssh"), room.join(by="web")
     status, left = room.knock().ends()
     assert status == 255 and "The class is full: its limit is 3 seats." in left
     first.type("q").ends()
     room.join()
 
 
+@on_both
 def test_copies_are_limited(room):
     room.join_and_copy(), room.join_and_copy()
     room.join().type("t").shows("limit of 2 copies")
 
 
+@on_both
 def test_a_huge_window_is_drawn_in_part(room):
-    student = room.join(size=(140, 40)).shows("no larger than 100×30")
+    student = room.join(size=(140, 40)).shows("no larger than 100×30" if room.by == "ssh" else "")
     assert max(map(len, student.lines)) == 100 and not any(student.lines[30:])
 
 
 @pytest.mark.parametrize("keys", ["", "t"], ids=["following", "on a copy"])
+@on_both
 def test_a_flood_is_ignored_to_its_end(room, keys):
     student = room.join().type(keys).shows("Your own copy" if keys else "Following")
-    student.type("\x1b[200~" + "q" * 40_000 + "\x1b[201~").shows("too much input")
+    if room.by == "ssh":
+        student.type("\x1b[200~" + "q" * 40_000 + "\x1b[201~")
+    else:
+        student.send(["paste", "q" * 40_000])
+    student.shows("too much input")
     eventually(lambda: "too much input" not in student.type("h"))  # keys work again
-    assert student.process.poll() is None
+    assert student.type("q").ends()[0] == 0
+
+
+@by_web
+@pytest.mark.parametrize("origin", [None, "null", "http://elsewhere.example", "http://127.0.0.1:1"])
+def test_only_the_classs_own_page_may_open_a_socket(room, origin):
+    headers = {"Origin": origin} if origin else {}
+    assert room.knock(headers=headers).ends() == (255, "HTTP 403")
+
+
+@by_web
+def test_a_page_behind_a_proxy_is_the_classs_own(room):
+    room.join(headers={"Origin": "https://ml.example.edu", "X-Forwarded-Host": "ml.example.edu"})
+
+
+@by_web
+@pytest.mark.parametrize(
+    "said",
+    [
+        "not JSON",
+        "[" * 5_000,
+        ["paste", "x" * 64_001],
+        ["press", "\x1b"],
+        ["press", 3],
+        ["new_lab", "x"],
+        ["click", 1.5, 2, 1],
+    ],
+    ids=lambda said: str(said)[:16],
+)
+def test_a_browser_that_says_what_no_page_would_is_hung_up_on(room, said):
+    student, other = room.join_and_copy(), room.join()
+    assert student.send(said).ends() == (255, "")
+    other.type("t").shows("Your own copy")
+    assert b"Traceback" not in room.teacher.output
+
+
+def test_the_page_needs_the_code_and_no_other_file_is_served(room):
+    def get(path):
+        connection = HTTPConnection(room.url.split("/")[2])
+        connection.request("GET", path)
+        with closing(connection):
+            return (response := connection.getresponse()).status, response.headers
+
+    status, headers = get(f"/{room.code}")
+    assert status == 200 and "default-src 'none'" in headers["Content-Security-Policy"]
+    assert get("/000-000-0000")[0] == 403
+    assert {get(path)[0] for path in ("/marks.csv", "/page.html", "/../marks.csv")} == {404}
 
 
 def test_a_copy_cannot_be_made_huge(room):
@@ -122,7 +184,7 @@ def test_no_path_or_unused_column_reaches_a_student(room):
     student.type("\x10d").shows("Two clouds")
     assert "file" not in student
     student.type("q").loses("Two clouds").type("s").shows("Settings")
-    student.type("\x1b[F\x1b[A\x1b[A\x1b[A\r").shows("features:", "essay, exam, passed.")
+    student.type("\x1b[Hff\r").shows("features:", "essay, exam, passed.")
     student.type("3,4\r").shows("--features")
     student.type("\x03").ends()
     for output in follower.output, student.output:
@@ -134,31 +196,35 @@ def test_joining_has_a_time_limit(tmp_path):
         with socket.create_connection(("127.0.0.1", room.port), 60) as idler:
             idler.sendall(b"SSH-2.0-idler\r\n")
             assert b"Joining took over 1 seconds" in idler.makefile("rb").read()
+        with socket.create_connection(("127.0.0.1", room.web_port), 60) as idler:
+            idler.sendall(b"GET / HTTP/1.1\r\n")
+            assert idler.makefile("rb").read() == b""
         result = room.run("ssh", "-N", room.login())
         assert result.returncode == 255 and re.search("no shell|took over", result.stderr)
 
 
 def test_a_student_who_vanishes_is_dropped(tmp_path):
-    with Class(tmp_path, silence_seconds=3) as room:
-        student = room.join_and_copy()
-        room.teacher.shows("1 on their own")
-        student.process.send_signal(signal.SIGSTOP)
+    with Class(tmp_path, silence_seconds=2) as room:
+        terminal, browser = room.join_and_copy(), room.join_and_copy(by="web")
+        room.teacher.shows("2 on their own")
+        terminal.process.send_signal(signal.SIGSTOP)
+        browser.reading.clear()
+        browser.type(" ")
         room.teacher.shows("0 following · 0 on their own")
-        eventually(lambda: not room.copies())
 
 
 def test_a_copys_size_and_cpu_are_limited(tmp_path):
-    limits = {"copy_cells": 100, "copy_run_seconds": 0.2, "copy_seconds": 1}
+    limits = {"copy_cells": 100, "copy_run_seconds": 0.5, "copy_seconds": 2}
     with Class(tmp_path, "iris", **limits) as room:
         student = room.join().type("t").shows("it has 600 cells, and the limit is 100")
         room.teacher.type("d").shows("Two clouds").type("x\r")
         student.shows("XOR").type("t").shows("Your own copy")
-        assert room.copies()[0].nice() > room.server.nice() or room.server.nice() == 19
-        student.type(f"g{10**12}\r").shows("Paused: a copy gets 0.2 s of CPU")
+        student.type(f"g{10**12}\r").shows("Paused: a copy gets 0.5 s of CPU")
+        assert len(room.long_runs()) == 1
 
         def keep_it_busy():
-            student.type("\x0c")  # each redraws the screen
-            return "limit of 1 s of CPU" in student
+            student.type("g999999999999\r")
+            return "limit of 2 s of CPU" in student
 
         eventually(keep_it_busy, lambda: student.text)
         room.teacher.type(" ")
@@ -178,7 +244,10 @@ def test_a_copys_memory_is_limited(tmp_path):
 @pytest.mark.parametrize("way", ["q", "SIGHUP", "SIGKILL"])
 def test_however_the_teacher_goes_no_process_stays(tmp_path, way):
     with Class(tmp_path) as room:
-        follower, student = room.join(), room.join_and_copy().type("a0.25\r").shows("α = 0.25")
+        follower, student = (
+            room.join(by="web"),
+            room.join_and_copy().type("a0.25\r").shows("α = 0.25"),
+        )
         family = room.server.children(recursive=True)
         room.teacher.type("qy") if way == "q" else room.server.send_signal(getattr(signal, way))
         endings = [each.ends() for each in (follower, student, room.teacher)]
@@ -186,4 +255,5 @@ def test_however_the_teacher_goes_no_process_stays(tmp_path, way):
             assert [status for status, _ in endings] == [0, 0, 0]
             assert all("The teacher has ended the class." in left for _, left in endings[:2])
             assert "values = [0.25]" in endings[1][1]
+        assert bool(list(tmp_path.rglob("classes/*"))) == (way == "SIGKILL")
         eventually(lambda: not alive(family))

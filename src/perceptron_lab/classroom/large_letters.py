@@ -45,8 +45,12 @@ def enlarged(lines: list[str], width: int, height: int, ascii: bool) -> list[lis
     pictures = [dots(line) for line in lines]
     across = width // max(picture.shape[1] for picture in pictures)
     down = min(across, 2 * height // sum(map(len, pictures)))  # in half cells
-    across, down = min(across, down + 1), down - down % 2 * ascii
+    across, down = min(across, down + 1), down - down % 2 if ascii else down
     if not down:
         return []
     pictures = [picture.repeat(down, axis=0).repeat(across, axis=1) for picture in pictures]
-    return [list(map("".join, HALVES[each[::2] + 2 * each[1::2]])) for each in pictures]
+    return list(map(as_half_blocks, pictures))
+
+
+def as_half_blocks(picture: Flags) -> list[str]:
+    return list(map("".join, HALVES[picture[::2] + 2 * picture[1::2]]))

@@ -1,10 +1,10 @@
 """Putting a lesson's page on the screen, and playing its moves."""
 
 from perceptron_lab import limits
-from perceptron_lab.explain.stages import stages_of
 from perceptron_lab.lessons.moves import Move
 from perceptron_lab.run.loading import Opened
-from perceptron_lab.ui.actions.switching import QUICK, show
+from perceptron_lab.ui.actions import staging
+from perceptron_lab.ui.actions.switching import QUICK, first_view, show
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.state import Editor
 from perceptron_lab.ui.tutor import Tutor
@@ -21,6 +21,7 @@ def open_page(lab: Lab, tutor: Tutor, at: int, afresh: bool = False) -> Work[Non
         experiment = yield from Background(start.experiment, start.cells <= QUICK).wait()
         yield from show(lab, Opened(experiment))
         lab.viewing, lab.editor = Viewpoint(digits=lab.viewing.digits), Editor()
+        lab.viewing.view = first_view(experiment.setup)
         lab.saving.unsaved = False
     tutor.at, tutor.done, tutor.moves_played = at, False, 0
     tutor.asked_before, lab.quiz.predicting = lab.quiz.score.asked, page.predict > 0
@@ -45,7 +46,10 @@ def play(lab: Lab, move: Move) -> Work[None]:
         viewing.view = move.view if VIEWS[move.view].suits(run.setup) else viewing.view
     elif move.kind == "stage":
         for _ in range(move.number):
-            yield from next_stage(lab)
+            if not (moment := staging.upcoming(lab)):
+                break
+            yield from staging.show(lab, moment)
+            yield
     elif len(run.setup.data):
         viewing.stage = None
         yield from travel(lab, move)
@@ -71,12 +75,3 @@ def travel(lab: Lab, move: Move) -> Work[None]:
                     term, terms = step.term
                     yield from run.go(step.number + terms - term)
                 yield
-
-
-def next_stage(lab: Lab) -> Work[None]:
-    run, shown = lab.run, lab.viewing.stage
-    if step := run.step(run.state.step + 1):
-        place = shown[1] + 1 if shown and shown[0] == step.number else 0
-        if place == len(stages_of(step).order) - 1:
-            yield from run.go(step.number)
-        lab.viewing.stage = step.number, place

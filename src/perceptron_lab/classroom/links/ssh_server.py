@@ -1,19 +1,19 @@
-"""The SSH server: it checks the code, counts the seats, and gives a link and nothing else.
+"""The SSH server: it gives a link to whoever has the code, and nothing else.
 
 asyncssh refuses whatever is not offered here, such as forwarding.
 """
 
 import asyncio
 import socket
-from collections.abc import Callable
 from contextlib import suppress
 
 import asyncssh
 
-from perceptron_lab.classroom.join_code import Lock, code_in
-from perceptron_lab.classroom.limits import Limits
-from perceptron_lab.classroom.link import ONLY_THE_APP, Link, Listener
-from perceptron_lab.classroom.port import BACKLOG
+from perceptron_lab.classroom.admission import OVER, WRONG_CODE, Entrance
+from perceptron_lab.classroom.links.link import Link
+from perceptron_lab.classroom.links.port import BACKLOG
+from perceptron_lab.classroom.links.ssh_link import ONLY_THE_APP, SshLink
+from perceptron_lab.errors import InputError
 from perceptron_lab.ui.pacing import SLOW_LINK
 
 LINGER = 2.0  # seconds for a student's ssh to read its last words and hang up
@@ -22,19 +22,19 @@ KEEPALIVES = 3
 
 
 class SshServer:
-    def __init__(self, code: str, limits: Limits, seat: Callable[[Link], Listener]) -> None:
-        self.lock, self.limits, self.seat = Lock(code), limits, seat
+    def __init__(self, listener: socket.socket, key: asyncssh.SSHKey) -> None:
+        self.listener, self.key = listener, key
         self.connections: set[Connection] = set()
 
-    async def open(self, listener: socket.socket, key: asyncssh.SSHKey) -> None:
-        limits = self.limits
+    async def open(self, entrance: Entrance) -> None:
+        self.entrance, self.limits = entrance, (limits := entrance.limits)
         self.acceptor = await asyncssh.listen(
-            sock=listener,
+            sock=self.listener,
             backlog=BACKLOG,
             server_factory=lambda: Connection(self),
-            server_host_keys=[key],
+            server_host_keys=[self.key],
             # The default turns away all but ten at once, and a class comes from one address.
-            max_startups=2 * limits.seats + 100,
+            max_startups=limits.connections,
             per_source_max_startups=limits.seats + 50,
             max_sessions=1,
             login_timeout=0,  # a Connection keeps the time, and says why it hangs up
@@ -57,7 +57,7 @@ class SshServer:
         self.acceptor.close()
         for connection in list(self.connections):
             if not connection.link:
-                connection.turn_away("The class is over.")
+                connection.turn_away(OVER)
 
     async def emptied(self) -> None:
         open_ones = [connection.ssh for connection in self.connections]
@@ -73,8 +73,8 @@ class Connection(asyncssh.SSHServer):
     """One connection, which has one try at the code and then one link."""
 
     def __init__(self, server: SshServer) -> None:
-        self.server, self.seated = server, False
-        self.link: Link | None = None
+        self.server, self.is_admitted, self.phrase = server, False, ""
+        self.link: SshLink | None = None
 
     def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
         self.ssh = connection
@@ -86,36 +86,40 @@ class Connection(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         self.timer.cancel()
         self.server.connections.discard(self)
+        self.server.entrance.release(self)
 
     def time_up(self) -> None:
         late = f"Joining took over {self.server.limits.login_seconds:g} seconds. Try again."
-        self.turn_away(ONLY_THE_APP if self.seated else late)
+        self.turn_away(ONLY_THE_APP if self.is_admitted else late)
 
     def turn_away(self, reason: str) -> None:
         self.ssh.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     async def begin_auth(self, username: str) -> bool:
         """False lets the student in. No other way in is on offer."""
-        server = self.server
-        if not await server.lock.opens_to(code_in(username)):
-            self.turn_away("That is not this class's code. The code goes before the @.")
-        elif sum(connection.seated for connection in server.connections) >= server.limits.seats:
-            self.turn_away(f"The class is full: its limit is {server.limits.seats} seats.")
-        else:
-            self.seated = True
-        return not self.seated
+        code, _, self.phrase = username.partition("+")
+        try:
+            await self.server.entrance.admit(self, code, self.phrase)
+        except InputError as refusal:
+            advice = " The code goes before the @." if str(refusal) == WRONG_CODE else ""
+            self.turn_away(f"{refusal}{advice}")
+            return True
+        self.is_admitted = True
+        if self not in self.server.connections:  # it hung up while it waited
+            self.server.entrance.release(self)
+        return False
 
-    def session_requested(self) -> Link | bool:
+    def session_requested(self) -> SshLink | bool:
         if self.link:
             return False
-        self.link = Link(self.server.limits, self.take_seat, self.see_out)
+        self.link = SshLink(self.server.limits, self.take_seat, self.see_out)
         return self.link
 
-    def take_seat(self, link: Link) -> Listener:
+    def take_seat(self, link: Link) -> None:
         self.timer.cancel()
-        return self.server.seat(link)
+        self.server.entrance.seat(link, self.phrase)
 
     def see_out(self) -> None:
         self.timer.cancel()
-        sending = self.link.last_words / SLOW_LINK if self.link else 0
+        sending = (self.link.last_words or 0) / SLOW_LINK if self.link else 0
         self.timer = asyncio.get_running_loop().call_later(LINGER + sending, self.ssh.abort)

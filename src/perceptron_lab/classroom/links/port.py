@@ -10,12 +10,12 @@ from ipaddress import ip_address
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
-BACKLOG = 512  # a class joins in a burst
-OPEN_FILES = 4096
+BACKLOG = 1024  # a class joins in a burst
+OPEN_FILES = 8192
 SIOCGIFADDR = 0x8915
 
 
-def open_port(host: str, port: int) -> socket.socket:
+def open_port(host: str, port: int, option: str = "--port") -> socket.socket:
     allow_open_files()
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
@@ -26,10 +26,10 @@ def open_port(host: str, port: int) -> socket.socket:
         reason = os.strerror(error.errno or 0)
         if error.errno == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use, perhaps by another class. Choose another with --port."
+                f"Port {port} is in use, perhaps by another class. Choose another with {option}."
             ) from None
         if error.errno == errno.EACCES:
-            raise InputError(f"--port: you may not open {port}. Try one above 1023.") from None
+            raise InputError(f"{option}: you may not open {port}. Try one above 1023.") from None
     raise InputError(
         f"--host: there is no listening on “{clean(host)}”: {reason}. "
         "Give an address of this machine, or 0.0.0.0 for all of them."

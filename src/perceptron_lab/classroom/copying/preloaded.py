@@ -1,18 +1,19 @@
-"""Imported by the process that copies are forked from, so that they start fast and share memory."""
+"""Imported by the process that workers are forked from: they start fast, and share memory."""
 
 import gc
 import signal
 import sys
 
+import contourpy  # noqa: F401
 import highspy  # noqa: F401
 import numpy.ma
 import numpy.random  # noqa: F401
 import plotext  # noqa: F401
 
-import perceptron_lab.classroom.own_copy
+import perceptron_lab.classroom.copying.worker_process
 import perceptron_lab.rules.compiling
 
 perceptron_lab.rules.compiling.load_numba()
-if sys.platform != "win32":  # when the teacher's window closes, each copy still has its last word
+if sys.platform != "win32":  # when the teacher's window closes, each worker still has its last word
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
 gc.freeze()  # a collection would touch, and so copy, every page

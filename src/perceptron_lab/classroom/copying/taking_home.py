@@ -2,24 +2,16 @@
 
 from collections.abc import Callable
 
-from perceptron_lab.classroom import terminal
+from perceptron_lab.classroom.links import terminal
 from perceptron_lab.run.saving import saved_text
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 
 CLIPBOARD = 74_000  # bytes: many terminals drop more without a word
-HOW = "Paste it into a file such as mine.toml, and open that with perceptron-lab."
-RULE = "# " + "-" * 56  # a comment, so it does no harm if it is selected too
 
 
 def text_of(lab: Lab) -> str:
     return "".join(saved_text(lab.run.experiment, lab.run.state.step, lab.run.applied))
-
-
-def to_select(text: str) -> str:
-    lines = text.count("\n")
-    size = f"Your experiment is the {lines:,} lines above, between the dashes."
-    return f"\nYour experiment is between the lines.\n{RULE}\n{text}{RULE}\n{size}\n{HOW}\n"
 
 
 def offer(lab: Lab, send: Callable[[str], object], print_out: Callable[[str], None]) -> None:
@@ -29,10 +21,10 @@ def offer(lab: Lab, send: Callable[[str], object], print_out: Callable[[str], No
     def by_clipboard() -> None:
         send(terminal.to_clipboard(text))
         lab.saving.unsaved = False
-        lab.say(f"Sent to your clipboard. {HOW} If nothing came, press `S` and print it.")
+        lab.say(f"Sent to your clipboard. {terminal.HOW} If nothing came, press `S` and print it.")
 
     def by_hand() -> None:
-        print_out(to_select(text))
+        print_out(terminal.to_select(text))
         lab.saving.unsaved = False
 
     items = [Item("Print it, to select and copy", by_hand, key="p", about="Any terminal will do.")]

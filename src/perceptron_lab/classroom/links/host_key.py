@@ -2,17 +2,17 @@
 
 import os
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import asyncssh
 
+from perceptron_lab.classroom.private import write_privately
 from perceptron_lab.errors import InputError
 
 
 def host_key(path: Path) -> asyncssh.SSHKey:
     try:
         if not path.exists():
-            make(path)
+            write_privately(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
         elif os.name == "posix" and path.stat().st_mode & 0o077:
             path.chmod(0o600)
         return asyncssh.read_private_key(path)
@@ -20,11 +20,3 @@ def host_key(path: Path) -> asyncssh.SSHKey:
         raise InputError(f"The host key cannot be kept in {path}: {error.strerror}.") from None
     except asyncssh.KeyImportError:
         raise InputError(f"The host key {path} is damaged. Delete it to get a new one.") from None
-
-
-def make(path: Path) -> None:
-    """A temporary file is private from the start, and no half of a key is ever in place."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
-    os.replace(file.name, path)

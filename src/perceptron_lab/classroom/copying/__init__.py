@@ -1,0 +1,1 @@
+"""Students' own copies of the app, and the processes that run them."""

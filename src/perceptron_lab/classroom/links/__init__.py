@@ -1,0 +1,1 @@
+"""The ways to reach a seat: SSH, and a browser."""

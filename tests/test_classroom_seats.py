@@ -1,0 +1,101 @@
+"""A seat outlives its link, its copy's process, and the server itself."""
+
+import json
+import signal
+
+import pytest
+from classes import Class, eventually
+
+from perceptron_lab.classroom.admission import digest
+
+LONG_RUN = f"g{10**12}\r"
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    with Class(tmp_path_factory.mktemp("class"), "xor", long_runs=1, idle_seconds=2) as room:
+        yield room
+
+
+@pytest.fixture(params=["ssh", "web"])
+def room(served, request):
+    served.by = request.param
+    yield served
+    served.empty()
+    served.teacher.shows("0 following · 0 on their own")
+    eventually(lambda: not served.long_runs())
+
+
+def test_a_dropped_student_gets_their_own_copy_back_and_nobody_elses(room):
+    student, other = room.join_and_copy().type("a0.25\r  ").at(2), room.join_and_copy()
+    phrase = student.phrase
+    student.drop()
+    room.teacher.shows("1 on their own")
+    stranger = room.join(phrase=phrase[::-1].replace("a", "o") + "b")
+    assert "α = 1" in stranger and ("Nothing is kept" in stranger) == (room.by == "ssh")
+    room.knock(phrase=phrase.upper()).shows("Your own copy", "α = 0.25").at(2)
+    for screen in room.teacher, other, stranger:
+        assert phrase.encode() not in screen.output
+
+
+def test_a_seat_is_taken_from_a_link_that_has_not_yet_died(room):
+    first = room.join_and_copy().type("   ").at(3)
+    room.knock(phrase=first.phrase, by="web").shows("Your own copy").at(3)
+    assert "another window" in first.ends()[1]
+    room.teacher.shows("0 following · 1 on their own")
+
+
+def test_a_copy_outlives_the_process_that_it_shares(room):
+    student = room.join_and_copy().type("a0.25\r ").at(1)
+    eventually(lambda: any(s["position"][1] == 1 for s in stored(room, student)))
+    for worker in room.workers():
+        worker.kill()
+        worker.wait()
+    eventually(lambda: room.workers())
+    student.type(" ").shows("Your own copy", "α = 0.25").at(2)
+
+
+def stored(room, student):
+    file = next(room.folder.rglob(f"{digest(student.phrase)}.json"), None)
+    return [json.loads(file.read_text())["snapshot"]] if file else []
+
+
+def test_a_long_run_moves_to_a_process_of_its_own_and_gives_it_up(room):
+    runner, second, other = (room.join_and_copy() for _ in range(3))
+    assert not room.long_runs()
+    runner.type(f"5a0.25\r{LONG_RUN}")
+    eventually(room.long_runs)
+    second.type(f"5{LONG_RUN}").shows("seeking")  # for which no process is free
+    other.type("  ").at(2)
+    assert len(room.long_runs()) == 1
+    second.drop()
+    runner.shows("seeking", "α = 0.25").type("g7\r").at(7)
+    eventually(lambda: not room.long_runs())
+    runner.type(" ").shows("α = 0.25").at(8)
+
+
+def test_a_long_run_that_is_killed_loses_no_change(room):
+    student = room.join_and_copy().type(f"a0.25\r{LONG_RUN}")
+    eventually(room.long_runs)[0].kill()
+    student.shows("Something went wrong").type("t\r").shows("Your own copy", "α = 0.25")
+
+
+def test_after_a_crash_the_code_and_the_copies_are_kept_until_the_class_ends(tmp_path):
+    with Class(tmp_path, "and") as room:
+        students = [room.join_and_copy(by=by) for by in ("ssh", "web")]
+        for k, student in enumerate(students, 2):
+            student.type(f"a{k}\r ").at(1)
+            eventually(lambda s=student: any(each["position"][1] for each in stored(room, s)))
+        phrases = [student.phrase for student in students]
+        room.server.send_signal(signal.SIGKILL)
+    kept = list(tmp_path.rglob("classes/*/*"))
+    assert {path.stat().st_mode & 0o077 for path in [*kept, kept[0].parent]} == {0}
+    assert not any(phrase in path.read_text() for path in kept for phrase in phrases)
+
+    with Class(tmp_path, "and", "--port", room.port) as again:
+        assert again.code == room.code and "2 seats kept" in again.teacher
+        for k, by in enumerate(("ssh", "web")):
+            again.knock(phrase=phrases[k], by=by).shows("Your own copy", f"α = {k + 2}").at(1)
+    assert not list(tmp_path.rglob("classes"))
+    with Class(tmp_path, "and", "--port", room.port) as next_week:
+        assert next_week.code != room.code
