@@ -5,7 +5,6 @@ from math import ceil, floor, log10
 import numpy as np
 from numpy.typing import ArrayLike
 
-from perceptron_lab.run.defaults import round_down
 from perceptron_lab.text import number
 
 Span = tuple[float, float]
@@ -50,12 +49,12 @@ def round_up(value: float) -> float:
 
 def ticks(span: Span, most: float, least_gap: float = 0) -> Ticks:
     gap = max(round_up(length(span) / max(most, 2.5)), least_gap)
-    if floor(span[1] / gap) <= ceil(span[0] / gap) and gap > least_gap:
-        gap = round_down(length(span) / 2)
+    if floor(span[1] / gap) <= ceil(span[0] / gap):  # there would be only one
+        gap = max(round_up(length(span) / 5), least_gap)
     size = max(abs(span[0]), abs(span[1]), gap)
     digits = max(floor(log10(size)) - floor(log10(gap)) + 1, 5 if size < 1e5 else 1)
-    places = (k * gap for k in range(ceil(span[0] / gap), floor(span[1] / gap) + 1))
-    return [(at, number(at, digits)) for at in places][:50]
+    multiples = range(ceil(span[0] / gap), floor(span[1] / gap) + 1)
+    return [(k * gap, number(k * gap, digits)) for k in multiples]
 
 
 def log_ticks(span: Span, most: int, within: tuple[int, ...] = (1,)) -> Ticks:
