@@ -1,7 +1,7 @@
 """Equations laid out to fit a width, with as many digits as there is room for."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice, tee
+from itertools import chain, islice
 from typing import NamedTuple
 
 from perceptron_lab.arrays import Floats
@@ -31,19 +31,22 @@ class Room(NamedTuple):
     digits: int = 6  # at most; more than six were asked for, and so are never cut down
 
 
-def fits(lines: Iterator[Line], room: Room) -> bool:
-    return all(len(plain(line)) <= room.width for line in islice(lines, 8))
+def first_fit(room: Room, block: Block, fewest_digits: int) -> Iterator[Line] | None:
+    """With as many digits as fit the width. Only its first lines are tried."""
+    fewest = room.digits if room.digits > 6 else min(fewest_digits, room.digits)
+    for digits in range(room.digits, fewest - 1, -1):
+        tried = list(islice(lines := block(digits), 8))
+        if all(len(plain(line)) <= room.width for line in tried):
+            return chain(tried, lines)
+    return None
 
 
 def fitted(room: Room, *blocks: Block) -> Iterator[Line]:
-    """The first block that fits the width, with as many digits as do."""
-    fewest = room.digits if room.digits > 6 else 3
+    """The first block that fits the width, or else the last at its narrowest."""
     for block in blocks:
-        for digits in range(room.digits, fewest - 1, -1):
-            lines, tried = tee(block(digits))
-            if fits(tried, room):
-                return lines
-    return blocks[-1](fewest)
+        if lines := first_fit(room, block, 3):
+            return lines
+    return blocks[-1](room.digits if room.digits > 6 else 3)
 
 
 def equation(*sides: str) -> Iterator[Line]:

@@ -29,6 +29,12 @@ def unit_values(step: Step, unit: Unit) -> dict[str, float]:
     )
 
 
+@lru_cache(maxsize=256)
+def last_term(total: Operation) -> Formula:
+    """Of a sum or a difference: its sign and its right side, after a blank."""
+    return apply(total.operator, Name(" "), total.operands[1])
+
+
 def worked(
     update: list[Assignment],
     values: dict[str, float],
@@ -43,9 +49,7 @@ def worked(
         left, right = formula, ""
         if isinstance(formula, Operation) and formula.operator in ("+", "-"):
             left = formula.operands[0]
-            right = written(
-                apply(formula.operator, Name(" "), formula.operands[1]), values, digits
-            )[2:]
+            right = written(last_term(formula), values, digits)[2:]
         old = values.get(target, 0.0)
         yield Change(name.replace("w", target), written(left, values, digits), right, old, new)
         values = values | {target: new}

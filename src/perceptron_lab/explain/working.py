@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.explain.equations import MOST_TERMS, Room, equation, fits, fitted, products
+from perceptron_lab.explain.equations import MOST_TERMS, Room, equation, first_fit, fitted, products
 from perceptron_lab.explain.rule import in_symbols
 from perceptron_lab.explain.symbols import Line, unit_name, weight_name
 from perceptron_lab.explain.updates import batch_lines, term_lines, unit_lines, unit_values
@@ -206,8 +206,8 @@ def single_unit(step: Step, room: Room, with_sum: bool) -> Iterator[Line]:
     def in_full(digits: int) -> Iterator[Line]:
         return term_lines(step, unit, digits, with_delta=True)
 
-    if learner.has_plain_delta and learner.is_plain and fits(in_full(4), room):
-        yield from fitted(room, in_full)
+    if learner.has_plain_delta and learner.is_plain and (lines := first_fit(room, in_full, 4)):
+        yield from lines
     else:
         yield from delta_lines(step, unit, room)
         yield from unit_lines(step, unit, room)

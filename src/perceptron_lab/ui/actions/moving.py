@@ -74,7 +74,7 @@ def go(lab: Lab, number: int) -> None:
         if lab.run.state.step < number:
             check_can_step(lab)
 
-    lab.start(work(), "seeking")
+    lab.start(work(), "seeking", brief=lab.run.is_near(number))
 
 
 def ask_step(lab: Lab) -> None:
