@@ -84,7 +84,7 @@ def test_random_keys(start, seed):
     lab, wire = Screen(data, look=look, **settings).lab, Wire()
     # Keys that write files, or would swap the awkward data for tame ones, are tested elsewhere.
     keys = [
-        name for key in lab.keys for name in key.names if name not in "SEOdlq" and name != "ctrl+c"
+        name for key in lab.keys for name in key.names if name not in "SEOKdlq" and name != "ctrl+c"
     ]
     keys += (
         ["space"] * 12

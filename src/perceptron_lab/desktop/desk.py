@@ -10,6 +10,7 @@ from perceptron_lab.data.source import Source
 from perceptron_lab.desktop.carrying_on import list_drafts
 from perceptron_lab.desktop.drafts import Drafts
 from perceptron_lab.desktop.exporting import ask_export
+from perceptron_lab.desktop.lesson_pages import LessonPages
 from perceptron_lab.desktop.output import stem, write_out
 from perceptron_lab.desktop.paths import ask_destination, ask_path
 from perceptron_lab.desktop.preview import Preview
@@ -60,6 +61,7 @@ class Desk:
             Key(("S",), "Files", "Save the experiment", self.ask_save),
             Key(("E",), "Files", "Export the trace or a picture", export),
             Key(("L",), "Files", "Carry on with unsaved work", carry_on),
+            LessonPages().key,
         ]
 
     def ask_open(self, lab: Lab) -> None:
