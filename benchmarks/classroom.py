@@ -132,7 +132,7 @@ def has_shown(student: Student, step: int) -> bool:
     """Whether this is the step that its header shows last."""
     if isinstance(student, Terminal):
         return student.steps_shown(len(student.output)) == [step]
-    return re.findall(rb"step (\d+)\"", student.output)[-1] == b"%d" % step
+    return re.findall(rb'"step (\d+) *"', student.output)[-1] == b"%d" % step
 
 
 class Class:
@@ -356,17 +356,21 @@ async def slow_links() -> AsyncIterator[Row]:
 GROUPS = [followers, copies, slow_links]
 
 
-def measure(only: str = "") -> list[Row]:
+def measure(only: str = "", report: Callable[[Row], None] = lambda _: None) -> list[Row]:
     """A header, then the rows of each group whose name contains `only`."""
+    rows: list[Row] = [("case", "measured", "target")]
 
-    async def rows() -> list[Row]:
-        return [row for group in GROUPS if only in group.__name__ async for row in group()]
+    async def run() -> None:
+        for group in (group for group in GROUPS if only in group.__name__):
+            async for row in group():
+                rows.append(row)
+                report(row)
 
     allow_open_files()
-    return [("case", "measured", "target"), *asyncio.run(rows())]
+    asyncio.run(run())
+    return rows
 
 
 if __name__ == "__main__":
     print(f"{os.cpu_count()} cores, with a load of {os.getloadavg()[0]:.1f} before the start")
-    for case, measured, target in measure(*sys.argv[1:]):
-        print(f"{case:<54}{measured:>36}{target:>10}")
+    measure("".join(sys.argv[1:]), lambda row: print("{:<54}{:>36}{:>10}".format(*row), flush=True))

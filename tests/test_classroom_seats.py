@@ -38,6 +38,29 @@ def test_a_dropped_student_gets_their_own_copy_back_and_nobody_elses(room):
         assert phrase.encode() not in screen.output
 
 
+def test_a_follower_with_a_kept_copy_sees_their_own_phrase_and_no_other(served):
+    first, second = (served.join_and_copy(by="ssh").type("a2\r").shows("α = 2") for _ in range(2))
+    phrases = first.phrase, second.phrase
+    served.teacher.type("C").shows("2 students called back")
+    for student in first, second:
+        student.shows("called everyone back").type("T").shows("Your copy is kept")
+    served.teacher.type(" ")
+    assert (first.at(1).phrase, second.at(1).phrase) == phrases
+    served.teacher.type("P")
+    assert phrases[0][-5:] not in first.shows("h = ?", "Press a key")
+    assert phrases[0].encode() not in second.output
+    served.teacher.type("\x1b").loses("h = ?").type("r").at(0)
+    served.empty()
+
+
+def test_a_typed_formula_runs_in_a_copy_and_is_kept(room):
+    student = room.join_and_copy().type("s").shows("Settings").type("dd\r").shows("delta:")
+    student.type("2*(f - h)\r").shows("2*(f - h)").type("q ").shows("typed rule").at(1)
+    phrase = student.phrase
+    student.drop()
+    room.knock(phrase=phrase).shows("typed rule", "2·(f").at(1)
+
+
 def test_a_seat_is_taken_from_a_link_that_has_not_yet_died(room):
     first = room.join_and_copy().type("   ").at(3)
     room.knock(phrase=first.phrase, by="web").shows("Your own copy").at(3)

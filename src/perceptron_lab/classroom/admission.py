@@ -44,6 +44,11 @@ def new_phrase() -> str:
     return "-".join("".join(map(secrets.choice, pattern)) for _ in range(3))
 
 
+def as_shown(phrase: str) -> str:
+    """One that is right, but may have been typed in capitals or without its hyphens."""
+    return "-".join(re.findall(".{5}", bare(phrase).decode()))
+
+
 def digest(phrase: str) -> str:
     """What a seat is known by, so that no phrase is ever stored."""
     return sha256(bare(phrase)).hexdigest()

@@ -48,6 +48,7 @@ class Screen:
     size: Size
     frame: Canvas | None = None
     style: TerminalStyle | None = None
+    panel: Panel | None = None
 
 
 def fitted(window: Size, in_use: set[Size]) -> Size:
@@ -119,12 +120,15 @@ class Broadcast:
                 began = perf_counter()
 
     def update(self, follower: Follower, screen: Screen) -> None:
-        link = screen.link
-        frame = self.frame(screen.size, link.style.ascii, follower.panel())
-        old = screen.frame if screen.style == link.style else None
-        if frame is not old and (text := self.change(old, frame, link.style, link.is_browser)):
+        link, panel, style = screen.link, follower.panel(), screen.link.style
+        frame = self.frame(screen.size, style.ascii, panel)
+        old = screen.frame if screen.style == style else None
+        text = "" if frame is old else self.change(old, frame, style, link.is_browser)
+        if (not old or panel != screen.panel) and (own := panel.with_phrase(link.phrase)) != panel:
+            text += change(frame, self.draw_frame(screen.size, style.ascii, own), style, False)
+        if text:
             link.send(text)
-        screen.frame, screen.style = frame, link.style
+        screen.frame, screen.style, screen.panel = frame, style, panel
         if link.has_buttons:
             link.offer(follower.buttons())
 

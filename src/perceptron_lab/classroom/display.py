@@ -1,6 +1,6 @@
 """What passes between a student's screen and the class, whether by SSH or by a browser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from perceptron_lab.ui.look import TerminalStyle
@@ -38,6 +38,10 @@ class Buttons(NamedTuple):
     choices: tuple[str, ...] = ()  # of a question, for the keys 1, 2, …
     chosen: int = 0  # from 1
     entry: str = ""  # the label of a field to type in, if there is one
+
+
+def with_other_letters(style: TerminalStyle) -> TerminalStyle:
+    return replace(style, ascii=not style.ascii, ascii_by_choice=not style.ascii)
 
 
 def fits(size: Size, window: Size) -> bool:

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Protocol
 
 from perceptron_lab.classroom.allowance import Allowance
-from perceptron_lab.classroom.display import Buttons, Input
+from perceptron_lab.classroom.display import Buttons, Input, with_other_letters
 from perceptron_lab.classroom.frames import Panel
 from perceptron_lab.classroom.links.link import Link
 from perceptron_lab.classroom.poll import Poll
@@ -90,7 +90,10 @@ class Following:
         if poll and poll.is_open:
             return Panel.of(*self.question_lines(poll), *notice, is_question=True)
         if self.naming:
-            return Panel.of([("Only the teacher sees it. ", "dim"), *typing_line(self.naming)])
+            error = [[(self.naming.error, "wrong")]] if self.naming.error else []
+            return Panel.of(
+                [("Only the teacher sees it. ", "dim"), *typing_line(self.naming)], *error
+            )
         if self.offer:
             return Panel.of(with_keys(self.offer.text, "changed"))
         if poll:
@@ -182,7 +185,7 @@ class Following:
         elif key == "T":
             link.style = replace(link.style, light=not link.style.light)
         elif key == "U":
-            link.style = replace(link.style, ascii=not link.style.ascii)
+            link.style = with_other_letters(link.style)
         elif key == "ctrl+l":
             student.redraw(afresh=True)
         elif poll and key in [str(k + 1) for k in range(len(poll.question.choices))]:
@@ -212,5 +215,4 @@ class Following:
 def typing_line(prompt: Prompt) -> Line:
     at = len(prompt.text) if prompt.caret is None else prompt.caret
     typed = [(prompt.text[:at], "strong"), ("_", "key"), (prompt.text[at:], "strong")]
-    error = [(f" {prompt.error}", "wrong")] if prompt.error and prompt.label == "Your name:" else []
-    return [(f"{prompt.label} ", "key"), *typed, *error]
+    return [(f"{prompt.label} ", "key"), *typed]

@@ -10,6 +10,7 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import PANES, SMALLEST, Audience, compose
 
 NARROWEST = (32, 14)  # the least window that gets any panes
+PHRASE_MARK = "~" * 17  # stands for a student's phrase, so that their frame can be shared
 LEAST_PLOT, LEAST_LOG = 7, 6  # rows
 
 
@@ -23,6 +24,10 @@ class Panel:
     @classmethod
     def of(cls, *lines: Line, is_question: bool = False) -> "Panel":
         return cls(tuple(map(tuple, lines)), is_question)
+
+    def with_phrase(self, phrase: str) -> "Panel":
+        filled = ([(t.replace(PHRASE_MARK, phrase), ink) for t, ink in line] for line in self.lines)
+        return Panel.of(*filled, is_question=self.is_question)
 
 
 def is_narrow(size: Size) -> bool:

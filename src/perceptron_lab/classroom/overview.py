@@ -56,7 +56,9 @@ def summary(room: Room, area: Canvas) -> list[Line]:
     if not titles:
         return [[("Nobody is doing a lesson on a copy.", "dim")]]
     title = titles.most_common(1)[0][0]
-    places = [(s.place.at, is_stuck(s)) for s in seats if s.place and s.place.title == title]
+    places = [
+        (s.place.at, is_stuck(s)) for s in seats if s.link and s.place and s.place.title == title
+    ]
     on_page, stuck = Counter(at for at, _ in places), Counter(at for at, flag in places if flag)
     wrong = common_wrong_answers(room, title)
     finished = sum(title in seat.snapshot.finished for seat in seats if seat.snapshot)

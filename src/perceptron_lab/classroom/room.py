@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Protocol
 
-from perceptron_lab.classroom.admission import OVER, Entrance, digest, new_phrase
+from perceptron_lab.classroom.admission import OVER, Entrance, as_shown, digest, new_phrase
 from perceptron_lab.classroom.broadcast import Broadcast
 from perceptron_lab.classroom.copying.snapshot import Place, Snapshot, excess, for_students, handout
 from perceptron_lab.classroom.copying.workers import Workers
@@ -107,7 +107,7 @@ class Room:
             return link.end(OVER)
         seat = self.seats.get(digest(phrase))
         if seat and (insists or not seat.link):
-            return seat.take(link, phrase)
+            return seat.take(link, as_shown(phrase))
         fresh = new_phrase()
         seat = Seat(self, digest(fresh), Kept(next(self.numbers), "", False, None))
         self.seats[seat.digest] = seat

@@ -13,7 +13,7 @@ from perceptron_lab.classroom.copying.own_copy import FLOODED
 from perceptron_lab.classroom.copying.snapshot import Place, Snapshot
 from perceptron_lab.classroom.display import Input
 from perceptron_lab.classroom.following import Following
-from perceptron_lab.classroom.frames import is_narrow
+from perceptron_lab.classroom.frames import PHRASE_MARK, is_narrow
 from perceptron_lab.classroom.links.link import Link
 from perceptron_lab.classroom.poll import Poll
 from perceptron_lab.classroom.record import TOLD
@@ -34,7 +34,6 @@ class Seat:
     def __init__(self, room: Room, digest: str, kept: Kept) -> None:
         self.room, self.digest = room, digest
         self.number, self.name, self.is_on_own, snapshot = kept
-        self.phrase = ""  # known only while its student is here
         self.link: Link | None = None
         self.following = Following(self)
         self.copy: Copy | None = None
@@ -77,8 +76,8 @@ class Seat:
             earlier.listener = None
             earlier.end("Your seat has been taken up in another window.")
             link.style = replace(link.style, light=earlier.style.light)
-        self.link, self.phrase, self.farewell, link.listener = link, phrase, None, self
-        link.begin(phrase)
+        self.link, self.farewell, link.listener, link.phrase = link, None, self, phrase
+        link.begin()
         self.following.start_afresh()
         self.room.broadcast.add(self.following, link)
         self.resized()
@@ -115,7 +114,7 @@ class Seat:
             self.redraw()
 
     def link_lost(self) -> None:
-        self.link, self.phrase = None, ""
+        self.link = None
         self.room.broadcast.remove(self.following)
         if self.copy:
             self.copy.show_on(None)
@@ -158,12 +157,16 @@ class Seat:
             return [*told, (self.news(), "changed")]
         if room.broadcast.shown_copy:
             return [*told, ("The teacher is showing a student's copy.", "changed")]
-        text = "Your copy is kept: `t` returns to it."
-        if not self.has_kept_copy:
-            text = "`t` takes your own copy."
-        if self.link and self.link.has_buttons:
-            return [*told, ("Following the teacher.", "text")]
-        return [*told, *with_keys(f"Following{'' if told else ' the teacher'}. {text}")]
+        assert self.link
+        if self.link.has_buttons:
+            text = "Following the teacher."
+        elif not self.has_kept_copy:
+            text = "Following the teacher. `t` takes your own copy."
+        elif self.link.is_browser:
+            text = "Following the teacher. Your copy is kept: `t` returns to it."
+        else:
+            text = f"Following. Your copy is kept: `t`. Resume: CODE+{PHRASE_MARK}@…"
+        return [*told, *with_keys(text)]
 
     def vote(self, answer: str) -> None:
         assert self.poll
@@ -241,9 +244,9 @@ class Seat:
         elif self.link.is_browser:
             usual = f"{first}`t` returns to the teacher; `S` downloads it."
         elif is_narrow(self.link.display.size):
-            usual = f"CODE+{self.phrase}"
+            usual = f"CODE+{self.link.phrase}"
         else:
-            usual = f"{first}`t` teacher `S` save. Resume: CODE+{self.phrase}@…"
+            usual = f"{first}`t` teacher `S` save. Resume: CODE+{self.link.phrase}@…"
         news = self.news()
         self.copy.set_banner(news or usual, "changed" if news else "text")
 

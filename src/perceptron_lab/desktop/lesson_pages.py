@@ -12,7 +12,7 @@ from perceptron_lab.desktop.paths import ask_path
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import open_lesson
 from perceptron_lab.files.writing import destination
-from perceptron_lab.lessons.lesson import FORMAT
+from perceptron_lab.lessons.lesson import FORMAT, needs_format_2
 from perceptron_lab.run.documents import parse
 from perceptron_lab.run.experiment import Experiment, prepare
 from perceptron_lab.run.options import OPTIONS
@@ -55,7 +55,9 @@ def add_page(lab: Lab, path: Path, say: str) -> None:
     """The lesson's own text stays as it is, comments and all."""
     text = f"{lesson_so_far(path).rstrip()}\n\n{page_text(lab, say)}"
     try:
-        open_lesson(parse(text.encode(), path.name), str(path))
+        added = open_lesson(parse(text.encode(), path.name), str(path)).pages[-1].experiment()
+        if not added or added.setup.settings.scale != lab.run.experiment.setup.settings.scale:
+            raise needs_format_2("scale")  # which format 1 never chooses by itself
     except InputError as error:
         raise InputError(f"The page cannot be added to {clean(path.name)}: {error}") from None
     write_out(lab, path, [text])

@@ -15,6 +15,7 @@ from perceptron_lab.rules import hypothesis
 from perceptron_lab.run import values
 from perceptron_lab.run.options import OPTIONS
 from perceptron_lab.run.run import Run
+from perceptron_lab.views.names import VIEW_NAMES
 from perceptron_lab.work import Background
 
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
@@ -89,12 +90,9 @@ ONE_WEIGHT = re.compile("w[0-9]{1,4}")
 STATUSES = "none converged classified cycle inseparable stalled diverged limit"
 NEW_NAMES = ("wrong", "typed", "stage", "stages")  # these and NEW_VIEWS need format 2
 NEW_VIEWS = ("hidden-space", "weight-pictures")
-VIEWS = (
-    "plot", "weights", "error", "neuron", "network", "separability", "least-squares", *NEW_VIEWS,
-)  # fmt: skip
 WORDS = {
     "status": tuple(STATUSES.split()),
-    "view": VIEWS,
+    "view": VIEW_NAMES,
     "separable": ("yes", "no"),
     "pinned": ("yes", "no"),
     "typed": ("yes", "no"),

@@ -10,7 +10,7 @@ from typing import Any
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 from perceptron_lab.lessons import conditions
-from perceptron_lab.lessons.conditions import VIEWS, Condition, read_condition, same
+from perceptron_lab.lessons.conditions import Condition, read_condition, same
 from perceptron_lab.lessons.moves import Move, read_move
 from perceptron_lab.lessons.starts import OpenTable, Start, no_folder, read_start
 from perceptron_lab.run import values
@@ -20,9 +20,10 @@ from perceptron_lab.run.loading import read_step
 from perceptron_lab.run.saving import NEW_IN_FORMAT_2
 from perceptron_lab.run.settings import SIGNED
 from perceptron_lab.text import clean, count
+from perceptron_lab.views.names import VIEW_NAMES
 
 FORMAT = 2
-RULE_FOR_VIEW = {"network": "network", "hidden-space": "network", "least-squares": "linear"}
+RULE_FOR_VIEW = {"network": "network", "least-squares": "linear"}
 LONGEST = 600  # characters under the panes: more would cover them
 LONGEST_TEXT = 2_000  # characters on a page of text alone
 MOST_PAGES = 200
@@ -168,8 +169,8 @@ def read_page(table: dict[str, Any], start: Start | None, hidden_before: tuple[s
     )
     if max(map(len, (say + "".join(choices), hint, then, notes, *slips.values()))) > LONGEST:
         raise InputError(f"its text is past the limit of {LONGEST} characters. Split the page.")
-    if table.get("view", "plot") not in VIEWS:
-        raise InputError(f"“view” must be one of: {', '.join(VIEWS)}.")
+    if table.get("view", "plot") not in VIEW_NAMES:
+        raise InputError(f"“view” must be one of: {', '.join(VIEW_NAMES)}.")
     if (stage := field(table, "stage", int, 0)) < 0:
         raise InputError("“stage” is a number of stages, from 0 up.")
     hide = tuple(field(table, "hide", list, list(hidden_before)))
@@ -235,11 +236,15 @@ def check_task(page: Page, tasks: list[str]) -> None:
 
 
 def check_view(view: str | None, experiment: Experiment) -> None:
+    from perceptron_lab.views import catalogue  # slow to load, and commands need no view
+
     rule = experiment.setup.settings.rule
     if (needed := RULE_FOR_VIEW.get(view or "", rule)) != rule:
         raise InputError(f"the view “{view}” needs the rule “{needed}”, not “{rule}”.")
     if view == "separability" and not experiment.setup.data.classes:
         raise InputError("the view “separability” needs data with classes.")
+    if view in conditions.NEW_VIEWS and not catalogue.VIEWS[view].suits(experiment.setup):
+        raise InputError(f"the view “{view}” does not suit this learner and these data.")
 
 
 def course_files() -> list[Path]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
-from perceptron_lab.lessons.conditions import VIEWS
 from perceptron_lab.run import values
+from perceptron_lab.views.names import VIEW_NAMES
 
 COUNTED = ("step", "stage", "update", "batch", "epoch")  # a number after one repeats it
 MOST_REPEATS = 10_000
@@ -25,8 +25,8 @@ def read_move(text: object) -> Move:
         kinds = ", ".join(KINDS)
         raise InputError(f"{values.quoted(str(text))} is not a move. The moves are: {kinds}.")
     if kind == "view":
-        if rest not in VIEWS:
-            raise InputError(f"after the move “view”, name one of: {', '.join(VIEWS)}.")
+        if rest not in VIEW_NAMES:
+            raise InputError(f"after the move “view”, name one of: {', '.join(VIEW_NAMES)}.")
         return Move(kind, view=rest)
     if kind == "go":
         return Move(kind, values.whole(0, limits.STEPS)(rest))

@@ -76,12 +76,18 @@ class Copy:
             self.settle()
 
     def receive(self, given: Input) -> None:
-        if self.worker and not self.is_moving:
-            self.tell(ToCopy.INPUT, [given])
-        elif len(self.inputs) < MOST_INPUTS:
+        """Keys that come together go on together."""
+        if len(self.inputs) < MOST_INPUTS:
             self.inputs.append(given)
+        if len(self.inputs) == 1 or self.is_dozing:
             self.is_dozing = False
-            self.settle()
+            asyncio.get_running_loop().call_soon(self.pass_on_input)
+
+    def pass_on_input(self) -> None:
+        if self.worker and not self.is_moving and self.inputs:
+            self.tell(ToCopy.INPUT, self.inputs)
+            self.inputs = []
+        self.settle()
 
     def mirror(self, size: Size, ascii: bool, hints: str) -> Canvas:
         """Its panes, for someone other than its student."""
@@ -136,10 +142,8 @@ class Copy:
         self.tell(ToCopy.DISPLAY, self.display)
         self.tell(ToCopy.BANNER, *self.banner)
         self.tell(ToCopy.MIRROR, self.mirrors)
-        self.tell(ToCopy.INPUT, self.inputs)
-        self.inputs = []
-        self.owner.copy_changed()
-        return self.settle()
+        self.pass_on_input()
+        return self.owner.copy_changed()
 
     def hear(self, kind: FromCopy, *content: Any) -> None:
         match kind:

@@ -17,7 +17,7 @@ from perceptron_lab.classroom.copying.confinement import CpuBudget, ThrottledPac
 from perceptron_lab.classroom.copying.messages import FromCopy, Mirror, ToCopy
 from perceptron_lab.classroom.copying.snapshot import Snapshot, capture
 from perceptron_lab.classroom.copying.touch import buttons_for
-from perceptron_lab.classroom.display import Buttons, Display, Input, press
+from perceptron_lab.classroom.display import Buttons, Display, Input, press, with_other_letters
 from perceptron_lab.classroom.links import terminal
 from perceptron_lab.classroom.links.encoding import buttons_message, change, message
 from perceptron_lab.lessons.lesson import Lesson, course_lesson
@@ -26,6 +26,7 @@ from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.look import TerminalStyle
+from perceptron_lab.work import SLICE
 
 FLOODED = "That was too much input at once, so it was ignored."
 WAIT = Input("wait")  # in a replay: the next input came when no job was under way
@@ -149,12 +150,12 @@ class OwnCopy:
         return WAIT in self.waiting and job is not None and not job.brief
 
     def take_input(self) -> None:
-        lab, budget = self.lab, self.budget
+        lab, budget, began = self.lab, self.budget, monotonic()
         while self.waiting and not self.is_asking and not self.must_ask_for_process():
             if self.waiting[0] == WAIT and lab.jobs.current:
                 break
-            if budget.is_shared and budget.own.wait:
-                self.after(budget.rest(True), self.take_input)
+            if monotonic() - began > 2 * SLICE or (budget.is_shared and budget.own.wait):
+                self.after(budget.rest(False) if budget.is_shared else 0, self.take_input)
                 break
             if (given := self.waiting.popleft()) != WAIT:
                 self.remember(given)
@@ -325,4 +326,4 @@ class OwnCopy:
 
 
 def switch_letters(lab: Lab) -> None:
-    lab.style = replace(lab.style, ascii=not lab.style.ascii)
+    lab.style = with_other_letters(lab.style)

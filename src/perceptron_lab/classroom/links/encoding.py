@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_lab.classroom.display import Buttons
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.canvas import SPACE, Canvas
 from perceptron_lab.ui.look import Cells, TerminalStyle, pens
 from perceptron_lab.ui.wire import Wire, as_text
 
@@ -34,6 +34,10 @@ def changed_rows(old: Canvas | None, new: Canvas, style: TerminalStyle) -> str:
     if old and old.chars.shape == chars.shape:
         old_chars, old_numbers = style.cells(old)
         differs = (chars != old_chars) | (numbers != old_numbers)
+    # A space needs only its ground, so it can go on with the pen before it.
+    goes_on = (chars == SPACE) & (np.diff(new.grounds.astype(int), prepend=-1) == 0)
+    firsts = np.maximum.accumulate(np.where(goes_on, 0, np.arange(new.width)), axis=1)
+    numbers = np.take_along_axis(numbers, firsts, axis=1)
     rows = {y: runs(chars[y], numbers[y]) for y in np.flatnonzero(differs.any(axis=1)).tolist()}
     size = new.width, new.height
     return message("frame", size=size, light=style.light, rows=rows) if rows else ""

@@ -12,7 +12,7 @@ from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.pacing import SLOW_LINK
 
 BURST = 30_000  # bytes that may go at once
-ASK_AFTER, BACKLOG = 6_000, 32_000  # bytes sent that the far end is not known to have drawn
+ASK_AFTER, BACKLOG = 12_000, 32_000  # bytes sent that the far end is not known to have drawn
 TYPED = 32  # characters at once, past which it was not fingers that sent them
 POLL = 0.04  # seconds between looks at a link that is behind, or flooding
 ASK_AGAIN = 5.0  # seconds of waiting for the far end to say what it has drawn
@@ -35,6 +35,7 @@ class Link(ABC):
         self.listener: Listener | None = None  # from when the seat is taken until the link ends
         self.window: Size = (80, 24)
         self.style = TerminalStyle()
+        self.phrase = ""  # which leads back to its seat
 
         self.input = Allowance(limits.input_rate, limits.input_burst)
         self.deaf_until = 0.0
@@ -62,8 +63,8 @@ class Link(ABC):
     def pause_input(self, seconds: float) -> None: ...
 
     @abstractmethod
-    def begin(self, phrase: str) -> None:
-        """The seat is taken, and this phrase leads back to it."""
+    def begin(self) -> None:
+        """The seat is taken."""
 
     @abstractmethod
     def switch(self, to_copy: bool) -> None:

@@ -107,7 +107,7 @@ class SshLink(Link, asyncssh.SSHServerSession[str]):
     def has_unsent_output(self) -> bool:
         return self.channel.get_write_buffer_size() > 0
 
-    def begin(self, phrase: str) -> None:
+    def begin(self) -> None:
         self.send(terminal.ENTER)
         self.ask()
 

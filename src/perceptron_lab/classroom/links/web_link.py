@@ -90,8 +90,8 @@ class WebLink(Link):
     def has_unsent_output(self) -> bool:
         return self.outbox.qsize() > MOST_WAITING
 
-    def begin(self, phrase: str) -> None:
-        self.send(message("seat", phrase=phrase))
+    def begin(self) -> None:
+        self.send(message("seat", phrase=self.phrase))
         self.ask()
 
     def switch(self, to_copy: bool) -> None:

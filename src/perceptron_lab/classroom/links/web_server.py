@@ -97,7 +97,9 @@ class WebServer:
         """With no code in its address, the page asks for one."""
         code = request.match_info.get("code")
         if code and not await self.entrance.is_code(code):
-            return response(f"{WRONG_CODE} Check the end of the address.", status=403)
+            refusal = response(f"{WRONG_CODE} Check the end of the address.", status=403)
+            refusal.force_close()
+            return refusal
         return response(self.html, "html")
 
     async def without_slash(self, request: web.Request) -> web.Response:
