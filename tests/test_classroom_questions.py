@@ -88,7 +88,7 @@ def test_an_opinion_has_no_right_answer(room):
 def test_a_talks_question_is_the_only_one_on_screen_and_its_notes_stay_with_the_teacher(tmp_path):
     with Class(tmp_path, str(LESSONS / "format-2.toml")) as room:
         follower, own = room.join().shows("w₁ ← w₁ + α·Σ x₁·(f − h)"), room.join_and_copy()
-        room.teacher.type("R").shows("Notes: Ask who").type(PAGE_DOWN * 6).shows("Will the next")
+        room.teacher.shows("Notes: Ask who").type(PAGE_DOWN * 6).shows("Will the next")
         room.teacher.type("P1").shows("The class has a question")
         follower.shows("Press a key from 1 to 2").type("1").shows("You said 1")
         assert follower.text.count("Yes") == 1 and "moves away" not in follower

@@ -12,9 +12,10 @@ from perceptron_lab.ui.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Notice
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.lettering import with_keys
+from perceptron_lab.ui.panes import lesson
 from perceptron_lab.ui.screen import compose
 
-HINTS = "`J` join  `P` `Q` ask  `W` who  `C` call back"
+ASK, OTHERS = "`P` `Q` ask", "`W` who  `C` call back"
 
 
 class Teacher:
@@ -35,7 +36,7 @@ class Teacher:
         welcome = invitation.caution or "`J` shows how to join, and this machine's fingerprint."
         if room.seats:
             welcome = f"The class goes on, with its code and {count(len(room.seats), 'seat')} kept."
-        lab.message = with_keys(f"{welcome} ") + lab.message
+        lab.message = with_keys(f"{welcome} ") + (lab.message or lesson.notes(lab))
         self.watch(lab)
 
     def quit_warning(self) -> str:
@@ -61,7 +62,8 @@ class Teacher:
         self.asking.watch(lab)
         self.stop_looking_if_over(lab)
         lab.banner = self.banner()
-        usual = f"{{}}  {HINTS}" if lab.tutor or lab.viewing.focus else f"{HINTS}  {{}}"
+        usual = f"{ASK}  {{}}  {OTHERS}" if lab.tutor else f"`J` join  {ASK}  {OTHERS}  {{}}"
+        usual = "{}" if lab.viewing.focus else usual
         lab.hints = self.asking.hints or usual
 
     def stop_looking_if_over(self, lab: Lab) -> None:
