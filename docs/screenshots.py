@@ -1,5 +1,10 @@
-"""A frame of the app as an image, much as a terminal would show it."""
+"""A frame of the app as an image, much as a terminal would show it.
 
+Run with a folder's name, it draws every screen of the snapshot tests there: small and large, dark
+and light.
+"""
+
+import sys
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,6 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 from perceptron_lab.ui.braille import BLANK, dots_of
 from perceptron_lab.ui.look import pens
 from perceptron_lab.ui.picture import BLOCKS
+from perceptron_lab.ui.screen import frame_of
 
 WIDTH, HEIGHT = 10, 20  # of a cell
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
@@ -45,3 +51,20 @@ def screenshot(canvas, style):
             ink, ground = colours[::-1] if pen.reverse else colours
             image.paste(cell(chr(char), ink, ground, pen.bold), (x * WIDTH, y * HEIGHT))
     return image
+
+
+def draw_snapshots(folder):
+    sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+    from test_app_snapshots import LARGE, SCREENS, SMALL, VIEWS, screen_after
+
+    folder.mkdir(exist_ok=True)
+    for name, case in (VIEWS | SCREENS).items():
+        for size in SMALL, LARGE:
+            lab = screen_after(case, size).lab
+            for theme in "dark", "light":
+                image = screenshot(frame_of(lab), replace(lab.style, light=theme == "light"))
+                image.save(folder / f"{name}-{size[0]}-{theme}.png")
+
+
+if __name__ == "__main__":
+    draw_snapshots(Path(sys.argv[1]))

@@ -16,7 +16,7 @@ from perceptron_lab.views.subject import Room
 from perceptron_lab.views.tints import PROBABILITIES, REGIONS
 
 SHAPES = ("ring", "disc", "triangle", "square", "diamond", "nabla", "star", "box", "delta", "plus")
-LOG_ODDS = [log(k / (8 - k)) for k in range(1, 8)]  # where h = 1/8, 2/8, …
+LOG_ODDS = [log(k / (6 - k)) for k in range(1, 6)]  # where h = 1/6, 2/6, …
 JUST_ABOVE_ZERO = 1e-300
 
 
@@ -32,7 +32,7 @@ def kinds_of(setup: Setup) -> list[Kind]:
     if len(classes.names) > 4 and all(len(n) == 1 and n.isascii() for n in classes.names):
         return list(map(Kind, classes.names, inks))  # each is its own name, and needs no legend
     return [
-        Kind(SHAPES[(k + k // len(SHAPES)) % len(SHAPES)], ink, name, name[:4])
+        Kind(SHAPES[(k + k // len(SHAPES)) % len(SHAPES)], ink, name, name[:5])
         for k, (name, ink) in enumerate(zip(classes.names, inks, strict=True))
     ]
 

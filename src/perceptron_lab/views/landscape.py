@@ -67,7 +67,7 @@ def landscape(
 
     is_whole = len(problem.shown_weights) == 2  # so it is worked out once, and can be finer
     points = min(WORK / step_cost(problem) / len(rows) * (4 if is_whole else 1), 5000)
-    shape = grid_shape(room.aspect, points * room.detail**0.5 * (4 if room.detail > 1 else 1))
+    shape = grid_shape(room.aspect, points * room.detail**0.5 * (4 if room.is_figure else 1))
     field = heights(problem, weights_over(*shape), rows).reshape(shape[::-1])
     low, high = field.min(), np.quantile(field, 0.98)
     shares = np.arange(1, len(HEIGHTS)) / len(HEIGHTS)

@@ -107,18 +107,22 @@ def wiring(
     height = (count - 1) * pitch + 1
     top = max((rows - height - len(notes) - 1) // 2, 0)
     ys = top + pitch * np.arange(count) + 0.5
-    end = 2 * size + (16 if is_wide else 6)
+    middle, end = size + (9 if is_wide else 4), min(2 * size + (16 if is_wide else 6), width - 6)
     body = width - 3, top + height // 2 + 0.5
-    yield Lines(segments([(min(end, width - 6), y) for y in ys], [body] * count), "dim")
-    yield Card((body[0], body[0] + 3), (body[1] + 0.5, body[1] - 0.5), "chosen")
-    yield Label((body[0] + 1.5, body[1]), [("Σ", "strong")], "centre")
+    wires = [((end, y), body) for y in ys]
+    labels = [Label((body[0] + 1.5, body[1]), [("Σ", "strong")], "centre")]
     for j, y in zip(shown, ys, strict=False):
         name = unit_name(sizes, unit.layer - 1, j) if j else "x₀"
-        value = [(name, "dim"), (" = " if is_wide else " ", "dim")]
-        yield Label((1, y), [*value, (fitted(x[j], digits, size - (not is_wide)), "text")])
-        called = f"× {sub('w', j)} = " if is_wide else "× "
-        weight = fitted(w[j], digits, size), "negative" if w[j] < 0 else "positive"
-        yield Label((size + (8 if is_wide else 4), y), [(called, "dim"), weight])
+        value = [(f"{name} = " if is_wide else f"{name} ", "dim")]
+        value.append((fitted(x[j], digits, size if is_wide else size - 1), "text"))
+        weight = [(f"× {sub('w', j)} = " if is_wide else "× ", "dim")]
+        weight.append((fitted(w[j], digits, size), "negative" if w[j] < 0 else "positive"))
+        labels += [Label((1, y), value), Label((middle, y), weight)]
+        gaps = (2 + len(plain(value)), middle - 1.5), (middle + len(plain(weight)) + 1, end)
+        wires += [((left, y), (right, y)) for left, right in gaps if left < right]
+    yield Lines(segments(*zip(*wires, strict=True)), "dim")
+    yield Card((body[0], body[0] + 3), (body[1] + 0.5, body[1] - 0.5), "chosen")
+    yield from labels
     if len(shown) < len(inputs):
         yield Label((1, ys[-1]), [(f"and {len(inputs) - len(shown)} more", "dim")])
     for y, line in enumerate(notes, top + height + 1):

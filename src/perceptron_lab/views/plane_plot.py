@@ -49,7 +49,7 @@ def fineness(setup: Setup, room: Room) -> Pair:
 @remembered
 def page_of(setup: Setup, first: Dataset, plane: Plane, room: Room) -> tuple[Span, Span]:
     across, up = spans_on(first, plane)
-    roomy = len(first) <= room.rows**2 / 3 or room.detail > 1
+    roomy = len(first) <= room.rows**2 / 3 or room.is_figure
     if is_straight(setup) and roomy and 1 / 3 < length(across) / length(up) < 3:
         across, up = squared(across, up, room.aspect)
     xs, ys = places_on(setup.data, plane).T

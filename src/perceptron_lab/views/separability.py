@@ -66,7 +66,7 @@ def scene(subject: Subject) -> Scene:
     if not (found := subject.fetch(run.segment.facts.separability)):
         return saying("Solving the linear program…")
     room = subject.room
-    if room.detail == 1:  # on a screen, the words take some of the plot's room
+    if not room.is_figure:  # on a screen, the words take some of the plot's room
         room = room._replace(rows=max(room.rows - 1 - 130 // room.columns, 3))
     plot = Plotted(setup, run.experiment.setup.data, room, None, pair=subject.inputs_shown)
     if found.weights is None:

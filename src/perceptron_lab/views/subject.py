@@ -24,6 +24,10 @@ class Room(NamedTuple):
     detail: float = 1.0  # how many times a frame's work may be spent on it
 
     @property
+    def is_figure(self) -> bool:
+        return self.detail > 1
+
+    @property
     def aspect(self) -> float:
         """Of a plot that fills it."""
         return max(self.columns - GUTTER, 1) / (2 * max(self.rows, 1))

@@ -24,11 +24,11 @@ STIPPLES = ("  ", "░.", "▒:")
 
 
 def probability(k: int) -> Tint:
-    """Of 8, from h = 0 to h = 1."""
-    dark, light = ("#43291a", "#fbdcbc") if k < 4 else ("#173a5e", "#c2ddfa")
-    strength = abs(2 * k - 7) / 7
-    stipple = STIPPLES[(k >= 4) + (k == 7)]
-    return Tint(mix(DARK, dark, strength), mix(LIGHT, light, strength), k * 5 // 7, stipple)
+    """Of 6, from h = 0 to h = 1."""
+    dark, light = ("#43291a", "#fbdcbc") if k < 3 else ("#173a5e", "#c2ddfa")
+    strength = abs(2 * k - 5) / 5
+    stipple = STIPPLES[(k >= 3) + (k == 5)]
+    return Tint(mix(DARK, dark, strength), mix(LIGHT, light, strength), k, stipple)
 
 
 def height(k: int) -> Tint:
@@ -48,7 +48,7 @@ def region(k: int) -> Tint:
     return Tint(mix(DARK, colour, 0.22), mix(LIGHT, colour, 0.18), 1 + k % 3 * 2, STIPPLES[k % 3])
 
 
-PROBABILITIES = {f"probability{k}": probability(k) for k in range(8)}
+PROBABILITIES = {f"probability{k}": probability(k) for k in range(6)}
 HEIGHTS = {f"height{k}": height(k) for k in range(8)}
 HEATS = {f"heat{k}": heat(k) for k in range(9)}
 REGIONS = {f"region{k}": region(k) for k in range(len(CLASS_COLOURS))}

@@ -26,7 +26,7 @@ def suits(setup: Setup) -> bool:
 
 def tiling(count: int, side: int, room: Room) -> tuple[int, int, int]:
     """The width of a picture, and how many fit across and down. Each has a line for its name."""
-    widths = [side * k for k in range(6, 0, -1)] + list(range(side - 1, 1, -1))
+    widths = [side * k for k in range(6, 1, -1)] + [side * 3 // 2, *range(side, 1, -1)]
     for width in widths:
         across = max((room.columns + 1) // (width + 1), 1)
         down = max(room.rows // (ceil(width / 2) + 1), 1)

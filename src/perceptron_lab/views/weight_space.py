@@ -15,7 +15,6 @@ from perceptron_lab.views.scene import Arrow, Axis, Lines, Mark, Panel, Points, 
 from perceptron_lab.views.spans import Span, around, length, squared
 from perceptron_lab.views.subject import Subject
 
-TALL = 16  # rows
 LEFT_THE_PAGE = "the weights have left the page"
 
 
@@ -96,7 +95,7 @@ def over_two_weights(
 ) -> Panel:
     run, setup, room = subject.run, subject.setup, subject.room
     across, up = spans
-    if room.rows >= TALL:  # with one scale, descent is seen to cross contours at right angles
+    if room.is_figure:  # one scale shows right angles, but on a screen it would cramp a zigzag
         across, up = squared(across, up, room.aspect)
     others = run.state.w.copy()
     others[shown] = 0

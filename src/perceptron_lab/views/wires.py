@@ -106,7 +106,7 @@ class Wiring:
             is_now = signals.stage is not None and unit == self.focus
             text = fitted(new, digits, width + 1 if is_now and space < ROOMY else width)
             change = [("→", "dim"), (text, "changed")]
-            if space >= ROOMY:
+            if space >= ROOMY and text != line[0][0]:
                 line += change
             elif signals.stage:
                 line = change

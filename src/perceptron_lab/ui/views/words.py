@@ -80,8 +80,12 @@ def write_legend(box: Box, entries: list[Entry], caption: str) -> None:
             line += [(gap + sample if line else sample, ink), (f" {words}", "dim")]
         return line
 
-    for count in range(min(len(entries), 14), -1, -1):
-        for is_brief, gap in (False, "  "), (False, " "), (True, "  "), (True, " "):
+    most, named = min(len(entries), 14), sum(bool(entry.brief) for entry in entries)
+    # Classes keep their full names if those fit, even though other entries must go.
+    choices = [(count, False) for count in range(most, named, -1)]
+    choices += [(count, is_brief) for count in range(most, -1, -1) for is_brief in (False, True)]
+    for count, is_brief in choices:
+        for gap in "  ", " ":
             if box.top.length(line := line_of(count, is_brief, gap)) <= box.top.width - 3:
                 return box.label(box.top, line)
     return box.label(box.top, [(caption.split(",")[0], "text")])
