@@ -6,6 +6,7 @@ from pathlib import Path
 DOCS = Path(__file__).parent
 sys.path.insert(0, str(DOCS.parent / "tests"))
 
+from film import is_current, write_film  # noqa: E402
 from screens import Screen  # noqa: E402
 
 from perceptron_lab.cli.main import commands  # noqa: E402
@@ -16,8 +17,7 @@ from perceptron_lab.ui.screen import frame_of  # noqa: E402
 
 NOTICE = "<!-- Written by docs/generate.py: change that, or the code. -->\n"
 PICTURES = {
-    "perceptron": ("separable", (100, 30), "u u u u", {"seed": 3}),
-    "descent": ("noisy-line", (100, 30), "g :900 v", {"batch": "all", "alpha": 0.005}),
+    "descent": ("noisy-line", (100, 30), "g :600 v", {"batch": "all", "alpha": 0.0115}),
 }
 
 COMMANDS = """# Commands
@@ -33,7 +33,7 @@ app), or a [saved experiment](saved-experiments.md). The app also opens a
 ## Options
 
 {options}
-`serve` and the app print nothing, so they have no `--out`. `serve` also takes:
+`figure` also takes [`--view` and `--unit`](views.md#figures). `serve` and the app print nothing, so they have no `--out`. `serve` also takes:
 
 {serving}
 ## Writing to a file
@@ -154,3 +154,7 @@ if __name__ == "__main__":
             (DOCS / name).write_text(text, "utf-8")
         elif (DOCS / name).read_text("utf-8") != text:
             sys.exit(f"docs/{name} is out of date. Run docs/generate.py.")
+    if "--check" not in sys.argv:
+        write_film(DOCS / "app.gif")
+    elif not is_current(DOCS / "app.gif"):
+        sys.exit("docs/app.gif is out of date. Run docs/generate.py.")

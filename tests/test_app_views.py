@@ -135,7 +135,7 @@ def test_the_neuron_shows_this_steps_numbers_and_both_slopes():
 
 def test_weight_space_shows_the_minimum_and_a_runaway():
     assert Screen("line", batch="all").press("v e").pane("plot").count("◆") == 2
-    assert "left the page" in Screen("line", batch="all", alpha=0.07).press("v g :600")
+    assert "left the page" in Screen("line", batch="all", alpha=0.07).press("v g :200")
     assert "↑ w₀" in Screen("iris").press("v A end enter enter")
 
 

@@ -48,7 +48,8 @@ def marks(panel, kind, meaning=None):
 
 def line(panel, meaning):
     path = marks(panel, Lines, meaning)[0].path
-    assert len(corners := path[~np.isnan(path[:, 0])]) >= 2
+    corners = path[~np.isnan(path[:, 0])]
+    assert len(corners) >= 2
     return corners.T
 
 

@@ -14,7 +14,7 @@ from matplotlib.offsetbox import AnnotationBbox, HPacker, TextArea
 from matplotlib.patches import Patch, Rectangle
 
 from perceptron_lab.explain.symbols import plain
-from perceptron_lab.figures.slides import Slide
+from perceptron_lab.figures.slides import ROOM, Slide
 from perceptron_lab.views import scene
 from perceptron_lab.views.spans import length
 from perceptron_lab.views.subject import GUTTER
@@ -67,7 +67,9 @@ def drawn(slide: Slide) -> Figure:
         columns = length(panel.across.span) if panel.is_diagram else room.columns - left
         gutter = 0 if panel.is_diagram else GUTTER * (2 if left else 1)
         x, wide = LEFT + (left + gutter) * CHARACTER, (columns - gutter) * CHARACTER
-        axes = figure.add_axes((x / width, FOOT / height, wide / width, room.rows * LINE / height))
+        rows = room.rows if panel.is_diagram else ROOM.rows  # only a diagram grows taller
+        y = FOOT + (room.rows - rows) * LINE / 2
+        axes = figure.add_axes((x / width, y / height, wide / width, rows * LINE / height))
         legend |= draw_panel(axes, panel)
         left += columns
     if legend:

@@ -11,7 +11,7 @@ from perceptron_lab.views import history
 from perceptron_lab.views.comparing import pinned_name
 from perceptron_lab.views.fields import finite
 from perceptron_lab.views.scene import Axis, Curve, Panel, Scene
-from perceptron_lab.views.spans import around, log_ticks, round_up, ticks
+from perceptron_lab.views.spans import around, log_ticks, ticks
 from perceptron_lab.views.subject import Subject
 
 POINTS = 100
@@ -50,7 +50,7 @@ def scene(subject: Subject) -> Scene:
 
     last = max(curve.xs[-1] for curve in curves)
     is_long = last > SHORT
-    end = ceil(log10(last) * 4) / 4 if is_long else round_up(max(last, 10))
+    end = ceil(log10(last) * 4) / 4 if is_long else max(10 * ceil(last / 10), 10)
     span = (-end / 40, end * 1.01)
     if is_long:
         across = Axis(span, "steps (log)", log_ticks(span, room.columns // 8))
@@ -69,4 +69,5 @@ def scene(subject: Subject) -> Scene:
         curves = [replace(curve, ys=np.log10(np.maximum(curve.ys, low))) for curve in curves]
     else:
         up = Axis(around([0, every.min(), high if every.any() else 1], 0.04), name)
-    return Scene([Panel(across, up, curves[::-1])])
+    dotted_first = sorted(curves, key=lambda curve: curve.stroke != "solid")[::-1]
+    return Scene([Panel(across, up, dotted_first)])

@@ -54,7 +54,7 @@ def scene(subject: Subject) -> Scene:
             hypothesis.hidden_outputs(problem, hypothesis.layer_sums(problem, w, X)[-2])
         ).T
 
-    rows, X = rows_drawn(setup, room)
+    rows, X = rows_drawn(setup, room, subject.current_row)
     outputs, W = hidden(X), finite(hypothesis.matrices(problem, w)[-1])
     plane = plane_of(setup, outputs, W[:, 1:])
     places = plane.places(outputs)

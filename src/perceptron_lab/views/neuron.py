@@ -24,6 +24,7 @@ from perceptron_lab.views.scene import (
     Lines,
     Mark,
     Panel,
+    Place,
     Points,
     Scene,
     diagram,
@@ -109,7 +110,7 @@ def wiring(
     ys = top + pitch * np.arange(count) + 0.5
     middle, end = size + (9 if is_wide else 4), min(2 * size + (16 if is_wide else 6), width - 6)
     body = width - 3, top + height // 2 + 0.5
-    wires = [((end, y), body) for y in ys]
+    wires: list[tuple[Place, Place]] = [((end, y), body) for y in ys]
     labels = [Label((body[0] + 1.5, body[1]), [("Σ", "strong")], "centre")]
     for j, y in zip(shown, ys, strict=False):
         name = unit_name(sizes, unit.layer - 1, j) if j else "x₀"

@@ -77,7 +77,7 @@ def panel(plot: Plotted) -> Panel:
     if len(data.inputs) > 2:
         note = "a slice: others at their means" if plot.pair else "a slice: the data's widest"
     axes = Axis(across, plane.names[0]), Axis(up, plane.names[1])
-    return Panel(*axes, marks, remark, note, takes_points=setup.has_two_classes and not note)
+    return Panel(*axes, marks, remark, note, takes_points=len(data.inputs) == 2)
 
 
 def learner_marks(

@@ -22,9 +22,9 @@ def suits(setup: Setup) -> bool:
 def has_places(setup: Setup) -> bool:
     """Whether a place on the plot is all that a row needs, so that a cursor can add one."""
     data = setup.data
-    if setup.layout.outputs > 1 or setup.learner.is_surface:
-        return False
-    return len(data.inputs) <= (2 if data.classes else 1)
+    if data.classes and len(data.inputs) == 2:
+        return True
+    return len(data.inputs) == setup.layout.outputs == 1 and not setup.learner.is_surface
 
 
 def scene_of(plot: Plotted, text: Sequence[Line] = ()) -> Scene:

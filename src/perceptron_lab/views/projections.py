@@ -38,11 +38,18 @@ TYPICAL_Z = 10.0
 
 
 @remembered
-def rows_drawn(setup: Setup, room: Room) -> tuple[Ints, Floats]:
-    """With their X."""
+def sampled(setup: Setup, room: Room) -> tuple[Ints, Floats]:
     problem = setup.problem
     rows = sample(problem.m, min(1500, max(200, 3e5 / step_cost(problem))) * room.detail)
     return rows, problem.X[rows]
+
+
+def rows_drawn(setup: Setup, room: Room, current: int | None = None) -> tuple[Ints, Floats]:
+    """All the rows, or a sample that has the current one; with their X."""
+    rows, X = sampled(setup, room)
+    if current is None or current in rows:
+        return rows, X
+    return np.append(rows[1:], current), np.vstack([X[1:], setup.problem.X[current]])
 
 
 def sample_note(setup: Setup, rows: Ints) -> str:
@@ -61,7 +68,7 @@ def spread_of(setup: Setup, room: Room) -> tuple[Floats, Floats, float]:
 def distances(plot: Plotted, w: Floats) -> Panel:
     """Each point's signed distance to the boundary, against the data's main direction."""
     setup, room, problem = plot.setup, plot.room, plot.setup.problem
-    (rows, X), (centre, way, reach) = rows_drawn(setup, room), spread_of(setup, room)
+    (rows, X), (centre, way, reach) = rows_drawn(setup, room, plot.row), spread_of(setup, room)
     is_flat = not setup.layout.is_network and not setup.learner.kernel
     reach = reach if is_flat else TYPICAL_Z
     unit, character = reach / ZOOM, 2 * EDGE / max(room.columns - 4, 8)
@@ -114,9 +121,12 @@ def verdicts(plot: Plotted, w: Floats) -> Panel:
     """A column for each class, with the examples that h puts in it. Higher is surer."""
     setup, room, problem = plot.setup, plot.room, plot.setup.problem
     assert setup.data.classes
-    names, (rows, X) = setup.data.classes.names, rows_drawn(setup, room)
-    few = sample(len(rows), max(room.columns * room.rows // 3, 100))
-    rows, X = rows[few], X[few]
+    names, rows = (
+        setup.data.classes.names,
+        sample(problem.m, max(room.columns * room.rows // 3, 100)),
+    )
+    if plot.row is not None and plot.row not in rows:
+        rows = np.append(rows[1:], plot.row)
 
     def places_of(some: Ints, z: Floats) -> Floats:
         scatter = some * 0.618034 % 1  # the same for a row at every step
@@ -125,9 +135,9 @@ def verdicts(plot: Plotted, w: Floats) -> Panel:
 
     def place_of(row: int) -> Place:
         x, y = places_of(np.array([row]), hypothesis.sums(problem, w, problem.X[[row]]))[0]
-        return x, min(y, up[1] * 0.99)
+        return x, y
 
-    places = places_of(rows, z := hypothesis.sums(problem, w, X))
+    places = places_of(rows, z := hypothesis.sums(problem, w, problem.X[rows]))
     top = steady([0, places[:, 1].max() or 1])[1]
     across, up = (-0.5, len(names) - 0.5), (-top / 50, top)
     columns = np.arange(len(names), dtype=float)
@@ -154,7 +164,7 @@ def predicted_against_actual(plot: Plotted, w: Floats) -> Panel:
         f, h = places_of(setup, w, np.array([row]))[-1]
         return f, h
 
-    rows, inputs = rows_drawn(setup, room)[0], len(setup.data.inputs)
+    rows, inputs = rows_drawn(setup, room, plot.row)[0], len(setup.data.inputs)
     span = widened(span_of(plot.first.cells[:, inputs:]), setup.data.cells[:, inputs:])
     f, h = (places := places_of(setup, w, rows)).T
     marks: list[Mark] = [Lines(np.array([span, span]).T, "right", "dotted", "h = f")]

@@ -38,7 +38,8 @@ class Signals:
         row = f"row {step.row + 1}"
         if self.is_next:
             return f"next: {row}"
-        return f"{row}, before updating" if step.updated and not self.stage else row
+        has_moved = step.updated and self.knows("update", step.setup.layout.units[0])
+        return f"{row}, before updating" if has_moved else row
 
     def knows(self, kind: Kind, unit: Unit) -> bool:
         if not self.moment or (self.is_next and kind not in ("z", "h")):

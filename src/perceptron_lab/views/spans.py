@@ -35,9 +35,12 @@ def stretched(span: Span, by: float) -> Span:
     return span[0] - extra, span[1] + extra
 
 
-def squared(across: Span, up: Span, aspect: float) -> tuple[Span, Span]:
-    """So that right angles look right, on a page that is `aspect` times as wide as it is high."""
-    ratio = aspect * length(up) / length(across)
+def squared(across: Span, up: Span, aspect: float, share: float = 1) -> tuple[Span, Span]:
+    """So that right angles look right, on a page that is `aspect` times as wide as it is high.
+
+    A `share` below 1 goes only part of the way.
+    """
+    ratio = (aspect * length(up) / length(across)) ** share
     return stretched(across, ratio), stretched(up, 1 / ratio)
 
 

@@ -73,9 +73,10 @@ def large_picture(subject: Subject, unit: Unit, w: Floats, room: Room) -> Panel:
     marks: list[Mark] = [Shading(contrasted(h), across, up, levels, list(PROBABILITIES))]
     rows, places = sample(len(data), room.columns * room.rows // 3), places_on(data, plane)
     marks.append(Lines(contours(z, across, up), "line", meaning="z = 0", is_tagged=True))
+    current = [] if subject.current_row is None else [subject.current_row]
+    rows = np.append(rows, current).astype(np.int64)
     marks.append(classes.examples(setup, room, rows, places[rows], None))
-    if (row := subject.current_row) is not None:
-        marks.append(Ring((places[row, 0], places[row, 1]), "current"))
+    marks += [Ring((places[row, 0], places[row, 1]), "current") for row in current]
     note = f"{name} from {number(h.min(), 2)} to {number(h.max(), 2)}"
     return Panel(
         Axis(across, plane.names[0]), Axis(up, plane.names[1]), marks, note=note, text=text

@@ -94,9 +94,9 @@ def over_two_weights(
     subject: Subject, shown: list[int], spans: list[Span], routes: list[Floats], goal: Floats | None
 ) -> Panel:
     run, setup, room = subject.run, subject.setup, subject.room
-    across, up = spans
-    if room.is_figure:  # one scale shows right angles, but on a screen it would cramp a zigzag
-        across, up = squared(across, up, room.aspect)
+    # One scale for both weights shows right angles, but on a small page it would cramp a zigzag.
+    share = 1 if room.is_figure else 0.5 if room.rows >= 16 else 0
+    across, up = squared(spans[0], spans[1], room.aspect, share)
     others = run.state.w.copy()
     others[shown] = 0
     ground = landscape(run.segment, across, up, (shown[0], shown[1]), others.tobytes(), room)

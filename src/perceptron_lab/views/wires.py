@@ -15,6 +15,7 @@ from perceptron_lab.views.subject import Subject
 
 ROOMY = 17  # characters between two layers, in which a weight can be shown with its new value
 WEAK, STRONG = 0.12, 0.55  # shares of the strongest weight
+MOST_IN_FIGURE = 200  # wires between two layers
 MEANINGS = {"positive": "w > 0", "negative": "w < 0"}
 
 
@@ -45,8 +46,9 @@ class Wiring:
         """Where all would make a thicket, only the focus's wires, or else the first unit's."""
         room, setup = self.subject.room, self.subject.setup
         sizes = setup.layout.sizes
+        most = MOST_IN_FIGURE if room.is_figure and not self.focus else max(room.rows, 8)
         for layer in range(1, len(sizes)):
-            is_thicket = sizes[layer - 1] * sizes[layer] > max(room.rows, 8) * room.detail**0.5
+            is_thicket = sizes[layer - 1] * sizes[layer] > most
             sources = [*([0] if setup.settings.x0 else []), *self.columns[layer - 1].tops]
             for k, unit in enumerate(self.units_in(layer)):
                 for source in sources:

@@ -96,7 +96,8 @@ class Painter:
 
     def explain(self, sample: str, ink: str, meaning: str) -> None:
         if meaning:
-            self.entries.insert(0, Entry((sample, ink), meaning))
+            brief = meaning.split(":")[0] if ":" in meaning else ""
+            self.entries.insert(0, Entry((sample, ink), meaning, brief))
 
     def stamp(self, where: tuple[np.ndarray | int, np.ndarray | int], char: str, ink: str) -> None:
         self.page.chars[where], self.page.inks[where], self.taken[where] = ord(char), INK[ink], True
@@ -187,5 +188,5 @@ class Painter:
             page.chars[lines] = stand_ins(True)[page.chars[lines] & 0xFF]
             page.chars[lines & (page.inks == INK["contour"])] = ord(".")
         else:
-            split = (upper != lower) & (page.chars == SPACE)
+            split = (upper != lower) & (page.chars == SPACE) & ~self.taken
             page.chars[split], page.inks[split] = ord("▀"), TINT_INKS + upper[split]
