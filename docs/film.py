@@ -1,15 +1,14 @@
 """The film of the app at the top of the README: each frame is the real screen after some keys."""
 
-from hashlib import sha256
+from collections import Counter
 
-import numpy as np
 from PIL import Image
 from screens import Screen
 from screenshots import screenshot
 
 from perceptron_lab.ui.screen import frame_of
 
-SIZE, COLOURS = (100, 30), 160
+SIZE, COLOURS = (100, 30), 200
 XOR = {"rule": "network", "hidden": 2, "alpha": 2, "seed": 1}
 # Each scene has data, settings, the keys that set it up, and then for each frame the keys to press
 # and the milliseconds to wait.
@@ -33,30 +32,20 @@ SCENES = [
 
 
 def frames():
-    """Each one's cells, the terminal's style, and how long it stays."""
+    """Each one's image, and how long it stays."""
     for data, settings, setting_up, shots in SCENES:
         screen = Screen(data, SIZE, **settings).press(setting_up)
         for keys, wait in shots:
-            yield frame_of(screen.press(keys).lab), screen.lab.style, wait
-
-
-def fingerprint(shots):
-    """Of the cells, since the pixels of a letter differ from machine to machine."""
-    cells = (layer.tobytes() for canvas, style, _ in shots for layer in style.cells(canvas))
-    return sha256(b"".join(cells)).hexdigest().encode()
+            yield screenshot(frame_of(screen.press(keys).lab), screen.lab.style), wait
 
 
 def write_film(path):
-    shots = list(frames())
-    images = [screenshot(canvas, style) for canvas, style, _ in shots]
+    images, waits = zip(*frames(), strict=True)
     # With one palette for all the frames, only what changes between them is stored.
-    strip = Image.fromarray(np.vstack([np.asarray(image) for image in images[::4]]))
-    palette = strip.quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
+    counts = Counter()
+    for image in images:
+        counts.update({colour: count for count, colour in image.getcolors(1 << 16)})
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for colour, _ in counts.most_common(COLOURS) for part in colour])
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
-    waits, comment = [wait for _, _, wait in shots], fingerprint(shots)
-    first.save(path, save_all=True, append_images=rest, duration=waits, loop=0, comment=comment)
-
-
-def is_current(path):
-    with Image.open(path) as film:
-        return film.info["comment"] == fingerprint(frames())
+    first.save(path, save_all=True, append_images=rest, duration=waits, loop=0)

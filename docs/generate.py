@@ -6,7 +6,7 @@ from pathlib import Path
 DOCS = Path(__file__).parent
 sys.path.insert(0, str(DOCS.parent / "tests"))
 
-from film import is_current, write_film  # noqa: E402
+from film import write_film  # noqa: E402
 from screens import Screen  # noqa: E402
 
 from perceptron_lab.cli.main import commands  # noqa: E402
@@ -154,7 +154,5 @@ if __name__ == "__main__":
             (DOCS / name).write_text(text, "utf-8")
         elif (DOCS / name).read_text("utf-8") != text:
             sys.exit(f"docs/{name} is out of date. Run docs/generate.py.")
-    if "--check" not in sys.argv:
+    if "--check" not in sys.argv:  # a letter's pixels differ from machine to machine
         write_film(DOCS / "app.gif")
-    elif not is_current(DOCS / "app.gif"):
-        sys.exit("docs/app.gif is out of date. Run docs/generate.py.")

@@ -85,12 +85,13 @@ class Wiring:
             count = unit.weights.stop - unit.weights.start
             y = min(max(end[1] - count // 2, 0.5), self.subject.room.rows - count + 0.5) + source
             words = self.weight_in_words(unit, source, space - 1)
-            port = column.left - 1.25 - min(len(plain(words)), space - 4)
+            # A dot that touched the number could be read as its sign.
+            port = column.left - 1.25 - min(len(plain(words)) + 1, space - 4)
             return start, (port, y), Label((column.left - 1, y), words, "right")
         if not (source and self.is_lit(unit, source) and space >= PORT + 3):
             return start, end, None
         words = self.weight_in_words(unit, source, space - 4)
-        width = len(plain(words)) + 1
+        width = len(plain(words)) + 2
         if unit != self.focus:  # it leaves the focus, so it stands alone where it ends
             return start, (end[0] - width, end[1]), Label((column.left - 1, end[1]), words, "right")
         return (start[0] + width, start[1]), end, Label((start[0] + 1, start[1]), words)
