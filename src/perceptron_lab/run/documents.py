@@ -26,7 +26,7 @@ def check_length(name: str, size: int, commas: int) -> None:
 
 
 def with_rows_as_json(text: str) -> dict[str, Any] | None:
-    """Rows as we write them are also JSON, which is read ten times as fast. None if they are not."""
+    """Rows as we write them are also JSON, which is far quicker to read. None if they are not."""
     head, found, rows = text.partition("\nrows = [\n")
     if not (found and rows.endswith(",\n]\n") and "\n[data]\n" in head):
         return None
