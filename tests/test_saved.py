@@ -13,7 +13,7 @@ from random_runs import random_run, whole_state
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
-from perceptron_lab.explain.reports import fit_report
+from perceptron_lab.explain.fit_report import fit_report
 from perceptron_lab.files.writing import write
 from perceptron_lab.run.documents import parse
 from perceptron_lab.run.edits import Edit

@@ -20,8 +20,8 @@ from perceptron_lab.checking.report import report
 from perceptron_lab.data.in_memory import Frame, source_of
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.columns import Column, columns, in_own_units
+from perceptron_lab.explain.fit_report import as_reported
 from perceptron_lab.explain.formats import Text
-from perceptron_lab.explain.reports import as_reported
 from perceptron_lab.explain.rounding import number_on_paper
 from perceptron_lab.explain.symbols import in_ascii
 from perceptron_lab.explain.trace import passages, text_lines, title

@@ -69,6 +69,9 @@ def worksheet(request: Request, key_file: str | None) -> None:
     if isinstance(found, Source):
         experiment = problems.worth_doing(experiment, steps)
     out, path = out_path(request, found), save_path(request, found, opened)
+    if out and not key_file and request.format != "json":  # a file to hand out never holds the key
+        key_file = str(out.with_stem(f"{out.stem}-key"))
+        request.note(f"The answer key goes to {clean(Path(key_file).name)}.")
     key_path = key_file and destination(key_file, input_files(request))
     if key_path and (key_path in (out, path) or request.format == "json"):
         raise InputError("--key needs a file of its own, and a format other than json.")

@@ -10,9 +10,10 @@ from perceptron_lab.cli.running import find, going, open_experiment, require_row
 from perceptron_lab.cli.waiting import spinner, with_progress
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
+from perceptron_lab.explain.fit_report import fit_report
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.new_point import predict
-from perceptron_lab.explain.reports import Report, fit_report, inspect_report
+from perceptron_lab.explain.reports import Report, inspect_report
 from perceptron_lab.run.run import Run
 from perceptron_lab.work import Work, complete
 

@@ -11,7 +11,7 @@ from perceptron_lab.files.opening import open_data, with_options
 from perceptron_lab.files.writing import write
 from perceptron_lab.lessons.lesson import Lesson
 from perceptron_lab.rules import compiling
-from perceptron_lab.run.judge import Ending
+from perceptron_lab.run.goal import Ending
 from perceptron_lab.run.loading import Opened
 from perceptron_lab.run.revising import final_setup
 from perceptron_lab.run.run import Run

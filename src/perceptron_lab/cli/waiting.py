@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from time import perf_counter
 
 from perceptron_lab.cli.options import Request
-from perceptron_lab.run.judge import Ending
+from perceptron_lab.run.goal import Ending
 from perceptron_lab.run.run import Run
 from perceptron_lab.work import Work
 

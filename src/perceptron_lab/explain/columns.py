@@ -40,7 +40,7 @@ def example_columns(setup: Setup, before: State, tape: Tape) -> list[Column]:
     return [
         steps,
         Column("epoch", ["epoch"], tape.epochs[:, None]),
-        Column("row", ["row"], tape.rows[:, None] + 1.0),
+        Column("row", ["row"], tape.rows[:, None].astype(np.float64) + 1),
         Column("x", ["", *data.features], X, is_list=True, is_users=True),
         Column("f", list(targets), problem.F[tape.rows], is_users=True),
     ]

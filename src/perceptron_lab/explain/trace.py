@@ -99,8 +99,8 @@ def trace(
     if form == "text":
         for segment, first, last, edits in parts:
             yield "".join(f"Edit: {edit}.\n" for edit in edits)
-            steps = islice(steps_after(segment, segment.at(first - 1)), last - first + 1)
-            while some := "".join(map(text_lines, islice(steps, 50))):
+            taken = islice(steps_after(segment, segment.at(first - 1)), last - first + 1)
+            while some := "".join(map(text_lines, islice(taken, 50))):
                 yield some
         return
     yield style.table_head(names)
