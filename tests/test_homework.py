@@ -254,6 +254,12 @@ def test_one_sheet_and_its_key_apart_with_the_command_that_traces_it(tmp_path):
     assert any(step["z"] for step in steps)
 
 
+def test_a_sheet_written_to_a_file_never_holds_its_key(tmp_path):
+    assert command(f"worksheet and --out {quoted(tmp_path / 'week1.md')}").status == 0
+    assert "Answer key" not in (tmp_path / "week1.md").read_text("utf-8")
+    assert "Answer key" in (tmp_path / "week1-key.md").read_text("utf-8")
+
+
 def test_a_networks_sheet_labels_its_weights_and_asks_for_the_hidden_units():
     sheet = printed("worksheet xor --hidden 1 --weights 0.1,0.2,0.3,0.4,0.5").split("Answer key")[0]
     rows = {line.split()[0]: line.split()[1:] for line in sheet.splitlines() if "___" in line}

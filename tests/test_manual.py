@@ -21,21 +21,22 @@ THEIRS = {
     "class.csv": "name\nStudent A\nStudent B\n",
     "log.txt": "-1 0 0\n-1 0 0\n",
 }
+SAVED_BY_THEM = {"classroom.md": ["mine.toml"], "python.md": ["and.toml"]}
 SHELL = f'perceptron-lab() {{ {quoted(sys.executable)} -m perceptron_lab "$@"; }}; '
 SHELL += f'python3() {{ {quoted(sys.executable)} "$@"; }}; set -eo pipefail; '
 
 
 def lines_in(text):
-    """The lines of its shell blocks, and the whole commands in its sentences and tables, in order."""
+    """The lines of its shell blocks, and the commands in its sentences and tables, in order."""
     for block, inline in re.findall(r"(?s)```sh\n(.*?)```|`(perceptron-lab [^`\[]+)`", text):
         yield from re.findall(r'(?m)^(?:[^"\n]|"[^"]*")+', block or inline.replace("\n", " "))
 
 
 def files_in(text):
-    """Those that it says to save under a name."""
-    return re.findall(
-        r"(?s)`(\w+\.(?:py|toml))`[^`]*(?:`[^`]+`[^`]*){0,4}```(?:python|toml)\n(.*?)```", text
-    )
+    """The blocks that begin with a file's name, or follow a sentence that gives one."""
+    name, block = r"(\w+\.(?:py|toml))", r"```(?:python|toml)\n"
+    in_a_sentence = rf"(?s)`{name}`[^`]*(?:`[^`]+`[^`]*){{0,4}}{block}(.*?)```"
+    return re.findall(in_a_sentence, text) + re.findall(rf"(?s){block}# {name}\n(.*?)```", text)
 
 
 def opens(words):
@@ -72,6 +73,8 @@ def run(line):
 def test_a_pages_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8")
+    for name in SAVED_BY_THEM.get(page.name, []):
+        fit(f"and --steps 3 --save {name}")
     for name, contents in [*THEIRS.items(), *files_in(text)]:
         Path(name).write_text(contents, "utf-8")
     for line in lines_in(text):

@@ -16,7 +16,6 @@ from perceptron_lab.ui.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes import errors
 from perceptron_lab.ui.panes.figures import window, within
-from perceptron_lab.views import history
 
 TITLE = "Weights"
 NARROWEST = 6  # cells for a number beside a weight
