@@ -3,9 +3,11 @@
 from collections import Counter
 
 from PIL import Image
+from rich.color import Color
 from screens import Screen
 from screenshots import screenshot
 
+from perceptron_lab.ui.palette import INKS
 from perceptron_lab.ui.screen import frame_of
 
 SIZE, COLOURS = (100, 30), 200
@@ -45,7 +47,9 @@ def write_film(path):
     counts = Counter()
     for image in images:
         counts.update({colour: count for count, colour in image.getcolors(1 << 16)})
+    inks = [tuple(Color.from_ansi(ink.dark).get_truecolor()) for ink in INKS.values()]
+    colours = inks + [colour for colour, _ in counts.most_common(COLOURS)]
     palette = Image.new("P", (1, 1))
-    palette.putpalette([part for colour, _ in counts.most_common(COLOURS) for part in colour])
+    palette.putpalette([part for colour in colours for part in colour])
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(path, save_all=True, append_images=rest, duration=waits, loop=0)

@@ -169,6 +169,15 @@ def test_the_path_has_every_update_and_the_arrow_points_to_the_next():
     assert (lowest.xs, lowest.ys) == pytest.approx((0, 0), abs=1e-6)
 
 
+def test_the_path_is_the_same_step_by_step_as_after_a_jump():
+    run = run_of("line", batch="2")
+    for _ in range(9):
+        panel_of("weights", run)
+        complete(run.forward())
+    jumped = run_of("line", 9, batch="2")
+    assert (line(panel_of("weights", run), "") == line(panel_of("weights", jumped), "")).all()
+
+
 def test_a_saddle_is_not_called_a_minimum():
     run = run_of("surface", loss="w1^2 - w2^2", weights="1,0")
     assert not marks(panel_of("weights", run), Points, "minimum")

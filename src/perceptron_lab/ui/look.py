@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rich.color import Color, ColorSystem
+from rich.color import Color
 
 from perceptron_lab.ui.braille import is_braille, stand_ins
 from perceptron_lab.ui.canvas import SPACE, Canvas
@@ -78,8 +78,8 @@ def colour_of(ground: Tint, look: TerminalStyle) -> Color:
         return colour
     if look.colours != "256":
         return Color.from_ansi(15 if look.light else 0) if look.colours == "16" else Color.default()
-    if ground.grey is None:
-        return colour.downgrade(ColorSystem.EIGHT_BIT)
+    if ground.indexed:
+        return Color.from_ansi(ground.indexed[look.light])
     lightest = 256 - ground.grey if ground.grey else 231
     return Color.from_ansi(lightest if look.light else 233 + ground.grey)
 

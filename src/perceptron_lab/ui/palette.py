@@ -42,7 +42,7 @@ GROUNDS = {
     "bar": Tint("#222734", "#e9e7df", 2),
     "row": TINTS["unit"],
     "dialog": Tint("#1d212c", "#f3f1ea", 1),
-    "mistake": Tint("#a32a35", "#ff9d9d", None),
+    "mistake": Tint("#a32a35", "#ff9d9d", indexed=(124, 217)),
 }
 REVERSED = ("chosen", "mistake")  # where there are too few colours to tint them
 

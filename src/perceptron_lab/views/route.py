@@ -22,10 +22,13 @@ class Opening:
     def __init__(self, start: State) -> None:
         self.state, self.weights = start, start.w[None]
 
-    def extend(self, segment: Segment, step: int, deadline: float) -> bool:
-        """Up to this step, if it is not too far. Returns whether there was time."""
+    def extend(self, segment: Segment, now: State, deadline: float) -> bool:
+        """Up to now, if it is not too far. Returns whether there was time."""
         most = min(MOST_UPDATES, MOST_WEIGHTS // len(self.state.w))
-        step = min(step, segment.start.step + int(MOST_WORK / step_cost(segment.problem)))
+        step = min(now.step, segment.start.step + int(MOST_WORK / step_cost(segment.problem)))
+        if step == now.step == self.state.step + 1 and len(self.weights) <= most:  # no replay
+            moved = now.w[None][: now.updates - self.state.updates]
+            self.state, self.weights = now, np.vstack([self.weights, moved])
         while self.state.step < step and len(self.weights) <= most:
             if perf_counter() > deadline:
                 return False
@@ -48,7 +51,7 @@ def route(run: Run, can_wait: bool) -> tuple[Floats, bool]:
     """The weights so far, and whether there was time to find them all."""
     segment, now = run.segment, run.state
     opening = opening_of(segment)
-    whole = opening.extend(segment, now.step, np.inf if can_wait else perf_counter() + PATIENCE / 2)
+    whole = opening.extend(segment, now, np.inf if can_wait else perf_counter() + PATIENCE / 2)
     passed = milestones(run)
     parts = [state.w[None] for of, state in passed if of is not segment]
     parts.append(opening.weights[: now.updates - segment.start.updates + 1])
@@ -72,6 +75,8 @@ def next_weights(segment: Segment) -> dict[int, Floats | None]:
 def next_change(run: Run) -> Floats | None:
     """What the next update adds to the weights, if one comes soon."""
     segment, now = run.segment, run.state
+    if run.is_near(now.step + 1) and (step := run.step(now.step + 1)) and step.updated:
+        return step.after.w - now.w
     if now.updates not in (known := next_weights(segment)):
         if len(known) > MOST_UPDATES:
             known.clear()

@@ -6,8 +6,9 @@ from typing import NamedTuple
 class Tint(NamedTuple):
     dark: str
     light: str
-    grey: int | None = 0  # with 256 colours: steps of grey from the page, or None for the nearest
+    grey: int = 0  # with 256 colours: steps of grey from the page
     stipple: str = "  "  # with fewer, in place of a tint: Unicode, then ASCII
+    indexed: tuple[int, int] | None = None  # of the 256, dark and light, where grey would not do
 
 
 def mix(a: str, b: str, share: float) -> str:
@@ -40,7 +41,13 @@ def heat(k: int) -> Tint:
     """Of 9, from the most negative value to the most positive."""
     dark, light = ("#d9822b", "#ee9333") if k < 4 else ("#3d8be0", "#3f8ce0")
     strength, stipple = abs(k - 4) / 4, ("--", "--", "·.", "  ", "  ", "  ", "░+", "▒*", "▓#")[k]
-    return Tint(mix("#2a2e39", dark, strength), mix("#efede6", light, strength), None, stipple)
+    indexed = (
+        (208, 172, 130, 94, 236, 24, 25, 32, 39)[k],
+        (208, 215, 222, 223, 255, 153, 117, 75, 33)[k],
+    )
+    return Tint(
+        mix("#2a2e39", dark, strength), mix("#efede6", light, strength), 0, stipple, indexed
+    )
 
 
 def region(k: int) -> Tint:

@@ -13,8 +13,9 @@ from perceptron_lab.ui.palette import GROUND, INK, TINT_INKS
 from perceptron_lab.ui.views.axes import Axes
 from perceptron_lab.ui.views.glyphs import STROKES, glyph
 from perceptron_lab.ui.views.graph import patterns_of_curve
-from perceptron_lab.ui.views.strokes import draw_patterns, patterns_of
+from perceptron_lab.ui.views.strokes import Patterns, draw_patterns, patterns_of
 from perceptron_lab.views import scene
+from perceptron_lab.views.memo import remembered
 from perceptron_lab.views.scene import Mark
 from perceptron_lab.views.tints import HEIGHTS
 
@@ -27,6 +28,12 @@ class Entry(NamedTuple):
     sample: Span
     meaning: str
     brief: str = ""
+
+
+@remembered
+def patterns_of_lines(lines: scene.Lines, axes: Axes) -> Patterns:
+    """Contours often outlast a frame."""
+    return patterns_of(axes, lines.path, lines.stroke, lines.width)
 
 
 class Painter:
@@ -42,8 +49,8 @@ class Painter:
     def draw(self, mark: Mark) -> None:
         page, axes = self.page, self.axes
         match mark:
-            case scene.Lines(path, ink, stroke, meaning, width, is_tagged) if len(path):
-                patterns = patterns_of(axes, path, stroke, width)
+            case scene.Lines(path, ink, stroke, meaning, _, is_tagged) if len(path):
+                patterns = patterns_of_lines(mark, axes)
                 draw_patterns(page, patterns, ink, merges=self.is_diagram)
                 if meaning and patterns.any():
                     entry = Entry((STROKES[stroke][page.ascii], ink), meaning)

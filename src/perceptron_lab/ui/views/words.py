@@ -1,13 +1,18 @@
 """The words on a plot: names beside its lines, remarks in its corners, and the legend."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from perceptron_lab.arrays import Flags
-from perceptron_lab.explain.symbols import Line
+from perceptron_lab.explain.symbols import Line, plain
 from perceptron_lab.ui.braille import is_braille
 from perceptron_lab.ui.canvas import Box
+from perceptron_lab.ui.lettering import shortened, spelt
 from perceptron_lab.ui.palette import INK
 from perceptron_lab.ui.views.marks import Entry, Painter
+
+MOST_ENTRIES, LONGEST_MEANING = 14, 24  # in a legend
 
 
 def crowding(busy: np.ndarray, width: int) -> np.ndarray:
@@ -72,20 +77,22 @@ def write_in_corner(painter: Painter, text: str, ink: str, is_optional: bool = F
 
 def write_legend(box: Box, entries: list[Entry], caption: str) -> None:
     """In the top edge: as much of it as fits."""
+    box.label(box.top, legend_of(tuple(entries), caption, box.top.width - 3, box.top.ascii))
 
+
+@lru_cache(maxsize=256)
+def legend_of(entries: tuple[Entry, ...], caption: str, width: int, ascii: bool) -> Line:
     def line_of(count: int, is_brief: bool, gap: str) -> Line:
         line: Line = [(caption, "text")] if caption else []
         for (sample, ink), meaning, brief in entries[:count]:
-            words = brief if is_brief and brief else box.top.cut(meaning, 24)
+            words = brief if is_brief and brief else shortened(meaning, LONGEST_MEANING, ascii)
             line += [(gap + sample if line else sample, ink), (f" {words}", "dim")]
         return line
 
-    most, named = min(len(entries), 14), sum(bool(entry.brief) for entry in entries)
+    most, named = min(len(entries), MOST_ENTRIES), sum(bool(entry.brief) for entry in entries)
     # Classes keep their full names if those fit, even though other entries must go.
     choices = [(count, False) for count in range(most, named, -1)]
     choices += [(count, is_brief) for count in range(most, -1, -1) for is_brief in (False, True)]
-    for count, is_brief in choices:
-        for gap in "  ", " ":
-            if box.top.length(line := line_of(count, is_brief, gap)) <= box.top.width - 3:
-                return box.label(box.top, line)
-    return box.label(box.top, [(caption.split(",")[0], "text")])
+    lines = (line_of(count, is_brief, gap) for count, is_brief in choices for gap in ("  ", " "))
+    fitting = (line for line in lines if len(spelt(plain(line), ascii)) <= width)
+    return next(fitting, [(caption.split(",")[0], "text")])
