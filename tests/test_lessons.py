@@ -166,7 +166,7 @@ def test_what_a_page_starts_from():
     assert screen.press("R").lab.run.state.w.tolist() == [0, 0, 0]
     assert screen.lab.viewing.view == "error"
     assert screen.press("w :5,5,5 >").lab.run.state.w.tolist() == [-2, 0, 0]
-    assert "α = 1" in screen.press(">") and "tie: h = 0" in screen
+    assert "α = 1" in screen.press(">") and "z = 0 gives h = 0" in screen
 
 
 @pytest.mark.parametrize("keys", [":1", ">", "space", "l end enter"])

@@ -31,6 +31,8 @@ def folder(tmp_path, monkeypatch):
     ("suffix", "form"), [("txt", "text"), ("json", "json"), ("md", "markdown"), ("TEX", "latex")]
 )
 def test_out_holds_what_would_be_printed(name, suffix, form):
+    if name == "worksheet" and form != "json":
+        name += " --key key.txt --force"  # with --out, the key is always kept apart
     assert printed(f"{name} in.csv --out result.{suffix}") == ""
     written = Path(f"result.{suffix}").read_bytes().decode()
     assert written == printed(f"{name} in.csv --format {form}")

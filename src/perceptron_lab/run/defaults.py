@@ -93,7 +93,8 @@ def is_understood(problem: Problem) -> bool:
 def usual_alpha(problem: Problem, w: Floats) -> float:
     learner = problem.learner
     if learner.optimiser and learner.optimiser.alpha:
-        return learner.optimiser.alpha
+        # Its steps are about α long, and a surface is to be crossed in tens of them.
+        return 0.1 if learner.is_surface else learner.optimiser.alpha
     if learner.is_surface:
         return surface_alpha(problem, w)
     if learner.takes_fixed_steps and not learner.penalties:
