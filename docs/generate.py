@@ -33,7 +33,8 @@ app), or a [saved experiment](saved-experiments.md). The app also opens a
 ## Options
 
 {options}
-`figure` also takes [`--view` and `--unit`](views.md#figures). `serve` and the app print nothing, so they have no `--out`. `serve` also takes:
+[`figure`](views.md#figures), [`check`](checking.md) and [`worksheet`](homework.md) have a few more, on their
+own pages. `serve` and the app print nothing, so they have no `--out`. `serve` also takes:
 
 {serving}
 ## Writing to a file
@@ -57,12 +58,19 @@ it goes on to the end of the run.
 `--format json` is strict JSON, with numbers to 15 digits. Weights are a flat list, in the order of
 `--weights`. Steps, epochs and rows count from 1.
 
-| Command | Fields |
-|---|---|
-| `trace`, one object a line | `step`, `epoch`, `row`, `x` (with x₀), `f`, `z`, `h`, `alpha`, `updated`, `weights` (after the step); `edits` where some were made before the step |
-| `fit` | `status` ([how a run ends](mathematics.md)), `reason`, `steps`, `epochs`, `updates`, `weights`, `error`, `rule`, `alpha`, `decay`; `best_weights` and `best_error` with `--pocket`; `true_error` or `test_error` where there is one; `centre` and `spread` with `--scale` |
-| `inspect` | `rows`, `skipped`, `features`, `target`; for classes `positive` and `separable`, then `margin`, `radius` and `mistake_bound`, or `witness`; for a numeric target `least_squares` and `least_squares_error` |
-| `worksheet` | `question`, `columns`, `answers` |
+| Command | Always | Where they apply |
+|---|---|---|
+| `trace`, one object a line | `step`, `epoch`, `row`, `x` (with x₀), `f`, `z`, `h`, `alpha`, `updated`, `weights` (after the step) | `delta`, `average_weights`, and `edits` made before the step. `--show` adds `delta`, `changes`, `loss`, `hidden` and `hidden_deltas`, and `memory_NAME`. |
+| `fit` | `status` ([how a run ends](mathematics.md)), `reason`, `steps`, `epochs`, `updates`, `weights`, `error`, `rule`, `alpha`, `decay`, `target`, `features` | `wrong`, `classes` and `confusion` (a row for each true class); `best_weights` and `best_error`; `average_weights`; `penalised_error`; `true_error` or `test_error`; `new_point` |
+| `inspect` | `rows`, `skipped`, `features`, `target` | For classes, `positive` and `separable`; then `margin`, `radius`, `mistake_bound` and `separating_weights`, or `witness` and `witness_lines`. For a number, `least_squares` and `least_squares_error`. |
+| `worksheet` | `question`, `columns`, `answers` | |
+
+With several outputs, `f`, `z`, `h` and `delta` are lists. A `surface` has no examples, so its trace has
+`loss` in place of their fields. [`check`](checking.md) and [`mark`](homework.md) describe their own.
+
+When a run is scaled, `fit` adds `centre` and `spread`, and `target_centre` and `target_spread` for a scaled
+target. `scaled_weights` act on the standardised features, and `unscaled_weights` on the file's own numbers.
+`weights` are the scaled ones only if you asked for `--scale`.
 
 ## Exit status
 

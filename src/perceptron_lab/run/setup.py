@@ -123,6 +123,10 @@ class Setup:
 
 
 def likeness(kernel: Formula, rows: Floats, others: Floats) -> Floats:
+    """The kernel of each row with each of the others."""
+    if len(rows) > limits.KERNEL_ROWS:  # in blocks, since each part of a formula takes an array
+        blocks = np.array_split(rows, len(rows) // limits.KERNEL_ROWS + 1)
+        return np.vstack([likeness(kernel, block, others) for block in blocks])
     values = {"dot": rows @ others.T}
     if "distance" in names_in(kernel):
         squares = np.zeros(values["dot"].shape)
