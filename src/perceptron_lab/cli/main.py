@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs only when it runs."""
 
 import errno
+import gc
 import os
 import sys
 import threading
@@ -233,7 +234,9 @@ commands.add_command(serve)
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # importing makes many objects, and hardly any garbage
     status = carry_out(sys.argv[1:])
+    gc.freeze()  # nor need they be searched for garbage on the way out
     if threading.active_count() > 1:  # a compiler or solver that nobody waits for any more
         sys.stderr.flush()
         os._exit(status)

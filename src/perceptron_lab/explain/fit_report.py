@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from perceptron_lab.analysis.newton import objective
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.reports import Report, add_classes, add_columns, add_scaling
-from perceptron_lab.explain.symbols import conventions
+from perceptron_lab.explain.symbols import conventions, weight_name
 from perceptron_lab.explain.trace import title
 from perceptron_lab.formulas.tree import operators_in
 from perceptron_lab.rules import hypothesis
@@ -38,6 +38,9 @@ def add_vector(report: Report, setup: Setup, label: str, field: str, w: Floats) 
     """With a line for each class's unit, and no bias whose input is 0."""
     report.fields[field], classes = w.tolist(), setup.settings.classes
     shown = w[setup.problem.shown_weights]
+    if setup.learner.kernel and len(w) > 20:  # a weight for each row, and most stay at 0
+        used = [f"{weight_name(setup.problem, j)} = {number(w[j])}" for j in np.flatnonzero(w)]
+        return report.add(label, f"{', '.join(used)}; any other is 0" if used else "all 0")
     if not classes or setup.layout.is_network:
         return report.add(label, vector(shown))
     width = max(map(len, classes))

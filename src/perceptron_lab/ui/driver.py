@@ -3,15 +3,16 @@
 import os
 from codecs import getincrementaldecoder
 from select import select
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from textual.drivers.linux_driver import LinuxDriver
 
 from perceptron_lab.ui.keyboard import InputParser
 from perceptron_lab.ui.textual_internals import app_of
 
-if TYPE_CHECKING:
-    from perceptron_lab.ui.app import LabApp
+
+class CanHangUp(Protocol):
+    def hang_up(self) -> None: ...
 
 
 class ForgivingDriver(LinuxDriver):
@@ -25,7 +26,7 @@ class ForgivingDriver(LinuxDriver):
                 except OSError:
                     data = b""
                 if not data:
-                    cast("LabApp", app_of(self)).hang_up()
+                    cast(CanHangUp, app_of(self)).hang_up()
                 text = decode(data)
             for event in parser.feed(text) if text else parser.tick():
                 self.process_message(event)
