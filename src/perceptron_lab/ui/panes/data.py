@@ -178,5 +178,6 @@ def footers(lab: Lab) -> list[Line]:
         found = lab.peek(run.segment.facts.separability)
         if found and found.separable is not None:
             verdict = [("separable", "right") if found.separable else ("not separable", "negative")]
+            verdict += [(" by kernel", "dim")] if run.setup.learner.kernel else []
     both = [*size, (" · ", "dim"), *verdict] if verdict else size
     return [both, size if len(size) > 1 else verdict, size[:2], size[:1]]

@@ -116,7 +116,11 @@ def chart(lab: Lab, measure: Measure, width: int, height: int) -> list[Line]:
     size = max(len(top), len(bottom))
     has_steps = height > 3
     height = min(height - 1 if has_steps else height, TALLEST)
-    rows = (bars if height < FOR_A_CURVE else curve)(spread(width - size - 1), height)
+    heights = spread(width - size - 1)
+    if height < FOR_A_CURVE:
+        rows = bars(heights, height)
+    else:
+        rows = curve(heights, height, run.setup.learner.counts_mistakes)
     labels = [top, *[""] * (len(rows) - 2), bottom]
     found = [
         [(label.rjust(size), "dim"), ("┤" if label else "│", "faint"), *row]
@@ -127,9 +131,10 @@ def chart(lab: Lab, measure: Measure, width: int, height: int) -> list[Line]:
     return found
 
 
-def curve(shares: Floats, height: int) -> list[Line]:
-    """Only a share of 0 lies on the lowest line."""
-    levels = np.where(shares > 0, np.maximum((shares * (height - 1)).round(), 1), 0).astype(int)
+def curve(shares: Floats, height: int, counts_mistakes: bool) -> list[Line]:
+    levels = (shares * (height - 1)).round().astype(int)
+    if counts_mistakes:  # even one mistake must not look like none
+        levels = np.maximum(levels, shares > 0)
     cells = np.full((height, len(levels)), " ")
     for x, (before, level) in enumerate(zip([levels[0], *levels[:-1]], levels, strict=True)):
         cells[min(before, level) : max(before, level), x] = "│"
