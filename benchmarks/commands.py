@@ -106,15 +106,30 @@ def small(bench: Bench) -> Iterator[Row]:
 def exports(bench: Bench) -> Iterator[Row]:
     """Start-up is counted. The shorter run shows whether memory grows."""
     data = bench.table(100, 2)
-    cases = [("perceptron", form, 1_000_000) for form in ("csv", "json", "markdown", "latex")]
-    cases += [("linear", "csv", 1_000_000), ("linear", "json", 1_000_000)]
+    cases = [("perceptron", form, 1_000_000) for form in ("csv", "json", "latex")]
     for rule, form, steps in [*cases, ("perceptron", "text", 50_000)]:
         line = f"trace {data} --rule {rule} --format {form} --steps"
         short, long = bench.lab(f"{line} {steps // 2}", 1), bench.lab(f"{line} {steps}", 1)
         case, speed = f"trace as {form}, {rule}, {steps:,} steps", steps / long.seconds
         yield case, str(long), f"half as many: {short}", f"{speed:,.0f} steps/s"
-    sheet = bench.lab("worksheet separable --format latex")
-    yield beside("worksheet as latex", sheet, "fit and", bench.lab("fit and"))
+
+
+def tasks(bench: Bench) -> Iterator[Row]:
+    """What students and teachers do, beside the least that any command takes."""
+    roster = "".join(f"Student {k}\n" for k in range(120))
+    (bench.folder / "class.csv").write_text(f"name\n{roster}")
+    run = "overlapping --alpha 0.1"
+    bench.lab(f"trace {run} --steps 10000 --tie negative --out log.csv", 1)
+    least = bench.lab("fit and")
+    for case, line in {
+        "worksheet": "worksheet separable --format latex",
+        "worksheets for 120": "worksheet separable --roster class.csv --out week --format latex",
+        "check 10,000 lines": f"check {run} --against log.csv",
+        "figure as PNG": "figure and --out and.png",
+    }.items():
+        yield beside(case, bench.lab(f"{line} --force", 1), "fit and", least)
+    script = "import perceptron_lab as lab; lab.start('and').finish()"
+    yield beside("a run from Python", bench.python("-c", script), "fit and", least)
 
 
 def long_runs(bench: Bench) -> Iterator[Row]:
@@ -158,7 +173,7 @@ def saving(bench: Bench) -> Iterator[Row]:
 
 
 GROUPS: list[Callable[[Bench], Iterator[Row]]] = [
-    small, exports, long_runs, opening, pocket, separability, saving,
+    small, exports, tasks, long_runs, opening, pocket, separability, saving,
 ]  # fmt: skip
 
 
