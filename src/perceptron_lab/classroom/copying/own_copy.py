@@ -23,6 +23,7 @@ from perceptron_lab.classroom.links.encoding import buttons_message, change, mes
 from perceptron_lab.lessons.lesson import Lesson, course_lesson
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.dialogs.dialog import Form
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.look import TerminalStyle
@@ -37,6 +38,7 @@ BACKUP_RATE = 20_000  # bytes a second, when only the position has changed
 ASK_AGAIN = 2.0  # seconds between requests for a process
 # Drawing a frame takes about weights × rows, where a plot counts for at least this many rows.
 PLOT_ROWS, HEAVY_FRAME = 2_000, 500_000
+KERNEL_ROWS = 300  # past which a kernel, worked out for every pair of rows, is slow to set up
 SLOW_THREAD = 0.5  # seconds
 
 
@@ -299,9 +301,8 @@ class OwnCopy:
             self.last_without_thread = now
         if not self.budget.is_shared or now - self.asked_at < ASK_AGAIN:
             return False
-        frame_cost = len(lab.run.state.w) * max(len(lab.run.setup.data), PLOT_ROWS)
         has_slow_thread = now - self.last_without_thread > SLOW_THREAD
-        if self.budget.own.wait or frame_cost > HEAVY_FRAME or has_slow_thread:
+        if self.budget.own.wait or has_slow_thread or may_be_slow(lab):
             self.is_asking, self.asked_at = True, now
             self.tell(FromCopy.HEAVY)
         return self.is_asking
@@ -323,6 +324,14 @@ class OwnCopy:
             self.take_snapshot()
         inputs = [*self.since_rest, *self.waiting]
         return self.end(FromCopy.HANDED_OVER, self.at_rest(), inputs)
+
+
+def may_be_slow(lab: Lab) -> bool:
+    """Whether its next frame, or the setting that is being typed, could hold up other copies."""
+    rows = len(lab.run.setup.data)
+    is_setting = len(lab.dialogs) > 1 or any(isinstance(each, Form) for each in lab.dialogs)
+    is_large = len(lab.run.state.w) * max(rows, PLOT_ROWS) > HEAVY_FRAME
+    return is_large or (is_setting and rows > KERNEL_ROWS)
 
 
 def switch_letters(lab: Lab) -> None:
