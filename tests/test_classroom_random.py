@@ -31,7 +31,11 @@ class QuietLink(Link):
     def nothing(self, *_, **__):
         pass
 
-    write = ask_if_drawn = pause_input = begin = switch = offer = nothing
+    def write(self, text):
+        if text.startswith("{") != self.is_browser:
+            self.loop.call_exception_handler({"meant for the other kind of link": text[:40]})
+
+    ask_if_drawn = pause_input = begin = switch = offer = nothing
 
     def end(self, words, work=""):
         self.lost()
@@ -45,8 +49,10 @@ async def open_room(folder, lab, **limits):
     return room, faults
 
 
-def join(room, phrase=""):
-    room.give_seat(link := QuietLink(room.limits), phrase, True)
+def join(room, phrase="", is_browser=False):
+    link = QuietLink(room.limits)
+    link.is_browser = link.has_buttons = is_browser
+    room.give_seat(link, phrase, True)
     return link
 
 
@@ -64,10 +70,12 @@ def test_nothing_that_anyone_does_is_a_fault(tmp_path, monkeypatch, seed):
         for _ in range(700):
             link, chance = links[k := pick.randrange(len(links))], pick.random()
             if not link.listener or chance < 0.02:
-                link.lost() if pick.random() < 0.5 else None
-                links[k] = join(room, pick.choice([link.phrase, link.phrase, ""]))
+                if pick.random() < 0.5:
+                    link.lost()
+                links[k] = join(
+                    room, pick.choice([link.phrase, link.phrase, ""]), pick.random() < 0.5
+                )
             elif chance < 0.05:
-                link.has_buttons = link.is_browser = pick.random() < 0.5
                 link.resize(pick.choice(SIZES))
             elif chance < 0.08 and (copy := link.listener.copy) and copy.worker:
                 copy.hear(pick.choice([FromCopy.HEAVY, FromCopy.IDLE]))

@@ -75,6 +75,8 @@ class Seat:
         if earlier := self.link:
             earlier.listener = None
             earlier.end("Your seat has been taken up in another window.")
+            if self.copy:
+                self.copy.show_on(None)
             link.style = replace(link.style, light=earlier.style.light)
         self.link, self.farewell, link.listener, link.phrase = link, None, self, phrase
         link.begin()

@@ -49,6 +49,7 @@ class Copy:
         self.reopenings = Allowance(rate=1 / 60, burst=2)  # few, in case this copy is the cause
 
         self.display: Display | None = None
+        self.draws_for_old_link = False  # its frames must not reach a new one
         self.banner: tuple[str, str] = ("", "text")
         self.mirrors: set[Mirror] = set()
         self.mirrored: dict[Mirror, Canvas] = {}
@@ -65,7 +66,7 @@ class Copy:
     def show_on(self, display: Display | None) -> None:
         self.display, self.is_dozing = display, False
         if not display:
-            self.inputs = []
+            self.inputs, self.draws_for_old_link = [], True
         self.tell(ToCopy.DISPLAY, display)
         self.settle()
 
@@ -114,7 +115,7 @@ class Copy:
         is_wanted = (self.display or self.mirrors) and not self.is_dozing
         if self.is_moving:
             return
-        if self.worker and not is_wanted:
+        if self.worker and (not is_wanted or (self.display and self.draws_for_old_link)):
             self.hand_over(goes_on=False)
         elif is_wanted and not self.worker:
             self.move_into(self.workers.shared())
@@ -137,7 +138,7 @@ class Copy:
             self.snapshot, lesson = await on_thread(self.workers.writer, fetch)
         except InputError as error:
             return self.fail(f"That cannot be copied. {error}")
-        self.is_moving = False
+        self.is_moving = self.draws_for_old_link = False
         self.tell(ToCopy.OPEN, self.snapshot, lesson)
         self.tell(ToCopy.DISPLAY, self.display)
         self.tell(ToCopy.BANNER, *self.banner)
@@ -147,6 +148,8 @@ class Copy:
 
     def hear(self, kind: FromCopy, *content: Any) -> None:
         match kind:
+            case FromCopy.OUTPUT if self.draws_for_old_link:
+                pass
             case FromCopy.SNAPSHOT:
                 self.snapshot = content[0]
                 self.owner.copy_changed()
