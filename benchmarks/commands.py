@@ -127,7 +127,7 @@ def tasks(bench: Bench) -> Iterator[Row]:
         "check 10,000 lines": f"check {run} --against log.csv",
         "figure as PNG": "figure and --out and.png",
     }.items():
-        yield beside(case, bench.lab(f"{line} --force", 1), "fit and", least)
+        yield beside(case, bench.lab(f"{line} --force"), "fit and", least)
     script = "import perceptron_lab as lab; lab.start('and').finish()"
     yield beside("a run from Python", bench.python("-c", script), "fit and", least)
 

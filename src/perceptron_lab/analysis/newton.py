@@ -47,10 +47,10 @@ def objective(problem: Problem, w: Floats) -> float:
     """What descent brings down: the error, or a perceptron's hinge loss, and any penalty."""
     learner = problem.learner
     if learner.loss or not (learner.penalties and learner.descended_loss):
-        return hypothesis.error(problem, w) + hypothesis.penalty(problem, w)
+        return hypothesis.error(problem, w) + float(hypothesis.penalty(problem, w))
     z = hypothesis.sums(problem, w, problem.X)
     losses = hypothesis.of_examples(problem, learner.descended_loss, z, problem.F.T)
-    return float(losses.sum() / max(problem.m, 1)) + hypothesis.penalty(problem, w)
+    return float(losses.sum() / max(problem.m, 1) + hypothesis.penalty(problem, w))
 
 
 def can_search(problem: Problem) -> bool:

@@ -169,9 +169,10 @@ def penalty_share(problem: Problem) -> float:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def penalty(problem: Problem, w: Floats) -> float:
-    """What the penalties add to the error that descent brings down."""
+def penalty(problem: Problem, w: Floats) -> Floats:
+    """What the penalties add to the error that descent brings down; for each, if w is a stack."""
     if not problem.learner.penalties:
-        return 0.0
-    given, free = problem.hyperparameters, np.delete(w, problem.layout.biases)
-    return penalty_share(problem) * float(given.l2 / 2 * free @ free + given.l1 * abs(free).sum())
+        return np.zeros(w.shape[:-1])
+    given, free = problem.hyperparameters, np.delete(w, problem.layout.biases, axis=-1)
+    sizes = (given.l2 / 2 * free**2 + given.l1 * np.abs(free)).sum(axis=-1)
+    return np.asarray(penalty_share(problem) * sizes)

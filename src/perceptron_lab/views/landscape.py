@@ -45,10 +45,8 @@ def heights(problem: Problem, weights: Floats, rows: Ints) -> Floats:
         errors = hypothesis.of_examples(problem, learner.descended_loss, z, F.T).sum(1).mean(-1)
     else:
         errors = hypothesis.errors(problem, weights, X, F)
-    if learner.penalties and not counts_mistakes(problem):
-        given, free = problem.hyperparameters, np.delete(weights, problem.layout.biases, axis=-1)
-        sizes = (given.l2 / 2 * free**2 + given.l1 * np.abs(free)).sum(axis=-1)
-        errors = errors + hypothesis.penalty_share(problem) * sizes
+    if not counts_mistakes(problem):
+        errors = errors + hypothesis.penalty(problem, weights)
     return finite(errors)
 
 
