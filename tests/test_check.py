@@ -246,3 +246,21 @@ def test_the_log_is_never_written_over_and_the_step_can_be_saved(tmp_path):
     assert "never changed" in refusal(f"{line} --out {quoted(log)}")
     assert command(f"{line} --save {quoted(tmp_path / 'here.toml')}").status == 0
     assert "step = 3" in (tmp_path / "here.toml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["w2,w1,w0", "0,0,-0.5", "0,0,-0.5", "0,0,-0.5", "0.5,0.5,0"],
+        ["w0,w1,w2", "(0.5),0,0", "(0.5),0,0", "0.5-,0,0", "0,0.5,0.5"],
+        ["z,h,w0,w1,w2", "0,#DIV/0!,-0.5,0,0", "-0.5,0,-0.5,0,0", "-0.5,0,-0.5,0,0"],
+    ],
+)
+def test_a_spreadsheets_columns_are_read_by_their_headings(check, rows):
+    said = " ".join(check("and --alpha 0.5", rows, "text").split())
+    assert "differ" not in said and f"{len(rows) - 1} lines" in said
+
+
+def test_a_spreadsheets_error_is_not_read_as_a_weight(tmp_path):
+    (tmp_path / "log.csv").write_text("w0,w1,w2\n-1,0,0\n-1,#DIV/0!,0\n-1,0,0\n0,1,1\n")
+    assert "line 3" in refusal(f"check and --against {quoted(tmp_path / 'log.csv')}")

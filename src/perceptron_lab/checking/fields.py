@@ -24,6 +24,10 @@ CHANGE = re.compile(
 ARITHMETIC = re.compile(r"[/*·^+] *$")  # a number after this is part of a formula
 ENCLOSED = r'"[^"]*+"|\[[^][]*+\]|\([^()]*+\)'
 CELL_BREAK = re.compile(r"[,;|\t&]")
+# A whole cell, written (0.5) or 0.5-, as a spreadsheet may show −0.5.
+ACCOUNTANTS_MINUS = re.compile(
+    r'(?<![^,;|\t"])(?:\((\d+(?:\.\d+)?)\)|(\d+(?:\.\d+)?)-)(?![^,;|\t"])'
+)
 BIAS = re.compile(r"(self\.|new_?)?(b|bias(es)?|intercept|threshold)(\d*|[ho]|_\w*)")
 WEIGHT = re.compile(r"(\w+\.|new_?)?(w|weights?|theta|θ|coef\w*)(\d*|[ihoxy]{1,2}|_\w*)'?")
 LONGEST_ARRAY = 20_000  # lines, for one that numpy has wrapped
@@ -81,8 +85,10 @@ def under_header(gaps: str, header: tuple[str, ...]) -> list[str] | None:
     cells = cells_of(gaps.replace("\n", "\0"))
     if len(cells) == len(header) + 1 and "" not in header:  # pandas names no index column
         header = ("", *header)
-    if any("\0" in cell and WORD.search(cell) for cell in cells[1:]):  # it is a sentence
+    wordy = [k for k, cell in enumerate(cells) if k and "\0" in cell and WORD.search(cell)]
+    if len(wordy) > 1 or (wordy and len(cells) != len(header)):  # it is a sentence
         return None
+    header = tuple("" if k in wordy else name for k, name in enumerate(header))  # as in #DIV/0!
     is_cut_short = len(cells) < len(header) and CELL_BREAK.search(gaps)
     if len(cells) != len(header) and not is_cut_short:
         return None
@@ -123,7 +129,7 @@ def fields_of(text: str, decimal: str | None = None) -> Iterator[Fields]:
     commas = decimal == "comma" if decimal else has_decimal_commas(text)
     split, header = (WITH_COMMA if commas else WITH_POINT).split, tuple[str, ...]()
     for number, line in whole_lines(text):
-        parts = split(line)
+        parts = split(ACCOUNTANTS_MINUS.sub(r"-\1\2", line) if header else line)
         if len(parts) > 1:
             numbers = [part.replace(",", ".") for part in parts[1::2]] if commas else parts[1::2]
             yield Fields(number, shape_of("\n".join(parts[::2]), header), numbers)

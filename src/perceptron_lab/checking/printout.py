@@ -75,6 +75,9 @@ def named_places(shape: Shape, problem: Problem) -> list[Places]:
         return [tuple(named[j] for j in problem.shown_weights)]
     if len(named) != wanted:
         return []
+    numbered = [re.fullmatch(r"(?:w|theta|θ)_?(\d+)", shape.labels[k]) for k in named]
+    if layout.is_single and len({int(found[1]) for found in numbered if found}) == wanted:
+        named.sort(key=lambda k: int(re.sub(r"\D", "", shape.labels[k])))
     biases = [k for k in named if is_bias_name(shape.labels[k]) and "." not in shape.labels[k][:3]]
     if not biases and layout.is_single:  # theta beside w is a threshold
         biases = [k for k in named if shape.labels[k] in ("theta", "θ", "w0", "w_0")]

@@ -24,7 +24,7 @@ LAYERS = "abcdegkp"  # the hidden layers' letters; f and h are taken
 IN_ASCII = str.maketrans(
     dict(zip("₀₁₂₃₄₅₆₇₈₉·×−–—“”‘’✓✗▶▲▼○●◌◉░▒", "0123456789*x---\"\"''+x>^vo#.@::", strict=True))
     | dict(zip("─│╭╮╰╯┌┐└┘├┤┬┴┼┆╱╲", "-|+++++++++++++:/\\", strict=True))
-    | dict(zip("▁▂▃▄▅▆▇█▀▌▐↑↓↗↘↙↖•◆◇✚", "_..--=^#-||^v/\\/\\*XO+", strict=True))
+    | dict(zip("▁▂▃▄▅▆▇█▀▌▐↑↓↗↘↙↖•◆◇✚⊗✘", "_..--=^#-||^v/\\/\\*XO+xX", strict=True))
     | {
         "α": "alpha",
         "δ": "delta",
