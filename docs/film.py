@@ -7,7 +7,7 @@ from rich.color import Color
 from screens import Screen
 from screenshots import screenshot
 
-from perceptron_lab.ui.palette import INKS
+from perceptron_lab.ui.cells.palette import INKS
 from perceptron_lab.ui.screen import frame_of
 
 SIZE, COLOURS = (100, 30), 200

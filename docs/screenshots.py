@@ -12,9 +12,9 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
-from perceptron_lab.ui.braille import BLANK, dots_of
-from perceptron_lab.ui.look import pens
-from perceptron_lab.ui.picture import BLOCKS
+from perceptron_lab.ui.cells.braille import BLANK, dots_of
+from perceptron_lab.ui.cells.picture import BLOCKS
+from perceptron_lab.ui.cells.terminal_style import pens
 from perceptron_lab.ui.screen import frame_of
 
 WIDTH, HEIGHT = 10, 20  # of a cell

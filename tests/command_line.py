@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from perceptron_lab.cli.main import carry_out
 from perceptron_lab.data.builtin import built_in
-from perceptron_lab.run.experiment import prepare
-from perceptron_lab.run.options import read_settings
+from perceptron_lab.experiment.experiment import prepare
+from perceptron_lab.experiment.options import read_settings
 from perceptron_lab.run.run import Run
 
 

@@ -5,7 +5,7 @@ import random
 from command_line import start
 
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.edits import Edit
+from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.work import complete
 
 CHOICES = {

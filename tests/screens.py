@@ -4,12 +4,12 @@ import time
 
 from perceptron_lab.data.builtin import built_in
 from perceptron_lab.desktop.desk import Desk
-from perceptron_lab.run.experiment import prepare
-from perceptron_lab.run.options import read_settings
+from perceptron_lab.experiment.experiment import prepare
+from perceptron_lab.experiment.options import read_settings
 from perceptron_lab.ui import controls
-from perceptron_lab.ui.look import TerminalStyle
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.cells.wire import as_text
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.wire import as_text
 
 
 class Screen:

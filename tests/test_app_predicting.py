@@ -3,7 +3,7 @@
 import pytest
 from screens import Screen
 
-from perceptron_lab.ui.palette import GROUND
+from perceptron_lab.ui.cells.palette import GROUND
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.views.catalogue import VIEWS
 

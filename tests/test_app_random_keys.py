@@ -9,9 +9,9 @@ from screens import Screen
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
 from perceptron_lab.ui import controls
-from perceptron_lab.ui.look import TerminalStyle
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.cells.wire import Wire
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.wire import Wire
 
 
 def table(*rows, names=("x1", "x2", "f")):

@@ -11,11 +11,11 @@ import pytest
 from screens import Screen
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from perceptron_lab.ui.app import LabApp
-from perceptron_lab.ui.canvas import SPACE
-from perceptron_lab.ui.look import TerminalStyle
+from perceptron_lab.terminal.app import LabApp
+from perceptron_lab.ui.cells.canvas import SPACE
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.cells.wire import as_text
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.wire import as_text
 
 SMALL, LARGE = (80, 24), (140, 42)
 XOR = {"rule": "network", "hidden": 2, "alpha": 2, "seed": 1}

@@ -8,12 +8,12 @@ from screens import Screen
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
-from perceptron_lab.ui.braille import is_braille
-from perceptron_lab.ui.palette import GROUND, INK
+from perceptron_lab.ui.cells.braille import is_braille
+from perceptron_lab.ui.cells.palette import GROUND, INK
+from perceptron_lab.ui.cells.wire import as_text
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.ui.views.axes import Axes
 from perceptron_lab.ui.views.strokes import patterns_of
-from perceptron_lab.ui.wire import as_text
 
 
 def page_of(screen, kind="page"):

@@ -8,10 +8,10 @@ from screens import Screen
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
-from perceptron_lab.ui.look import TerminalStyle, colours_of, has_braille, pens
-from perceptron_lab.ui.palette import GROUND, INKS
+from perceptron_lab.ui.cells.palette import GROUND, INKS
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle, colours_of, has_braille, pens
+from perceptron_lab.ui.cells.wire import Wire
 from perceptron_lab.ui.screen import frame_of
-from perceptron_lab.ui.wire import Wire
 
 LOOKS = [
     TerminalStyle(colours, light)

@@ -9,7 +9,7 @@ from subprocess import check_output
 import pytest
 from classes import LESSONS, Class, eventually
 
-from perceptron_lab.run.loading import load
+from perceptron_lab.saved.loading import load
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from classes import LESSONS, PATIENCE, Class, Shown, eventually
 
-from perceptron_lab.run.loading import load
+from perceptron_lab.saved.loading import load
 
 playwright = pytest.importorskip("playwright.sync_api")
 if not (CHROMIUM := shutil.which("chromium") or shutil.which("chromium-browser")):

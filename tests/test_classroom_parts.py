@@ -37,9 +37,9 @@ from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import plain
 from perceptron_lab.files.opening import open_data
-from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.look import TerminalStyle
-from perceptron_lab.ui.wire import as_text
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.cells.wire import as_text
 
 
 def test_a_port_in_use_is_a_clear_message():

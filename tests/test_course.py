@@ -17,7 +17,7 @@ from perceptron_lab.files.opening import open_data
 from perceptron_lab.lessons.conditions import QUANTITIES
 from perceptron_lab.lessons.lesson import course_files, course_titles, numbers_in
 from perceptron_lab.ui.actions import tutoring
-from perceptron_lab.ui.lettering import with_keys, wrapped
+from perceptron_lab.ui.cells.lettering import with_keys, wrapped
 from perceptron_lab.ui.panes.footer import lesson_lines
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.work import complete

@@ -4,8 +4,8 @@ import pytest
 from screens import Screen
 from textual import events
 
-from perceptron_lab.ui.events import deliver, key_name
-from perceptron_lab.ui.keyboard import InputParser
+from perceptron_lab.terminal.events import deliver, key_name
+from perceptron_lab.terminal.keyboard import InputParser
 
 
 def heard(*pieces, gap=0.002):

@@ -3,6 +3,8 @@
 import numpy as np
 
 from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.experiment.learners import learner_for
+from perceptron_lab.experiment.settings import Settings
 from perceptron_lab.rules import paper
 from perceptron_lab.rules.problem import Examples, Hyperparameters, Problem
 from perceptron_lab.rules.state import (
@@ -13,8 +15,6 @@ from perceptron_lab.rules.state import (
     Tape,
 )
 from perceptron_lab.rules.trainer import Trainer
-from perceptron_lab.run.learners import learner_for
-from perceptron_lab.run.settings import Settings
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]

@@ -12,15 +12,15 @@ from random_runs import random_run, whole_state
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.revising import amended, revise
 from perceptron_lab.explain import trace as traces
 from perceptron_lab.explain.fit_report import fit_report
 from perceptron_lab.files.writing import write
-from perceptron_lab.run.documents import parse
-from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.loading import load
-from perceptron_lab.run.revising import amended, revise
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.documents import parse
+from perceptron_lab.saved.loading import load
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.work import complete
 
 SAVED = Path(__file__).with_name("saved")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_lab.run.loading import load
 from perceptron_lab.run.run import Run
+from perceptron_lab.saved.loading import load
 from perceptron_lab.work import complete
 
 FOLDER = Path(__file__).parent / "saved" / "long"

@@ -7,7 +7,7 @@ from random_runs import random_run
 from perceptron_lab.diagnosis.following import FollowThrough, quantities
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.stages import Stage, stages_of
-from perceptron_lab.lessons.slips import ask_h, ask_stage, ask_weights
+from perceptron_lab.lessons.predictions import ask_h, ask_stage, ask_weights
 from perceptron_lab.work import complete
 
 # A step, and the run that it is a step of.

@@ -5,7 +5,7 @@ from command_line import start
 from random_runs import random_run, whole_state
 
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.edits import Edit
+from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import MARKS, RECENT
 from perceptron_lab.work import complete

@@ -11,10 +11,10 @@ from perceptron_lab.analysis.margin import widest_gap
 from perceptron_lab.data.builtin import built_in
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
+from perceptron_lab.experiment.experiment import prepare
+from perceptron_lab.experiment.options import read_settings
 from perceptron_lab.explain.stages import Moment, stages_of
 from perceptron_lab.explain.symbols import plain
-from perceptron_lab.run.experiment import prepare
-from perceptron_lab.run.options import read_settings
 from perceptron_lab.run.run import Run
 from perceptron_lab.views.catalogue import VIEWS, scene_of
 from perceptron_lab.views.names import VIEW_NAMES

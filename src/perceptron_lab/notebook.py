@@ -19,6 +19,8 @@ from perceptron_lab.checking.printout import MOST_BYTES
 from perceptron_lab.checking.report import report
 from perceptron_lab.data.in_memory import Frame, source_of
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.options import OPTIONS, SPELLINGS, read_settings
 from perceptron_lab.explain.columns import Column, columns, in_own_units
 from perceptron_lab.explain.fit_report import as_reported
 from perceptron_lab.explain.formats import Text
@@ -30,10 +32,8 @@ from perceptron_lab.files.text_tables import read_as_text
 from perceptron_lab.files.writing import destination, write
 from perceptron_lab.lessons.lesson import Lesson
 from perceptron_lab.run import run as time_line
-from perceptron_lab.run import values
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.options import OPTIONS, SPELLINGS, read_settings
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.loading import Opened
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.text import vector
 from perceptron_lab.work import complete
 

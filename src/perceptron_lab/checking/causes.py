@@ -9,11 +9,11 @@ import numpy as np
 from perceptron_lab.checking.printout import Printout, weights_per_unit
 from perceptron_lab.diagnosis import slips
 from perceptron_lab.diagnosis.slips import Slip, convention
+from perceptron_lab.experiment.settings import ALL
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.flags import as_flags
 from perceptron_lab.rules.paper import denominator_of
 from perceptron_lab.rules.step_source import StepSource
-from perceptron_lab.run.settings import ALL
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 
 BIAS_LAST = "bias_last"  # an option of `check`, and no setting

@@ -20,10 +20,10 @@ from perceptron_lab.checking.replay import (
 )
 from perceptron_lab.diagnosis.slips import FLOATING_TIE
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.rounding import number_on_paper
-from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.work import complete
 
 MOST_WORK = 4e7  # for causes of several parts, in the units of training_cost: a few seconds

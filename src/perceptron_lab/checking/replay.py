@@ -8,12 +8,12 @@ import numpy as np
 from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.checking.printout import Printout
 from perceptron_lab.diagnosis.loops import PlainFloats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import DIVERGED, EACH_STEP, State
 from perceptron_lab.rules.step_source import StepSource
 from perceptron_lab.rules.trainer import Trainer
 from perceptron_lab.run.segment import training_cost
-from perceptron_lab.run.setup import Setup
 
 MOST_STEPS = 10**9  # that a printout's own numbering is believed to span
 WORTH_COMPILING = 2e7  # in the units of training_cost: about two seconds of interpreting

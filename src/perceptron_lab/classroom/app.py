@@ -11,8 +11,8 @@ from perceptron_lab.classroom.invitation import Invitation
 from perceptron_lab.classroom.links.ssh_server import LONGEST_LINGER
 from perceptron_lab.classroom.room import PARTING, Room, Server
 from perceptron_lab.classroom.teacher import Teacher
-from perceptron_lab.ui.app import LabApp
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.terminal.app import LabApp
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.screen import frame_of
 
 RECOUNT = 0.1  # seconds between changes to the counts and the tally

@@ -9,9 +9,9 @@ from perceptron_lab.classroom.poll import Poll
 from perceptron_lab.classroom.questions import Question
 from perceptron_lab.classroom.room import Room
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.lessons import slips
-from perceptron_lab.run import values
+from perceptron_lab.lessons import predictions
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import moving, tutoring
@@ -73,11 +73,11 @@ class Asking:
         elif tutor and tutor.page.text:
             raise InputError("This page has no question. Press Q to type one.")
         elif tutor and tutor.page.predict and not tutor.done:
-            self.ask_numbers(lab, slips.ask_weights)
+            self.ask_numbers(lab, predictions.ask_weights)
         else:
             self.put(lab, questions.about_step(next_step(lab)))
 
-    def ask_numbers(self, lab: Lab, about: Callable[[Step], slips.Question]) -> None:
+    def ask_numbers(self, lab: Lab, about: Callable[[Step], predictions.Question]) -> None:
         step = next_step(lab)
         self.put(lab, questions.about_numbers(step, about(step)))
 
@@ -181,9 +181,11 @@ class Asking:
             Item("Choices, of which one is right", begin(with_choices), key="c"),
             Item("A number", begin(with_number), key="n"),
             Item("An opinion, with no right answer", begin(opinion), key="o"),
-            Item("The next step's h", lambda: self.ask_numbers(lab, slips.ask_h), key="h"),
+            Item("The next step's h", lambda: self.ask_numbers(lab, predictions.ask_h), key="h"),
             Item(
-                "The next step's weights", lambda: self.ask_numbers(lab, slips.ask_weights), key="w"
+                "The next step's weights",
+                lambda: self.ask_numbers(lab, predictions.ask_weights),
+                key="w",
             ),
         ]
         if lab.run.setup.learner.is_surface:

@@ -19,9 +19,9 @@ from perceptron_lab.classroom.display import Buttons, Size, fits
 from perceptron_lab.classroom.frames import NARROWEST, Panel
 from perceptron_lab.classroom.links.encoding import change
 from perceptron_lab.classroom.links.link import Link
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.screen import SMALLEST
 from perceptron_lab.work import SLICE
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from perceptron_lab.ui.look import TerminalStyle
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 
 Size = tuple[int, int]
 

@@ -14,8 +14,8 @@ from perceptron_lab.classroom.poll import Poll
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import clean
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Prompt
-from perceptron_lab.ui.lettering import with_keys
 
 NOTICE = 6.0  # seconds for which one stays
 READING = 3.0  # of those, the seconds in which a stray key leaves it there

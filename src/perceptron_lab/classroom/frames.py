@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from perceptron_lab.classroom.display import Size, fits
 from perceptron_lab.explain.symbols import Line, Span
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import PANES, SMALLEST, Audience, compose
 

@@ -9,7 +9,7 @@ from perceptron_lab.classroom.admission import GUESSABLE, bare
 from perceptron_lab.classroom.large_letters import as_half_blocks, enlarged
 from perceptron_lab.classroom.record import TOLD
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 
 T = TypeVar("T")
 QUIET_ZONE = 2  # modules of blank around a QR code

@@ -16,7 +16,7 @@ from perceptron_lab.classroom.seat import Seat
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import count
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Notice
 from perceptron_lab.ui.lab import Lab
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from perceptron_lab.classroom.questions import Question
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.run import values
 from perceptron_lab.text import number
-from perceptron_lab.ui.lettering import shortened, with_keys
+from perceptron_lab.ui.cells.lettering import shortened, with_keys
 
 BAR = 8  # cells, for an answer that everyone gave
 MOST_GROUPS = 6  # rows in a tally of typed answers

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
 from perceptron_lab.explain.symbols import Line, plain
-from perceptron_lab.lessons import slips
+from perceptron_lab.lessons import predictions
 from perceptron_lab.lessons.conditions import same
 from perceptron_lab.lessons.lesson import Page, numbers_in
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run import values
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import count
-from perceptron_lab.ui.lettering import with_keys
+from perceptron_lab.ui.cells.lettering import with_keys
 
 MOST_CHOICES = 9
 # What a wrong number may be, as a multiple of the right one.
@@ -96,12 +96,12 @@ def by_sign(step: Step, lead: str, choices: tuple[str, str, str], value: float) 
     return Question([(f"{lead}…", "changed")], choices, str(2 + int(np.sign(value))), step=step)
 
 
-def about_numbers(step: Step, asked: slips.Question) -> Question:
+def about_numbers(step: Step, asked: predictions.Question) -> Question:
     """One of predict mode's questions."""
 
     def slip_in(typed: str) -> str | None:
         name = asked.slip_name(typed)
-        return "" if name == slips.UNKNOWN else name
+        return "" if name == predictions.UNKNOWN else name
 
     row = "" if step.setup.learner.is_surface else f"Row {step.row + 1} is next. "
     text = f"{row}Work out {', '.join(asked.names)}."

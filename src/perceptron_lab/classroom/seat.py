@@ -21,7 +21,7 @@ from perceptron_lab.classroom.store import Kept
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import clean
-from perceptron_lab.ui.lettering import with_keys
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.tutor import Attempt
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from perceptron_lab.classroom.invitation import Invitation
 from perceptron_lab.classroom.room import Room
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import count
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Notice
 from perceptron_lab.ui.lab import Key, Lab
-from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.panes import lesson
 from perceptron_lab.ui.screen import compose
 

@@ -12,8 +12,8 @@ from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import open_data
 from perceptron_lab.files.writing import destination
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.saving import check_size
+from perceptron_lab.saved.loading import Opened
+from perceptron_lab.saved.saving import check_size
 from perceptron_lab.text import clean
 
 STANDARD_INPUT = 0  # its file descriptor

@@ -12,6 +12,8 @@ from perceptron_lab.cli.running import find, going, open_experiment, require_row
 from perceptron_lab.cli.waiting import spinner
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.revising import final_setup
 from perceptron_lab.explain.flags import as_argument, as_flags
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.symbols import in_ascii
@@ -22,10 +24,8 @@ from perceptron_lab.homework import folder, gradebook, problems, roster, sheet
 from perceptron_lab.homework.answers import submissions
 from perceptron_lab.homework.exercise import Exercise
 from perceptron_lab.homework.folder import Record
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.revising import final_setup
 from perceptron_lab.run.run import Run
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.text import clean, count
 from perceptron_lab.work import complete
 

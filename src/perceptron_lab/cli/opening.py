@@ -20,16 +20,16 @@ from perceptron_lab.desktop.desk import Desk
 from perceptron_lab.desktop.progress import KeptProgress
 from perceptron_lab.desktop.save_on_exit import SaveOnExit
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import prepare
 from perceptron_lab.lessons.lesson import Lesson
-from perceptron_lab.run.experiment import prepare
-from perceptron_lab.run.loading import Opened
+from perceptron_lab.saved.loading import Opened
+from perceptron_lab.terminal.app import LabApp
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import tutoring
-from perceptron_lab.ui.app import LabApp
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle, colours_of, has_braille
 from perceptron_lab.ui.controls import new_lab
 from perceptron_lab.ui.first_problem import first_problem
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.look import TerminalStyle, colours_of, has_braille
 from perceptron_lab.work import Work, complete
 
 GREETING = "`space` takes the first step. New here? `l` begins with lesson 1."

@@ -15,9 +15,9 @@ from click.shell_completion import CompletionItem
 from perceptron_lab import limits
 from perceptron_lab.data.builtin import ABOUT
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.options import FLAG, OPTIONS, SPELLINGS, Option
 from perceptron_lab.explain.symbols import in_ascii
-from perceptron_lab.run import values
-from perceptron_lab.run.options import FLAG, OPTIONS, SPELLINGS, Option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

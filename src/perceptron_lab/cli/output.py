@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from perceptron_lab.cli.options import Request
+from perceptron_lab.experiment import values
 from perceptron_lab.explain.formats import Text
 from perceptron_lab.explain.rounding import number_on_paper
 from perceptron_lab.explain.symbols import in_ascii
 from perceptron_lab.files.writing import write
-from perceptron_lab.run import values
 from perceptron_lab.work import complete
 
 SCREENS = 5  # of a trace that has no length, on a terminal

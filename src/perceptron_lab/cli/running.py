@@ -7,15 +7,15 @@ from perceptron_lab.cli.options import Request
 from perceptron_lab.cli.waiting import spinner
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.revising import final_setup
 from perceptron_lab.files.opening import open_data, with_options
 from perceptron_lab.files.writing import write
 from perceptron_lab.lessons.lesson import Lesson
 from perceptron_lab.rules import compiling
 from perceptron_lab.run.goal import Ending
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.revising import final_setup
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.loading import Opened
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.work import Work, complete
 
 

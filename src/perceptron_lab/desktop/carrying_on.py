@@ -8,12 +8,12 @@ from pathlib import Path
 from perceptron_lab.desktop.drafts import WITH_POINTS, Drafts, drafts_folder
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import open_data
-from perceptron_lab.run.loading import Opened
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.work import Background, Work
 
 LAST_OFFER = "last-offer"  # an empty file, touched whenever drafts are offered

@@ -16,12 +16,12 @@ from perceptron_lab.desktop.paths import ask_destination, ask_path
 from perceptron_lab.desktop.preview import Preview
 from perceptron_lab.desktop.save_on_exit import SaveOnExit
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.options import Asked
 from perceptron_lab.files.opening import open_data
 from perceptron_lab.lessons.lesson import Lesson
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.options import Asked
-from perceptron_lab.run.saving import check_size, saved_text
+from perceptron_lab.saved.loading import Opened
+from perceptron_lab.saved.saving import check_size, saved_text
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved

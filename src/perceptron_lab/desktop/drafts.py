@@ -14,9 +14,9 @@ from pathlib import Path
 from perceptron_lab.desktop.output import stem
 from perceptron_lab.desktop.progress import data_folder
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.files.writing import write
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import complete
 

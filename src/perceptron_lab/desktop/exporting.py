@@ -13,9 +13,9 @@ from perceptron_lab.figures.files import SUFFIXES, figure_file
 from perceptron_lab.figures.slides import ROOM
 from perceptron_lab.files.writing import write
 from perceptron_lab.text import clean
+from perceptron_lab.ui.cells.picture import picture
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.picture import picture
 from perceptron_lab.ui.screen import compose
 from perceptron_lab.ui.views.pane import subject_of, view_shown
 from perceptron_lab.views.subject import Subject, wait_for

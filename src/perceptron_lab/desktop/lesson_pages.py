@@ -10,13 +10,13 @@ from perceptron_lab.data.reading.source import decode, read_bytes
 from perceptron_lab.desktop.output import write_out
 from perceptron_lab.desktop.paths import ask_path
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment, prepare
+from perceptron_lab.experiment.options import OPTIONS
 from perceptron_lab.files.opening import open_lesson
 from perceptron_lab.files.writing import destination
 from perceptron_lab.lessons.lesson import FORMAT, needs_format_2
-from perceptron_lab.run.documents import parse
-from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.options import OPTIONS
-from perceptron_lab.run.saving import saved_text, section, toml
+from perceptron_lab.saved.documents import parse
+from perceptron_lab.saved.saving import saved_text, section, toml
 from perceptron_lab.text import clean
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.lab import Key, Lab

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from time import perf_counter
 
+from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.files.writing import write
-from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.text import clean
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import Work

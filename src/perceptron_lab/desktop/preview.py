@@ -10,14 +10,14 @@ from perceptron_lab.data.guessing import WhichTarget
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Column
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.experiment import Experiment, prepare
+from perceptron_lab.experiment.options import OPTIONS, Asked
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.run import values
-from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.options import OPTIONS, Asked
 from perceptron_lab.text import count, number
 from perceptron_lab.ui.actions.configuring import changed
 from perceptron_lab.ui.actions.switching import QUICK
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.dialogs.settings import column_names, setting, value_of
 from perceptron_lab.ui.lab import Lab

@@ -5,8 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from perceptron_lab.files.writing import write
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.loading import Opened
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import complete
 

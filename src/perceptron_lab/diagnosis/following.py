@@ -11,6 +11,7 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.diagnosis.slips import NEVER_CLEARED, Slip
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.formulas.arrays import evaluate
 from perceptron_lab.formulas.tree import Name, apply, names_in, replaced
 from perceptron_lab.rules import hypothesis
@@ -19,7 +20,6 @@ from perceptron_lab.rules.paper import settled
 from perceptron_lab.rules.state import EACH_STEP, UPDATES, State
 from perceptron_lab.rules.step_source import StepSource
 from perceptron_lab.rules.trainer import Trainer
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step
 
 Quantities = Mapping[str, Floats]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_lab.diagnosis import loops
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.formulas.algebra import tidy
 from perceptron_lab.formulas.notation import written
 from perceptron_lab.formulas.tree import (
@@ -25,7 +26,6 @@ from perceptron_lab.formulas.tree import (
 )
 from perceptron_lab.rules.learner import F, H, Learner, Z, delta_from, is_joint, parse_h, slope_of
 from perceptron_lab.rules.step_source import StepSource
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 
 SIGN = "sign reversed"

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.rounding import as_on_paper, rounded
 from perceptron_lab.explain.symbols import in_ascii, unit_name, weight_name
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.state import SIGNALS, State, Tape
-from perceptron_lab.run.setup import Setup
 
 
 class Column(NamedTuple):

@@ -5,6 +5,7 @@ from rich.cells import cell_len
 
 from perceptron_lab.analysis.newton import objective
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.reports import Report, add_classes, add_columns, add_scaling
 from perceptron_lab.explain.symbols import conventions, weight_name
 from perceptron_lab.explain.trace import title
@@ -13,7 +14,6 @@ from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.best import Best
 from perceptron_lab.run.goal import Ending
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, listing, number, vector
 
 
@@ -39,7 +39,9 @@ def add_vector(report: Report, setup: Setup, label: str, field: str, w: Floats) 
     report.fields[field], classes = w.tolist(), setup.settings.classes
     shown = w[setup.problem.shown_weights]
     if setup.learner.kernel and len(w) > 20:  # a weight for each row, and most stay at 0
-        used = [f"{weight_name(setup.problem, j)} = {number(w[j])}" for j in np.flatnonzero(w)]
+        used = [
+            f"{weight_name(setup.problem, j)} = {number(w[j])}" for j in np.flatnonzero(w).tolist()
+        ]
         return report.add(label, f"{', '.join(used)}; any other is 0" if used else "all 0")
     if not classes or setup.layout.is_network:
         return report.add(label, vector(shown))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from perceptron_lab.run import values
-from perceptron_lab.run.options import OPTIONS
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.options import OPTIONS
 
 
 def as_argument(text: str) -> str:

@@ -1,9 +1,9 @@
 """A step or an edit, said in a sentence."""
 
+from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.explain.working import class_names
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.edits import Edit
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector

@@ -10,12 +10,12 @@ from perceptron_lab.analysis.least_squares import LeastSquares
 from perceptron_lab.analysis.separability import Separability
 from perceptron_lab.arrays import Ints
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.revising import final_setup
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.trace import scaling_text
 from perceptron_lab.rules.problem import Problem
-from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.reasons import proof
-from perceptron_lab.run.revising import final_setup
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, listing, number, vector
 from perceptron_lab.work import Work
 

@@ -1,5 +1,6 @@
 """A learner's rule in symbols, written from the formulas that run."""
 
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.formulas.derivative import derivative
 from perceptron_lab.formulas.notation import LATEX, TEXT, Notation, symbol, written
 from perceptron_lab.formulas.tree import (
@@ -13,7 +14,6 @@ from perceptron_lab.formulas.tree import (
     replaced,
 )
 from perceptron_lab.rules.learner import H, Z, slope_of
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import exact, number
 
 DELTA = Name("delta")

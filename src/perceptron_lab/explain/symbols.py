@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from perceptron_lab.experiment.settings import ALL
 from perceptron_lab.formulas.notation import SUBSCRIPTS, written
 from perceptron_lab.formulas.tree import operators_in
-from perceptron_lab.run.settings import ALL
 from perceptron_lab.text import exact, listing, number
 
 if TYPE_CHECKING:  # these bring in numpy, which help and completion do without
+    from perceptron_lab.experiment.setup import Setup
     from perceptron_lab.rules.problem import Problem
-    from perceptron_lab.run.setup import Setup
 
 Span = tuple[str, str]  # text, and the name of the ink to show it in
 Line = list[Span]

@@ -6,6 +6,8 @@ from itertools import chain, islice
 
 import numpy as np
 
+from perceptron_lab.experiment.scaling import Scaling
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.columns import Column, column_names, columns, in_own_units, table_cells
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.narration import describe_edit
@@ -13,9 +15,7 @@ from perceptron_lab.explain.rule import derivation, hypothesis_text, rule_formul
 from perceptron_lab.explain.symbols import conventions, plain, rate
 from perceptron_lab.explain.working import headline, working
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.scaling import Scaling
 from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step, steps_after
 from perceptron_lab.text import exact, vector
 

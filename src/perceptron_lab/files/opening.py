@@ -15,15 +15,15 @@ from perceptron_lab.data.reading.targets import with_targets
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.authorship import as_begun, typed_at_start
+from perceptron_lab.experiment.experiment import prepare
+from perceptron_lab.experiment.options import Asked
+from perceptron_lab.experiment.revising import amended
+from perceptron_lab.experiment.values import quoted
 from perceptron_lab.lessons.lesson import Lesson, read_lesson
 from perceptron_lab.lessons.starts import no_folder
-from perceptron_lab.run.authorship import as_begun, typed_at_start
-from perceptron_lab.run.documents import parse
-from perceptron_lab.run.experiment import prepare
-from perceptron_lab.run.loading import Opened, load
-from perceptron_lab.run.options import Asked
-from perceptron_lab.run.revising import amended
-from perceptron_lab.run.values import quoted
+from perceptron_lab.saved.documents import parse
+from perceptron_lab.saved.loading import Opened, load
 from perceptron_lab.text import clean, listing
 
 

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
 from perceptron_lab.explain.symbols import in_ascii
 from perceptron_lab.homework.roster import HEADING, Names, text_rows
-from perceptron_lab.run import values
 from perceptron_lab.text import count, listing
 
 WIDE_DIGITS = str.maketrans(

@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptron_lab.diagnosis.following import memory_key, quantities
 from perceptron_lab.diagnosis.names import signal_name
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.columns import example_columns
 from perceptron_lab.explain.rounding import number_on_paper
 from perceptron_lab.explain.symbols import in_ascii, weight_name
@@ -16,7 +17,6 @@ from perceptron_lab.explain.trace import passages
 from perceptron_lab.formulas.tree import apply, parts
 from perceptron_lab.rules.learner import F, H
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step
 
 DECIMALS = 4  # at the least

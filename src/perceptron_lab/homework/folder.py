@@ -11,7 +11,7 @@ from perceptron_lab.homework import sheet
 from perceptron_lab.homework.exercise import Exercise
 from perceptron_lab.homework.problems import MOST_STEPS
 from perceptron_lab.homework.roster import file_names
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.saving import saved_text
 
 RECORD, ANSWERS, ALL_SHEETS = "keys/homework.json", "answers.csv", "all-sheets"
 SUFFIXES = {"text": ".txt", "csv": ".csv", "markdown": ".md", "latex": ".tex"}

@@ -12,12 +12,12 @@ from numpy.random import RandomState
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment, prepare
+from perceptron_lab.experiment.options import Asked
+from perceptron_lab.experiment.settings import PERCEPTRONS
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules.state import EACH_STEP, State
 from perceptron_lab.rules.trainer import Trainer
-from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.options import Asked
-from perceptron_lab.run.settings import PERCEPTRONS
-from perceptron_lab.run.setup import Setup
 
 ROWS = 5  # of generated data
 MOST_STEPS = 1000

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.mathematics import Math, Sentence, sentence
 from perceptron_lab.explain.rule import in_symbols, rule_formula
 from perceptron_lab.explain.symbols import sub, unit_name, weight_name
@@ -11,7 +12,6 @@ from perceptron_lab.formulas.notation import LATEX, TEXT, symbol
 from perceptron_lab.formulas.tree import Formula, Name, apply, names_in, operators_in
 from perceptron_lab.homework.exercise import Exercise
 from perceptron_lab.rules.learner import Z, slope_of
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, exact, listing, number
 
 FUNCTIONS = {

@@ -7,7 +7,7 @@ from collections import Counter
 
 from perceptron_lab.data.reading.rows import Row
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.values import quoted
+from perceptron_lab.experiment.values import quoted
 from perceptron_lab.text import clean
 
 MOST_STUDENTS = 2000

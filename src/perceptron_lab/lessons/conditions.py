@@ -11,9 +11,9 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.options import OPTIONS
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run import values
-from perceptron_lab.run.options import OPTIONS
 from perceptron_lab.run.run import Run
 from perceptron_lab.views.names import VIEW_NAMES
 from perceptron_lab.work import Background

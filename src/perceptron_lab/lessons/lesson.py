@@ -9,16 +9,16 @@ from typing import Any
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.settings import SIGNED
 from perceptron_lab.lessons import conditions
 from perceptron_lab.lessons.conditions import Condition, read_condition, same
 from perceptron_lab.lessons.moves import Move, read_move
 from perceptron_lab.lessons.starts import OpenTable, Start, no_folder, read_start
-from perceptron_lab.run import values
-from perceptron_lab.run.documents import check_format, field, only, parse
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.loading import read_step
-from perceptron_lab.run.saving import NEW_IN_FORMAT_2
-from perceptron_lab.run.settings import SIGNED
+from perceptron_lab.saved.documents import check_format, field, only, parse
+from perceptron_lab.saved.loading import read_step
+from perceptron_lab.saved.saving import NEW_IN_FORMAT_2
 from perceptron_lab.text import clean, count
 from perceptron_lab.views.names import VIEW_NAMES
 

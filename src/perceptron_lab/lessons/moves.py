@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
-from perceptron_lab.run import values
+from perceptron_lab.experiment import values
 from perceptron_lab.views.names import VIEW_NAMES
 
 COUNTED = ("step", "stage", "update", "batch", "epoch")  # a number after one repeats it

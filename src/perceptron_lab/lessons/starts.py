@@ -8,10 +8,10 @@ from perceptron_lab.data.builtin import ABOUT, built_in
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
-from perceptron_lab.run import documents
-from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.loading import as_in_format_1, load, read_table
-from perceptron_lab.run.options import Asked, read_settings
+from perceptron_lab.experiment.experiment import Experiment, prepare
+from perceptron_lab.experiment.options import Asked, read_settings
+from perceptron_lab.saved import documents
+from perceptron_lab.saved.loading import as_in_format_1, load, read_table
 
 OpenTable = Callable[[str], Table]  # given the name of a file in the lesson's folder
 

@@ -1,1 +1,1 @@
-"""An experiment, and its time line."""
+"""An experiment's time line: moving along it, and judging how it ends."""

@@ -9,14 +9,14 @@ import numpy as np
 from perceptron_lab.analysis.newton import can_search
 from perceptron_lab.analysis.separability import separability
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment import defaults, values
+from perceptron_lab.experiment.scaling import Scaling
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.learner import is_joint
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import State
-from perceptron_lab.run import defaults, values
-from perceptron_lab.run.scaling import Scaling
 from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import listing, number
 from perceptron_lab.work import Background, Work
 

@@ -12,14 +12,13 @@ import numpy as np
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules.state import OPEN, State
-from perceptron_lab.run.editing import after_edit
-from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.goal import Ending
 from perceptron_lab.run.judge import Judge
-from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.segment import Segment, after_edit
 from perceptron_lab.run.step import Step, take_step
 from perceptron_lab.work import Work
 

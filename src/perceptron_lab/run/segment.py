@@ -6,14 +6,30 @@ from collections.abc import Iterator
 from dataclasses import replace
 from time import perf_counter
 
+import numpy as np
+
 from perceptron_lab.analysis.facts import Facts
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.editing import edited_setup
+from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.formulas.tree import size
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.problem import Problem
-from perceptron_lab.rules.state import DIVERGED, EACH_STEP, EACH_UPDATE, OPEN, VERDICT, State, Tape
+from perceptron_lab.rules.state import (
+    AGE,
+    DIVERGED,
+    EACH_STEP,
+    EACH_UPDATE,
+    EPOCHS,
+    MISTAKES,
+    OPEN,
+    PLACE,
+    VERDICT,
+    State,
+    Tape,
+)
 from perceptron_lab.rules.trainer import Trainer
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.work import SLICE, Background
 
 MARKS = 16  # lasting checkpoints for each doubling of the run's length
@@ -178,3 +194,20 @@ class Segment:
         if errors[k] < state.best_error:
             return replace(state, best=candidates[k].copy(), best_error=float(errors[k]))
         return state
+
+
+def after_edit(segment: Segment, state: State, edit: Edit) -> Segment:
+    """The segment that the edit begins."""
+    setup, counters = edited_setup(segment.setup, edit), state.counters.copy()
+    counters[AGE], counters[VERDICT] = 0, OPEN
+    if edit.touches_data:  # a new epoch, and the pocket's old error means nothing
+        counters[EPOCHS], counters[PLACE], counters[MISTAKES] = state.epoch, 0, 0
+        state = replace(state, total=np.zeros_like(state.total), best_error=np.inf)
+    elif edit.kind == "weights":  # the examples already passed were not tried on these weights
+        counters[MISTAKES] = state.place
+        state = replace(state, w=np.array(edit.values))
+    earlier = np.append(state.w, state.memories)
+    earlier = earlier if counters[PLACE] == 0 else np.full_like(earlier, np.nan)
+    same_facts = not edit.touches_data and not setup.settings.fixed_bias
+    start = replace(state, counters=counters, earlier=earlier)
+    return Segment(setup, start, segment.facts if same_facts else None)

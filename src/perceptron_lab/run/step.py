@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.layout import Unit
 from perceptron_lab.rules.state import EACH_STEP, State
 from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.setup import Setup
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.loading import Opened
+from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.run.run import Run
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import browsing, moving, pointing, switching, tutoring
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.dialogs.dialog import Form, Menu, Notice, Prompt
 from perceptron_lab.ui.keys import KEYS, STEP
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.ui.screen import frame_of
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3

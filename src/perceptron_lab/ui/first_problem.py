@@ -2,7 +2,7 @@
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
-from perceptron_lab.run.experiment import Experiment, prepare
+from perceptron_lab.experiment.experiment import Experiment, prepare
 
 NAME = "eight points"
 ROWS = [

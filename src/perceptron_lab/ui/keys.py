@@ -20,7 +20,7 @@ from perceptron_lab.ui.dialogs.formulas import ask_formulas
 from perceptron_lab.ui.dialogs.help import open_help
 from perceptron_lab.ui.dialogs.settings import open_settings
 from perceptron_lab.ui.lab import Key, Lab
-from perceptron_lab.ui.viewpoint import Viewpoint
+from perceptron_lab.ui.state import Viewpoint
 
 FULL_DIGITS = 12  # more would show the rounding of floating point, which paper does not have
 

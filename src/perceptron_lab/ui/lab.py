@@ -10,14 +10,13 @@ from perceptron_lab.explain.symbols import Line
 from perceptron_lab.rules import compiling
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.lettering import with_keys
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.dialogs.dialog import Dialog, Form
 from perceptron_lab.ui.job import Jobs
-from perceptron_lab.ui.lettering import with_keys
-from perceptron_lab.ui.look import TerminalStyle
-from perceptron_lab.ui.state import Editor, Quiz, Saving
+from perceptron_lab.ui.state import Editor, Quiz, Saving, Viewpoint
 from perceptron_lab.ui.tutor import Progress, Tutor
-from perceptron_lab.ui.viewpoint import Viewpoint
 from perceptron_lab.work import Background, Work
 
 T = TypeVar("T")

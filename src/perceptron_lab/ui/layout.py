@@ -1,6 +1,6 @@
 """Where each pane goes. Those on the left take what they need, and the others the rest."""
 
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes import data, question, rule, weights
 

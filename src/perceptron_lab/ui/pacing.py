@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from time import perf_counter, thread_time
 
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import frame_of
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Form, Menu, Notice, Prompt
 from perceptron_lab.ui.dialogs.drawing import draw_form, draw_menu, draw_notice
 from perceptron_lab.ui.lab import Lab
@@ -51,15 +51,17 @@ def compose(
         screen.write_centred([(f"{needs} Enlarge it, or press q to quit.", "changed")])
         return screen
     own = replace(lab, dialogs=[], message=[], banner=audience.banner) if audience else lab
-    header.draw(screen.part(0, 0, height=2), own)
     usual, below = draw_footer(screen, own, audience)
     body = screen.part(0, 2, height=height - 2 - below)
     if own.tutor and own.tutor.page.text:
+        header.draw_title(screen.row(0), own.tutor.lesson.title)
         lesson.draw_text(body, own)
-    elif layout:
-        layout(body, own)
     else:
-        draw_panes(body, own, height - 2 - usual)
+        header.draw(screen.part(0, 0, height=2), own)
+        if layout:
+            layout(body, own)
+        else:
+            draw_panes(body, own, height - 2 - usual)
 
     prompting = bool(own.dialogs) and isinstance(own.dialogs[-1], Prompt)
     boxed = next((d for d in reversed(own.dialogs) if not isinstance(d, Prompt)), None)

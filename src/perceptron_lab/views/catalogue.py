@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from perceptron_lab.run.setup import Setup
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.views import (
     error,
     hidden_space,

@@ -6,8 +6,8 @@ from math import log
 import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 from perceptron_lab.views.fields import contours, finite
 from perceptron_lab.views.scene import Examples, Kind, Shading

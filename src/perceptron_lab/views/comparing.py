@@ -1,7 +1,7 @@
 """What to call a pinned run."""
 
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import rate
-from perceptron_lab.run.setup import Setup
 
 
 def pinned_name(pinned: Setup, own: Setup) -> str:

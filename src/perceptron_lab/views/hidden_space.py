@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import unit_name
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import vector
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import finite, grid, grid_shape

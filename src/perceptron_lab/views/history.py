@@ -6,10 +6,10 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import State
-from perceptron_lab.run.experiment import Experiment
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment, step_cost
 from perceptron_lab.views.memo import remembered

@@ -1,10 +1,10 @@
 """Regression without search: the answer that descent is heading for."""
 
 from perceptron_lab.analysis.least_squares import LeastSquares
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.reports import closed_form, redundancy
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number, vector
 from perceptron_lab.views import history
 from perceptron_lab.views.memo import remembered

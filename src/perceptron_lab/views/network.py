@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.stages import Kind
 from perceptron_lab.explain.symbols import Span, unit_name
 from perceptron_lab.rules.layout import Unit
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 from perceptron_lab.views import unit_pictures
 from perceptron_lab.views.history import sample

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line, plain, sub, unit_name
 from perceptron_lab.formulas import arrays
 from perceptron_lab.formulas.notation import written
@@ -12,7 +13,6 @@ from perceptron_lab.formulas.tree import Formula
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.layout import Unit
 from perceptron_lab.rules.learner import is_joint, parse_h
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number
 from perceptron_lab.views.fields import finite

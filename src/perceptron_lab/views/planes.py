@@ -6,8 +6,8 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import feature_name
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.views.fields import grid
 from perceptron_lab.views.history import sample
 from perceptron_lab.views.memo import remembered

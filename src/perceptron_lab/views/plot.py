@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.views import curve_plot, plane_plot, projections, weight_space
 from perceptron_lab.views.comparing import pinned_name
 from perceptron_lab.views.planes import principal_plane

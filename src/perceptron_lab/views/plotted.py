@@ -8,8 +8,8 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.views.scene import Lines, Place, Ring, Stroke
 from perceptron_lab.views.spans import Span, length
 from perceptron_lab.views.subject import Pair, Room

@@ -6,9 +6,9 @@ from math import asinh, floor, log10
 import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.segment import step_cost
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import finite

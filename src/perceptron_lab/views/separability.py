@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from perceptron_lab.analysis.margin import Gap, widest_gap
 from perceptron_lab.analysis.separability import Separability
+from perceptron_lab.experiment.settings import Settings
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.run.reasons import proof
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.settings import Settings
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number, vector
 from perceptron_lab.views.memo import remembered
 from perceptron_lab.views.plot import has_places, scene_of

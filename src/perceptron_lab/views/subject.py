@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.stages import Moment
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.run.step import Step
 from perceptron_lab.work import Background, complete
 

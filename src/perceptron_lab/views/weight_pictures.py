@@ -5,9 +5,9 @@ from math import ceil, isqrt
 import numpy as np
 
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line, unit_name
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import number
 from perceptron_lab.views.fields import finite
 from perceptron_lab.views.scene import Label, Mark, Scene, Shading, diagram, saying

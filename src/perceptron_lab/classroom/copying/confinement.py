@@ -12,7 +12,7 @@ from perceptron_lab import limits as sizes
 from perceptron_lab.classroom.allowance import Allowance
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.rules import compiling
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.pacing import SLOW_LINK, Pacer
 

@@ -13,7 +13,7 @@ from perceptron_lab.classroom.copying.workers import WENT_WRONG, Worker, Workers
 from perceptron_lab.classroom.display import Display, Input, Size
 from perceptron_lab.errors import InputError
 from perceptron_lab.lessons.lesson import Lesson
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 
 NUMBERS = count()
 MOST_MIRRORS = 40

@@ -22,11 +22,11 @@ from perceptron_lab.classroom.links import terminal
 from perceptron_lab.classroom.links.encoding import buttons_message, change, message
 from perceptron_lab.lessons.lesson import Lesson, course_lesson
 from perceptron_lab.ui import controls
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.lettering import with_keys
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.dialogs.dialog import Form
 from perceptron_lab.ui.lab import Key, Lab
-from perceptron_lab.ui.lettering import with_keys
-from perceptron_lab.ui.look import TerminalStyle
 from perceptron_lab.work import SLICE
 
 FLOODED = "That was too much input at once, so it was ignored."

@@ -8,17 +8,16 @@ from typing import Any
 import tomli
 
 from perceptron_lab.classroom.limits import Limits
+from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.lessons.lesson import Lesson, Page
 from perceptron_lab.lessons.starts import Start
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.loading import Opened, load
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.loading import Opened, load
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.ui.actions.switching import show_other_data
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.state import Score
+from perceptron_lab.ui.state import Score, Viewpoint
 from perceptron_lab.ui.tutor import Tutor
-from perceptron_lab.ui.viewpoint import Viewpoint
 from perceptron_lab.views.memo import remembered
 from perceptron_lab.work import Work
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from perceptron_lab.classroom.links import terminal
-from perceptron_lab.run.saving import saved_text
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 

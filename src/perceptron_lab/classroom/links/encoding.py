@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_lab.classroom.display import Buttons
-from perceptron_lab.ui.canvas import SPACE, Canvas
-from perceptron_lab.ui.look import Cells, TerminalStyle, pens
-from perceptron_lab.ui.wire import Wire, as_text
+from perceptron_lab.ui.cells.canvas import SPACE, Canvas
+from perceptron_lab.ui.cells.terminal_style import Cells, TerminalStyle, pens
+from perceptron_lab.ui.cells.wire import Wire, as_text
 
 
 def change(old: Canvas | None, new: Canvas, style: TerminalStyle, is_browser: bool) -> str:

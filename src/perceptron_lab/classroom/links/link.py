@@ -8,7 +8,7 @@ from typing import Protocol
 from perceptron_lab.classroom.allowance import Allowance
 from perceptron_lab.classroom.display import Buttons, Display, Input, Size
 from perceptron_lab.classroom.limits import Limits
-from perceptron_lab.ui.look import TerminalStyle
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.pacing import SLOW_LINK
 
 BURST = 30_000  # bytes that may go at once

@@ -10,9 +10,9 @@ from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 
 from perceptron_lab.classroom.display import Input, press
-from perceptron_lab.ui.events import is_keystroke, key_name
-from perceptron_lab.ui.keyboard import InputParser
-from perceptron_lab.ui.look import TerminalStyle, colours_of, has_braille
+from perceptron_lab.terminal.events import is_keystroke, key_name
+from perceptron_lab.terminal.keyboard import InputParser
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle, colours_of, has_braille
 
 MOUSE_ON, MOUSE_OFF = "\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
 # A screen of its own, with no cursor, no wrapping, and pastes marked as pastes.

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.authorship import as_begun
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.options import GENERATING, Asked
-from perceptron_lab.run.revising import amended, displaced_by, revise
+from perceptron_lab.experiment.authorship import as_begun
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.options import GENERATING, Asked
+from perceptron_lab.experiment.revising import amended, displaced_by, revise
+from perceptron_lab.experiment.settings import ALL
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.settings import ALL
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.ui.actions.switching import QUICK, choosing_class, show
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import Work

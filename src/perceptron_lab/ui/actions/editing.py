@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.authorship import alpha_is_chosen, safe_alpha
+from perceptron_lab.experiment.defaults import round_down
+from perceptron_lab.experiment.editing import edited_setup
+from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.experiment import weights_needed, with_biases
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.new_point import predict
 from perceptron_lab.explain.symbols import weight_name
-from perceptron_lab.run import values
-from perceptron_lab.run.authorship import alpha_is_chosen, safe_alpha
-from perceptron_lab.run.defaults import round_down
-from perceptron_lab.run.editing import edited_setup
-from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.experiment import weights_needed, with_biases
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, listing, number
 from perceptron_lab.ui.dialogs.dialog import Form, Prompt, confirmation
 from perceptron_lab.ui.dialogs.weights import WeightsForm, as_typed

@@ -4,7 +4,7 @@ from time import perf_counter
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
-from perceptron_lab.run import values
+from perceptron_lab.experiment import values
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.job import SPEEDS
 from perceptron_lab.ui.lab import Lab

@@ -2,13 +2,12 @@
 
 from perceptron_lab import limits
 from perceptron_lab.lessons.moves import Move
-from perceptron_lab.run.loading import Opened
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.ui.actions import staging
 from perceptron_lab.ui.actions.switching import QUICK, first_view, show
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.state import Editor
+from perceptron_lab.ui.state import Editor, Viewpoint
 from perceptron_lab.ui.tutor import Tutor
-from perceptron_lab.ui.viewpoint import Viewpoint
 from perceptron_lab.views.catalogue import VIEWS
 from perceptron_lab.work import Background, Work
 

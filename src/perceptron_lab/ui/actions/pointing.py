@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.edits import Edit
+from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.text import vector
 from perceptron_lab.ui.actions import editing
 from perceptron_lab.ui.lab import Lab

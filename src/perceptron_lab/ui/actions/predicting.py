@@ -6,7 +6,7 @@ from functools import partial
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.stage_working import sentence
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.lessons.slips import Question, ask_h, ask_stage, ask_weights
+from perceptron_lab.lessons.predictions import Question, ask_h, ask_stage, ask_weights
 from perceptron_lab.ui.actions import moving, staging
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.lab import Lab

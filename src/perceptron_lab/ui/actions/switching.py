@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from perceptron_lab.data.classes import WhichClass
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.options import Asked
+from perceptron_lab.experiment.options import Asked
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.setup import Setup
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.views.catalogue import VIEWS

@@ -3,17 +3,17 @@
 from functools import partial
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
 from perceptron_lab.lessons.conditions import Condition
 from perceptron_lab.lessons.lesson import Lesson, course_lesson, course_titles
-from perceptron_lab.run import values
 from perceptron_lab.text import listing
 from perceptron_lab.ui.actions import predicting
 from perceptron_lab.ui.actions.paging import open_page, play
 from perceptron_lab.ui.actions.switching import unless_unsaved
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
 from perceptron_lab.ui.job import Jobs
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.tutor import Tutor
 from perceptron_lab.work import Work
 

@@ -4,9 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.options import Asked, read_settings
-from perceptron_lab.run.revising import revise
-from perceptron_lab.run.settings import PERCEPTRONS
+from perceptron_lab.experiment.options import Asked, read_settings
+from perceptron_lab.experiment.revising import revise
+from perceptron_lab.experiment.settings import PERCEPTRONS
 from perceptron_lab.ui.actions.configuring import KEPT, apply, present
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab

@@ -3,9 +3,9 @@
 from functools import partial
 
 from perceptron_lab.data.builtin import ABOUT, CREDITS, built_in
-from perceptron_lab.run.experiment import prepare
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.options import Asked
+from perceptron_lab.experiment.experiment import prepare
+from perceptron_lab.experiment.options import Asked
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.ui import first_problem
 from perceptron_lab.ui.actions.switching import choosing_class, show_other_data, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu

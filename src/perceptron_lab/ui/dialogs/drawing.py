@@ -1,10 +1,10 @@
 """Menus, forms and notices, drawn over the panes."""
 
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.cells.canvas import Box, Canvas
+from perceptron_lab.ui.cells.lettering import FILLER, spelt, with_keys
+from perceptron_lab.ui.cells.palette import INK
 from perceptron_lab.ui.dialogs.dialog import Field, Form, Menu, Notice, Typing
-from perceptron_lab.ui.lettering import FILLER, spelt, with_keys
-from perceptron_lab.ui.palette import INK
 
 TALLEST_FIELD = 3  # lines
 

@@ -10,23 +10,22 @@ from typing import Any
 import numpy as np
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.options import FORMULAS, OPTIONS, Asked, is_typed
+from perceptron_lab.experiment.revising import displaced_by, revise
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.equations import Room
 from perceptron_lab.explain.symbols import Line, rate
 from perceptron_lab.explain.updates import X_DELTA
 from perceptron_lab.explain.working import full_working, headline
 from perceptron_lab.formulas.notation import symbol, written
 from perceptron_lab.formulas.tree import ZERO, Name, replaced
-from perceptron_lab.run.editing import after_edit
-from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.options import FORMULAS, OPTIONS, Asked, is_typed
-from perceptron_lab.run.revising import displaced_by, revise
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.setup import Setup
+from perceptron_lab.run.segment import Segment, after_edit
 from perceptron_lab.run.step import Step, take_step
 from perceptron_lab.ui.actions.configuring import apply, is_quick, present
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Field, Form
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes.log import folded

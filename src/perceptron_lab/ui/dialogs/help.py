@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Notice
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.views.glyphs import glyph

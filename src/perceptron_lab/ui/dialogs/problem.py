@@ -7,15 +7,15 @@ import numpy as np
 
 from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.experiment import Experiment, prepare
+from perceptron_lab.experiment.options import OPTIONS, Asked
+from perceptron_lab.experiment.revising import OwnSource
 from perceptron_lab.explain.symbols import Line, feature_name, rate
-from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.loading import Opened
-from perceptron_lab.run.options import OPTIONS, Asked
-from perceptron_lab.run.revising import OwnSource
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.text import clean, count, listing, vector
 from perceptron_lab.ui.actions.configuring import LEARNERS
 from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs import weights
 from perceptron_lab.ui.dialogs.dialog import LONGEST, Field, Form
 from perceptron_lab.ui.lab import Lab

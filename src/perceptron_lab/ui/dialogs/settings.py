@@ -7,8 +7,8 @@ from typing import Any
 
 from perceptron_lab.data.columns import Names, find_targets
 from perceptron_lab.data.table import Table
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.options import GENERATING, OPTIONS, Option, bears_on
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.options import GENERATING, OPTIONS, Option, bears_on
 from perceptron_lab.text import listing
 from perceptron_lab.ui.actions.configuring import set_option
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line, unit_name
 from perceptron_lab.rules.layout import Unit
-from perceptron_lab.run import values
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, listing
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Field, Form
 
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.stages import Moment
 from perceptron_lab.explain.symbols import Line, feature_name, sub
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import count, number
-from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.cells.canvas import Box, Canvas
+from perceptron_lab.ui.cells.lettering import shortened, spelt
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import shortened, spelt
-from perceptron_lab.ui.panes.figures import window, within
+from perceptron_lab.ui.panes.numbers import window, within
 from perceptron_lab.views.history import sample
 from perceptron_lab.views.memo import remembered
 

@@ -10,7 +10,7 @@ from perceptron_lab.rules.hypothesis import LARGEST
 from perceptron_lab.run.best import Best
 from perceptron_lab.run.run import Run
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.panes.figures import within
+from perceptron_lab.ui.panes.numbers import within
 from perceptron_lab.views import history
 
 BARS = " ▁▂▃▄▅▆▇█"

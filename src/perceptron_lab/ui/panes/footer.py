@@ -6,11 +6,11 @@ from perceptron_lab.explain.narration import describe_edit, narrate
 from perceptron_lab.explain.stage_working import sentence
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import vector
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.dialogs.drawing import draw_typing
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.tutor import Tutor
 
 ALWAYS = "`?` help  `q` quit"

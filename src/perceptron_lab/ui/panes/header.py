@@ -2,7 +2,7 @@
 
 from perceptron_lab.explain.symbols import Line, conventions, rate
 from perceptron_lab.text import count
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.job import SPEEDS
 from perceptron_lab.ui.lab import Lab
 
@@ -31,6 +31,12 @@ def status(lab: Lab) -> Line:
 def draw(area: Canvas, lab: Lab) -> None:
     draw_position(area.row(0), lab)
     draw_conventions(area.row(1), lab)
+
+
+def draw_title(bar: Canvas, title: str) -> None:
+    """Over a page of text, which has no experiment to describe."""
+    bar.tint("bar")
+    bar.write(1, 0, [(bar.cut(title, bar.width - 2), "key")])
 
 
 def draw_position(bar: Canvas, lab: Lab) -> None:

@@ -3,9 +3,9 @@
 import re
 
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.canvas import Canvas
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import with_keys
 
 WIDEST = 90  # cells: longer lines are hard to read
 ITEM = re.compile(r"( *)([-*•]|\d+[.)]) +(.*)")

@@ -13,9 +13,9 @@ from perceptron_lab.explain.symbols import Line, plain
 from perceptron_lab.explain.working import headline, working
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import count, number
-from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.cells.canvas import Box, Canvas
+from perceptron_lab.ui.cells.lettering import spelt, wrapped
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import spelt, wrapped
 from perceptron_lab.ui.panes import question
 from perceptron_lab.views.memo import remembered
 

@@ -8,8 +8,8 @@ from perceptron_lab.explain.symbols import Line, unit_name
 from perceptron_lab.explain.working import name_of
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector
+from perceptron_lab.ui.cells.lettering import spelt, wrapped
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import spelt, wrapped
 
 GAP = "   "
 

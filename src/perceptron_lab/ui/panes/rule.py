@@ -1,11 +1,11 @@
 """The Rule pane, shown where there is room to spare: the formulas that run."""
 
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.rule import derivation, hypothesis_text, rule_formula
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.run.setup import Setup
-from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.cells.canvas import Box, Canvas
+from perceptron_lab.ui.cells.lettering import with_keys, wrapped
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import with_keys, wrapped
 from perceptron_lab.views.memo import remembered
 
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_lab.arrays import Floats
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.stages import Moment
 from perceptron_lab.explain.symbols import Line, Span, feature_name, plain, weight_name
 from perceptron_lab.rules.state import State
-from perceptron_lab.run.setup import Setup
 from perceptron_lab.text import vector
-from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.cells.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes import errors
-from perceptron_lab.ui.panes.figures import window, within
+from perceptron_lab.ui.panes.numbers import window, within
 
 TITLE = "Weights"
 NARROWEST = 6  # cells for a number beside a weight

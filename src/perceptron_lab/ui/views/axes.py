@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from perceptron_lab.arrays import Flags, Floats, Ints
-from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.cells.canvas import Box, Canvas
 from perceptron_lab.views.scene import Axis
 from perceptron_lab.views.spans import Span, length, ticks
 from perceptron_lab.views.subject import GUTTER

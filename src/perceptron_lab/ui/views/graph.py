@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_lab.ui.braille import BITS, is_braille
+from perceptron_lab.ui.cells.braille import BITS, is_braille
 from perceptron_lab.ui.views.axes import Axes
 from perceptron_lab.ui.views.strokes import Patterns
 from perceptron_lab.views.scene import Curve

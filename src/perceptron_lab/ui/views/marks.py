@@ -7,9 +7,9 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags
 from perceptron_lab.explain.symbols import Span
-from perceptron_lab.ui.braille import is_braille, stand_ins
-from perceptron_lab.ui.canvas import SPACE, Canvas
-from perceptron_lab.ui.palette import GROUND, INK, TINT_INKS
+from perceptron_lab.ui.cells.braille import is_braille, stand_ins
+from perceptron_lab.ui.cells.canvas import SPACE, Canvas
+from perceptron_lab.ui.cells.palette import GROUND, INK, TINT_INKS
 from perceptron_lab.ui.views.axes import Axes
 from perceptron_lab.ui.views.glyphs import STROKES, glyph
 from perceptron_lab.ui.views.graph import patterns_of_curve

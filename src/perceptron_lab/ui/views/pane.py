@@ -1,8 +1,8 @@
 """The pane in which the chosen view stands."""
 
-from perceptron_lab.ui.canvas import Box, Canvas
+from perceptron_lab.ui.cells.canvas import Box, Canvas
+from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.lettering import with_keys
 from perceptron_lab.ui.views.axes import Axes, lay_out
 from perceptron_lab.ui.views.glyphs import glyph
 from perceptron_lab.ui.views.graph import PLOTEXT

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_lab.arrays import Flags, Floats, Ints
-from perceptron_lab.ui.braille import BITS, BLANK, is_braille
-from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.palette import INK
+from perceptron_lab.ui.cells.braille import BITS, BLANK, is_braille
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.palette import INK
 from perceptron_lab.ui.views.axes import Axes
 from perceptron_lab.views.scene import Stroke
 

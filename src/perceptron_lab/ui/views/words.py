@@ -6,10 +6,10 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags
 from perceptron_lab.explain.symbols import Line, plain
-from perceptron_lab.ui.braille import is_braille
-from perceptron_lab.ui.canvas import Box
-from perceptron_lab.ui.lettering import shortened, spelt
-from perceptron_lab.ui.palette import INK
+from perceptron_lab.ui.cells.braille import is_braille
+from perceptron_lab.ui.cells.canvas import Box
+from perceptron_lab.ui.cells.lettering import shortened, spelt
+from perceptron_lab.ui.cells.palette import INK
 from perceptron_lab.ui.views.marks import Entry, Painter
 
 MOST_ENTRIES, LONGEST_MEANING = 14, 24  # in a legend

@@ -7,6 +7,7 @@ from dataclasses import replace
 from perceptron_lab import limits
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.settings import Settings
 from perceptron_lab.formulas.parsing import parse, parse_update
 from perceptron_lab.formulas.tree import Assignment, Formula, depth, names_in, size
 from perceptron_lab.rules import learner as learners
@@ -14,7 +15,6 @@ from perceptron_lab.rules.layout import Layout
 from perceptron_lab.rules.learner import Learner, Z, delta_from, formulas_of, is_joint, parse_h
 from perceptron_lab.rules.optimisers import OPTIMISERS
 from perceptron_lab.rules.rules import ACTIVATIONS, PENALTIES, RULES, SQUARED, Rule
-from perceptron_lab.run.settings import Settings
 
 LARGEST_DERIVATIVE, DEEPEST_DERIVATIVE = 1000, 60  # operations, and levels
 

@@ -9,11 +9,11 @@ from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Column
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.editing import edited_setup
-from perceptron_lab.run.experiment import Experiment, prepare, with_biases
-from perceptron_lab.run.options import FORMULAS, GENERATING, OPTIONS, Asked, bears_on
-from perceptron_lab.run.settings import NAMED_LOSSES
-from perceptron_lab.run.setup import Setup
+from perceptron_lab.experiment.editing import edited_setup
+from perceptron_lab.experiment.experiment import Experiment, prepare, with_biases
+from perceptron_lab.experiment.options import FORMULAS, GENERATING, OPTIONS, Asked, bears_on
+from perceptron_lab.experiment.settings import NAMED_LOSSES
+from perceptron_lab.experiment.setup import Setup
 
 # Settings that say the same thing in two ways. A new one takes the other's place.
 PAIRS = [("positive", "classes"), ("update", "optimiser"), ("delta", "loss")]

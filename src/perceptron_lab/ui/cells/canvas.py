@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from rich.cells import get_character_cell_size
 
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.lettering import shortened, spelt, wrapped
-from perceptron_lab.ui.palette import GROUND, INK
+from perceptron_lab.ui.cells.lettering import shortened, spelt, wrapped
+from perceptron_lab.ui.cells.palette import GROUND, INK
 
 SPACE = ord(" ")
 

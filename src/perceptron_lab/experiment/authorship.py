@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_lab.run.defaults import usual_alpha
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.options import Asked
-from perceptron_lab.run.revising import final_setup
-from perceptron_lab.run.setup import Setup
+from perceptron_lab.experiment.defaults import usual_alpha
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.options import Asked
+from perceptron_lab.experiment.revising import final_setup
+from perceptron_lab.experiment.setup import Setup
 
 
 def safe_alpha(setup: Setup) -> float:

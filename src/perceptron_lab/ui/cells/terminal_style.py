@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.color import Color
 
-from perceptron_lab.ui.braille import is_braille, stand_ins
-from perceptron_lab.ui.canvas import SPACE, Canvas
-from perceptron_lab.ui.palette import GROUNDS, INK, INKS, REVERSED, TINT_INKS
+from perceptron_lab.ui.cells.braille import is_braille, stand_ins
+from perceptron_lab.ui.cells.canvas import SPACE, Canvas
+from perceptron_lab.ui.cells.palette import GROUNDS, INK, INKS, REVERSED, TINT_INKS
 from perceptron_lab.views.tints import Tint
 
 Colours = Literal["true", "256", "16", "none"]

@@ -12,15 +12,15 @@ from perceptron_lab import limits
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.learners import learner_for
+from perceptron_lab.experiment.scaling import Scaling, unscaled_weights
+from perceptron_lab.experiment.settings import ALL, Settings
 from perceptron_lab.formulas.arrays import evaluate
 from perceptron_lab.formulas.tree import Formula, names_in
 from perceptron_lab.rules.layout import Layout
 from perceptron_lab.rules.learner import Learner
 from perceptron_lab.rules.paper import as_fraction
 from perceptron_lab.rules.problem import Examples, Hyperparameters, Problem
-from perceptron_lab.run.learners import learner_for
-from perceptron_lab.run.scaling import Scaling, unscaled_weights
-from perceptron_lab.run.settings import ALL, Settings
 
 NO_EXAMPLES = Examples(np.zeros((0, 1)), np.zeros((0, 1)))
 

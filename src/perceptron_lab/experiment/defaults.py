@@ -10,14 +10,14 @@ from perceptron_lab.analysis.curvature import Curvature, condition_number, curva
 from perceptron_lab.analysis.facts import Facts
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Dataset
+from perceptron_lab.experiment.options import DESCENTS, Asked
+from perceptron_lab.experiment.scaling import Scaling
+from perceptron_lab.experiment.settings import Settings
 from perceptron_lab.formulas.tree import Formula
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.learner import parse_h
 from perceptron_lab.rules.problem import Examples, Problem
 from perceptron_lab.rules.rules import ACTIVATIONS
-from perceptron_lab.run.options import DESCENTS, Asked
-from perceptron_lab.run.scaling import Scaling
-from perceptron_lab.run.settings import Settings
 from perceptron_lab.work import complete
 
 SAMPLE = 5000  # rows enough to choose from

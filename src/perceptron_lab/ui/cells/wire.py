@@ -7,9 +7,9 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.lettering import FILLER
-from perceptron_lab.ui.look import Cells, TerminalStyle, pens
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.lettering import FILLER
+from perceptron_lab.ui.cells.terminal_style import Cells, TerminalStyle, pens
 
 NO_PEN = -1
 BRIDGE = 3  # unchanged cells that cost less to send again than to jump over

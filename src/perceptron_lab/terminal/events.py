@@ -5,9 +5,9 @@ from typing import TypeGuard
 from textual import events
 from textual.message import Message
 
+from perceptron_lab.terminal.textual_internals import MODIFIER_FUNCTIONAL_KEYS
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.textual_internals import MODIFIER_FUNCTIONAL_KEYS
 
 # The kitty keyboard protocol also reports keys that type nothing.
 SILENT_KEYS = {*MODIFIER_FUNCTIONAL_KEYS, "caps_lock", "num_lock", "scroll_lock", "print_screen"}

@@ -11,13 +11,13 @@ from perceptron_lab.diagnosis.following import FollowThrough, outcomes, quantiti
 from perceptron_lab.diagnosis.names import signal_name
 from perceptron_lab.diagnosis.slips import SIGN, Slip, one_of_each, paper_slips
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
 from perceptron_lab.explain.rule import h_text, in_symbols, rule_formula
 from perceptron_lab.explain.stages import Stage
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.formulas.notation import written
 from perceptron_lab.rules.layout import Unit
 from perceptron_lab.rules.learner import parse_h
-from perceptron_lab.run import values
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import clean, count, listing, number, vector
 

@@ -1,4 +1,4 @@
-"""What an edit does to the run."""
+"""What an edit does to the data and the settings."""
 
 from dataclasses import replace
 
@@ -8,12 +8,10 @@ from perceptron_lab import limits
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.selection import check_products
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.experiment import weights_needed
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules.paper import denominator_of
-from perceptron_lab.rules.state import AGE, EPOCHS, MISTAKES, OPEN, PLACE, VERDICT, State
-from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.experiment import weights_needed
-from perceptron_lab.run.segment import Segment
-from perceptron_lab.run.setup import Setup
 
 
 def edited_setup(setup: Setup, edit: Edit) -> Setup:
@@ -72,20 +70,3 @@ def edited_data(data: Dataset, edit: Edit) -> Dataset:
     check_products(data.with_cells(np.array([edit.values])))
     row = len(data) if edit.kind == "add" else edit.row
     return data.with_cells(np.vstack([cells[:row], edit.values, cells[row + 1 :]]))
-
-
-def after_edit(segment: Segment, state: State, edit: Edit) -> Segment:
-    """The segment that the edit begins."""
-    setup, counters = edited_setup(segment.setup, edit), state.counters.copy()
-    counters[AGE], counters[VERDICT] = 0, OPEN
-    if edit.touches_data:  # a new epoch, and the pocket's old error means nothing
-        counters[EPOCHS], counters[PLACE], counters[MISTAKES] = state.epoch, 0, 0
-        state = replace(state, total=np.zeros_like(state.total), best_error=np.inf)
-    elif edit.kind == "weights":  # the examples already passed were not tried on these weights
-        counters[MISTAKES] = state.place
-        state = replace(state, w=np.array(edit.values))
-    earlier = np.append(state.w, state.memories)
-    earlier = earlier if counters[PLACE] == 0 else np.full_like(earlier, np.nan)
-    same_facts = not edit.touches_data and not setup.settings.fixed_bias
-    start = replace(state, counters=counters, earlier=earlier)
-    return Segment(setup, start, segment.facts if same_facts else None)

@@ -7,8 +7,8 @@ from typing import Protocol, cast
 
 from textual.drivers.linux_driver import LinuxDriver
 
-from perceptron_lab.ui.keyboard import InputParser
-from perceptron_lab.ui.textual_internals import app_of
+from perceptron_lab.terminal.keyboard import InputParser
+from perceptron_lab.terminal.textual_internals import app_of
 
 
 class CanHangUp(Protocol):

@@ -8,7 +8,7 @@ from textual import events
 from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 
-from perceptron_lab.ui.textual_internals import XTermParser
+from perceptron_lab.terminal.textual_internals import XTermParser
 
 ESC = "\x1b"
 UNFINISHED = re.compile(r"\x1b(O|\[[0-?]{0,40}\$?)?\Z")  # the start of an escape sequence

@@ -13,15 +13,15 @@ from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.selection import select
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import defaults
+from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.options import GENERATING, OPTIONS, Asked, bears_on
+from perceptron_lab.experiment.scaling import Scaling
+from perceptron_lab.experiment.settings import Settings
+from perceptron_lab.experiment.setup import Setup
+from perceptron_lab.experiment.target import interpret_target
 from perceptron_lab.rules.optimisers import OPTIMISERS
 from perceptron_lab.rules.paper import denominator_of
-from perceptron_lab.run import defaults
-from perceptron_lab.run.edits import Edit
-from perceptron_lab.run.options import GENERATING, OPTIONS, Asked, bears_on
-from perceptron_lab.run.scaling import Scaling
-from perceptron_lab.run.settings import Settings
-from perceptron_lab.run.setup import Setup
-from perceptron_lab.run.target import interpret_target
 from perceptron_lab.text import count, listing
 
 FRESH_SAMPLE = 10_000  # rows from which the true error is estimated

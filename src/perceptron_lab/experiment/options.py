@@ -6,10 +6,10 @@ from typing import Any
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment import values
+from perceptron_lab.experiment.settings import ALL, NAMED_LOSSES, PERCEPTRONS
 from perceptron_lab.rules.optimisers import OPTIMISERS
 from perceptron_lab.rules.rules import ACTIVATIONS
-from perceptron_lab.run import values
-from perceptron_lab.run.settings import ALL, NAMED_LOSSES, PERCEPTRONS
 from perceptron_lab.text import clean
 
 Asked = Mapping[str, Any]  # the settings that were given; the rest are chosen for the user

@@ -12,13 +12,13 @@ from textual.driver import Driver
 from textual.strip import Strip
 from textual.widget import Widget
 
+from perceptron_lab.terminal.events import deliver
+from perceptron_lab.terminal.textual_internals import SelfDrawingApp
 from perceptron_lab.ui import controls
-from perceptron_lab.ui.canvas import Canvas
-from perceptron_lab.ui.events import deliver
+from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.wire import Wire, segments
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.pacing import SLOW_LINK, Pacer
-from perceptron_lab.ui.textual_internals import SelfDrawingApp
-from perceptron_lab.ui.wire import Wire, segments
 
 
 class Board(Widget):
@@ -45,7 +45,7 @@ class LabApp(SelfDrawingApp):
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
             return super().get_driver_class()
-        from perceptron_lab.ui.driver import ForgivingDriver
+        from perceptron_lab.terminal.driver import ForgivingDriver
 
         return ForgivingDriver
 

@@ -13,8 +13,8 @@ from perceptron_lab.data.classes import (
 )
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.options import Asked, is_typed
-from perceptron_lab.run.settings import PERCEPTRONS, SIGNED
+from perceptron_lab.experiment.options import Asked, is_typed
+from perceptron_lab.experiment.settings import PERCEPTRONS, SIGNED
 from perceptron_lab.text import number
 
 HIDDEN = (4,)

@@ -14,14 +14,14 @@ from perceptron_lab.data.generators import GENERATORS, Recipe
 from perceptron_lab.data.selection import select
 from perceptron_lab.data.table import Table, numeric_table
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.documents import check_format, field, only
-from perceptron_lab.run.editing import edited_setup
-from perceptron_lab.run.edits import Edit, Kind
-from perceptron_lab.run.experiment import Experiment, prepare
-from perceptron_lab.run.options import GENERATING, read_settings
-from perceptron_lab.run.revising import OwnSource
-from perceptron_lab.run.saving import FORMAT
-from perceptron_lab.run.scaling import Scaling
+from perceptron_lab.experiment.editing import edited_setup
+from perceptron_lab.experiment.edits import Edit, Kind
+from perceptron_lab.experiment.experiment import Experiment, prepare
+from perceptron_lab.experiment.options import GENERATING, read_settings
+from perceptron_lab.experiment.revising import OwnSource
+from perceptron_lab.experiment.scaling import Scaling
+from perceptron_lab.saved.documents import check_format, field, only
+from perceptron_lab.saved.saving import FORMAT
 from perceptron_lab.text import clean
 
 SCALING_KEYS = ("centre", "spread", "target_centre", "target_spread")

@@ -11,11 +11,11 @@ from perceptron_lab import limits
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
-from perceptron_lab.run.documents import check_length
-from perceptron_lab.run.experiment import Experiment
-from perceptron_lab.run.options import bears_on
-from perceptron_lab.run.revising import spare_columns
-from perceptron_lab.run.settings import ALL, Settings
+from perceptron_lab.experiment.experiment import Experiment
+from perceptron_lab.experiment.options import bears_on
+from perceptron_lab.experiment.revising import spare_columns
+from perceptron_lab.experiment.settings import ALL, Settings
+from perceptron_lab.saved.documents import check_length
 
 FORMAT = 2
 NAMES = [field.name for field in fields(Settings)]

@@ -4,9 +4,9 @@ from dataclasses import replace
 from html import escape
 from itertools import groupby
 
-from perceptron_lab.ui.braille import BLANK, dots_of
-from perceptron_lab.ui.canvas import SPACE, Canvas
-from perceptron_lab.ui.look import TerminalStyle, pens
+from perceptron_lab.ui.cells.braille import BLANK, dots_of
+from perceptron_lab.ui.cells.canvas import SPACE, Canvas
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle, pens
 
 WIDTH, HEIGHT, MARGIN = 10, 20, 10  # of a cell, and around them all
 FONT = "'DejaVu Sans Mono', Menlo, Consolas, monospace"

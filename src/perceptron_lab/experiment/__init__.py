@@ -1,0 +1,1 @@
+"""An experiment: data, settings and edits, and the problem that they make."""

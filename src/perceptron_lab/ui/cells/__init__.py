@@ -1,0 +1,1 @@
+"""Drawing on a grid of cells, and showing that on any kind of terminal."""
