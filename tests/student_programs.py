@@ -51,6 +51,12 @@ def batch_descent(rate, epochs, bug=None):
     X, y = np.array([[1, *x] for x, _ in POINTS]), np.array([f for _, f in POINTS])
     theta, gradient, history = np.zeros(3), np.zeros(3), []
     for _ in range(epochs):
+        if bug == "one by one":
+            theta = theta.copy()
+            for j in range(3):
+                theta[j] -= rate * np.mean((X @ theta - y) * X[:, j])
+            history.append(theta)
+            continue
         gradient = (gradient if bug == "not cleared" else 0) + X.T @ (X @ theta - y)
         theta = theta - rate * gradient / (1 if bug == "sum" else len(y))
         history.append(theta)

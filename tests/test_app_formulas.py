@@ -1,8 +1,12 @@
 """The forms: the rule's formulas, a book's form of the rule, and a problem typed in."""
 
+import tomllib
+
 import pytest
 from screens import Screen
 
+from perceptron_lab.saved.loading import load
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.dialogs.book import FORMS
 from perceptron_lab.ui.dialogs.formulas import formulas_of
@@ -120,6 +124,22 @@ def test_a_problem_is_typed_in():
 def test_a_table_is_pasted(table):
     screen = paste(Screen().press("d t enter"), table).press("enter enter enter enter")
     assert screen.lab.run.setup.data.cells.tolist() == [[1, 2, 3, 1], [4, 5, 6.5, -1]]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "2 1 0\n1 3 0\n4 2 1",
+        "a,a,y\n2,1,0\n1,3,0\n4,2,1",
+        "a,b,note,y\n2,1,,0\n1,3,7,0\n4,2,,1\n5,2,,1\n0,2,,0",
+        "size,colour,kind\n2,red,cat\n1,red,cat\n4,blue,dog\n5,blue,dog",
+    ],
+)
+def test_a_typed_problem_opens_again_when_it_is_saved(table):
+    run = paste(Screen().press("d t enter"), table).press("enter enter enter enter space").lab.run
+    again = load(tomllib.loads("".join(saved_text(run.experiment, 1, 0)))).experiment
+    assert again.setup.data.cells.tolist() == run.setup.data.cells.tolist()
+    assert again.setup.data.features == run.setup.data.features
 
 
 def test_a_networks_weights_are_typed_unit_by_unit():

@@ -264,3 +264,32 @@ def test_a_spreadsheets_columns_are_read_by_their_headings(check, rows):
 def test_a_spreadsheets_error_is_not_read_as_a_weight(tmp_path):
     (tmp_path / "log.csv").write_text("w0,w1,w2\n-1,0,0\n-1,#DIV/0!,0\n-1,0,0\n0,1,1\n")
     assert "line 3" in refusal(f"check and --against {quoted(tmp_path / 'log.csv')}")
+
+
+MEAN = (POINTS, "--rule linear --batch all --mean --alpha 0.01")
+
+
+def test_a_batch_whose_weights_do_not_change_together(check):
+    found = check(MEAN, plain(batch_descent(0.01, 6, "one by one")))
+    assert (found["line"], found["step"], found["slip"]) == (1, len(POINTS), "h worked out again")
+
+
+def single(k, w):
+    w = w.astype(np.float32)
+    return f"Epoch [{k + 1}/300], w: {w[1:]}, b: {w[0].item()}"
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        lambda history: [f"Iteration {k}: cost 1.5\nθ = {history[k]}" for k in (0, 100, 200)],
+        lambda history: [single(k, history[k]) for k in (49, 99, 149)],
+        lambda history: [f"theta:\n {w[:, None]}" for w in history[:5]],
+        lambda history: [str(np.array(history[:9]))],
+        lambda history: [str(np.array(history[:9]).tolist())],
+        lambda history: [f"Final weights: {history[299]}"],
+    ],
+)
+def test_the_ways_in_which_a_long_descent_is_printed(check, show):
+    assert check(MEAN, show(batch_descent(0.01, 300)))["agrees"]
+    assert not check(MEAN, show(batch_descent(0.01, 300, "one by one")))["agrees"]

@@ -235,3 +235,15 @@ def balanced(part, count, sign):
 def test_a_formula_that_would_swell_is_run_or_refused(loss):
     result = command(f"fit line --loss '{loss}' --h 'tanh(z)^2' --weights 0.5,0.1 --steps 50")
     assert result.status == 0 or "--loss: " in result.err
+
+
+@pytest.mark.parametrize(
+    ("options", "is_noted"),
+    [
+        ("--loss max(0,1-f*z)", True),
+        ("--loss max(0,1-f*z) --labels pm1", False),
+        ("--loss log(1+exp(z))-f*z", False),
+    ],
+)
+def test_a_margin_with_labels_of_0_is_pointed_out(options, is_noted):
+    assert ("--labels pm1" in command(f"fit and {options} --steps 4").err) == is_noted

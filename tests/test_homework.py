@@ -265,3 +265,19 @@ def test_a_networks_sheet_labels_its_weights_and_asks_for_the_hidden_units():
     rows = {line.split()[0]: line.split()[1:] for line in sheet.splitlines() if "___" in line}
     assert rows["a1"] == rows["delta(a1)"] == ["______"] * 2
     assert (rows["a1.w2"][0], rows["h.w0"][0]) == ("0.3", "0.4")
+
+
+def test_zeros_in_every_blank_earn_only_the_marks_where_zero_is_right(tmp_path):
+    folder = set_homework(tmp_path, "separable", NAMES[:1])
+    header, (name, *right) = rows_of(folder / "keys/answers.csv")
+    [found] = marks(folder, [header, [name, *["0"] * len(right)]])
+    assert found["score"] == sum(float(answer) == 0 for answer in right)
+    assert {mistake["slip"] for mistake in found["mistakes"]} == {"not worked out"}
+
+
+def test_too_few_decimals_is_one_slip(tmp_path):
+    folder = set_homework(tmp_path, "xor --hidden 2 --seed 5", NAMES[:1])
+    header, (name, *right) = rows_of(folder / "keys/answers.csv")
+    [found] = marks(folder, [header, [name, *(f"{float(answer):.3f}" for answer in right)]])
+    assert found["score"] == len(right) - 1
+    assert found["mistakes"][0]["slip"] == "too few decimals"

@@ -102,3 +102,9 @@ def test_jupyter_shows_the_working_and_the_plot_and_names_stay_text():
     assert "w₀ ←" in page
     assert "data:image/png;base64,iVBOR" in page
     assert "<b>" not in page
+
+
+def test_x_and_y_may_come_apart_and_weights_as_pairs():
+    run = lab.start([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
+    assert lab.check(run, [([0, 0], -1), ([1, 1], 0)]).agrees
+    assert lab.check(run, [([0, 0], -1), ([1, 1], 0)], bias_last=True).agrees

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -207,11 +207,11 @@ def plain(value: Any) -> Any:
     ]
 
 
-def start(data: Data = "and", **options: Any) -> Run:
+def start(data: Data = "and", y: ArrayLike | None = None, **options: Any) -> Run:
     """A run at step 0, or at the step where it was saved.
 
-    `data` is a built-in set's name, a path, a DataFrame, or a pair (X, y). The options are those
-    of the command line, with _ for -.
+    `data` is a built-in set's name, a path, a DataFrame, or X with its targets y, which may
+    also come as a pair. The options are those of the command line, with _ for -.
 
     >>> start(([[1], [2], [3]], [2, 4, 6.5]), rule="linear", alpha=0.1).step().weights.tolist()
     [0.2, 0.2]
@@ -219,6 +219,7 @@ def start(data: Data = "and", **options: Any) -> Run:
     Traceback (most recent call last):
     perceptron_lab.notebook.UnknownOption: There is no option “alpah”. Did you mean alpha?
     """
+    data = data if y is None else (cast(ArrayLike, data), y)
     known = [*OPTIONS, *SPELLINGS, *READING]
     for name in options.keys() - known:
         close = "".join(f" Did you mean {word}?" for word in get_close_matches(name, known, 1))
@@ -274,20 +275,30 @@ def check(
     elif isinstance(weights, str):
         name, text = "The text", weights
     else:
-        text = as_lines(weights, len(experiment.setup.problem.shown_weights), len(run.weights))
+        rows = np.asarray(weights) if isinstance(weights, Frame) else weights
+        rows = rows if bias_last else map(bias_first, rows)
+        text = as_lines(rows, len(experiment.setup.problem.shown_weights), len(run.weights))
     found = finding.check(experiment, text, name, bias_last)
     return Check(found, "".join(report(found, time_line.Run(experiment), Text())).rstrip())
 
 
 def as_lines(weights: Iterable[ArrayLike], *sizes: int) -> str:
     """As a program would print them, which shows how they were rounded."""
-    entries = plain_rows(np.asarray(weights) if isinstance(weights, Frame) else weights)
+    entries = plain_rows(weights)
     for place, entry in enumerate(entries, 1):
         if len(entry) not in sizes:
             raise InputError(
                 f"Entry {place:,} has {len(entry):,} weights, but the run has {sizes[0]:,}."
             )
     return "".join(f"w = {entry}\n" for entry in entries)
+
+
+def bias_first(entry: Any) -> Any:
+    """A pair (w, b), as many programs keep them, with b in front."""
+    is_pair = isinstance(entry, tuple | list) and len(entry) == 2
+    if is_pair and isinstance(entry[0], Iterable) and not isinstance(entry[1], Iterable):
+        return entry[::-1]
+    return entry
 
 
 def plain_rows(weights: Iterable[Any]) -> list[list[float]]:

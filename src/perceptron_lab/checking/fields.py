@@ -128,11 +128,15 @@ def fields_of(text: str, decimal: str | None = None) -> Iterator[Fields]:
     text = INDEX.sub(lambda match: match[match.lastindex or 0], text)
     commas = decimal == "comma" if decimal else has_decimal_commas(text)
     split, header = (WITH_COMMA if commas else WITH_POINT).split, tuple[str, ...]()
+    label = ""  # on a line of its own, as from print("W:\n", W)
     for number, line in whole_lines(text):
+        line, label = f"{label} {line}" if label and line.lstrip().startswith("[") else line, ""
         parts = split(ACCOUNTANTS_MINUS.sub(r"-\1\2", line) if header else line)
         if len(parts) > 1:
             numbers = [part.replace(",", ".") for part in parts[1::2]] if commas else parts[1::2]
             yield Fields(number, shape_of("\n".join(parts[::2]), header), numbers)
+        elif line.rstrip().endswith((":", "=")):
+            label = line
         elif len(names := [label_in(cell) or "" for cell in cells_of(line.lstrip("# "))]) > 1:
             header = tuple(names) if any(map(is_weight_name, names)) else header
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.checking.causes import BIAS_LAST, Cause, bias_last_order, causes, in_words
-from perceptron_lab.checking.printout import Printout, printouts
+from perceptron_lab.checking.printout import SUMMARY, Printout, printouts
 from perceptron_lab.checking.replay import (
     Comparison,
     Replay,
@@ -24,10 +25,12 @@ from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.rounding import number_on_paper
 from perceptron_lab.run.run import Run
+from perceptron_lab.run.segment import training_cost
 from perceptron_lab.work import complete
 
 MOST_WORK = 4e7  # for causes of several parts, in the units of training_cost: a few seconds
 MOST_CAUSES = 3
+USUAL_EPOCHS = (*range(2, 21), *range(25, 101, 5), *range(150, 1001, 50), 1500, 2000, 5000, 10_000)
 CARRIED = (
     "Your rule seems right. Every line is within a few units of its last digit, as it is when "
     "rounded numbers are used for the next step. Keep more digits as you work."
@@ -75,14 +78,21 @@ def whole(found: Iterator[Reading]) -> Reading | None:
     return next(((p, c) for p, c in found if c.same == len(p)), None)
 
 
-def at_the_end(experiment: Experiment, readings: list[Printout]) -> Reading | None:
-    """A single line may be the final weights."""
-    run = Run(experiment)
+def at_the_end(experiment: Experiment, readings: list[Printout]) -> list[Reading]:
+    """A single line may be the final weights: at our run's end, or after so many epochs."""
+    run, problem = Run(experiment), experiment.setup.problem
     complete(run.finish())
-    schedule = Schedule("the last step", False, np.array([run.state.step]))
-    ours = run.state.w[run.setup.problem.shown_weights]
-    fits = (p for p in readings if same_lines(p, 0, ours[None], p.precision.usual).all())
-    return next(((p, Comparison(schedule, 1, run.state.step, ours)) for p in fits), None)
+    ends = {"the last step": (run.state.step, run.state.w)}
+    longest = MOST_WORK / training_cost(problem)
+    for epochs in (epochs for epochs in USUAL_EPOCHS if epochs * problem.m <= longest):
+        complete(run.go(epochs * problem.m, judged=False))
+        ends[f"epoch {epochs:,}"] = run.state.step, run.state.w
+    found = []
+    for (words, (step, w)), printout in product(ends.items(), readings):
+        ours, schedule = w[problem.shown_weights], Schedule(words, False, np.array([step]))
+        same = same_lines(printout, 0, ours[None], printout.precision.usual).all()
+        found.append((printout, Comparison(schedule, int(same), step, ours)))
+    return found
 
 
 def explanations(setup: Setup, readings: list[Printout]) -> list[tuple[Cause, Reading]]:
@@ -182,7 +192,10 @@ def check(
         if agreed := whole(iter([reading])):
             break
     if not agreed and len(readings[0]) == 1:
-        agreed = at_the_end(experiment, readings)
+        endings = at_the_end(experiment, readings)
+        agreed = whole(iter(endings))
+        if not agreed and SUMMARY.search(text.lower()):  # it says that they are final
+            return difference(endings[0])
     explained = [] if agreed else explanations(setup, readings)
     if agreed := agreed or (None if explained else whole(with_more_slack(ours, found, "loose"))):
         return Finding(True, len(agreed[0]), described(agreed[1].schedule), agreed[1].step)

@@ -47,7 +47,7 @@ def precision_of(texts: list[str], weights: Floats) -> Precision:
     size = np.abs(np.nan_to_num(weights, posinf=0, neginf=0))
     alike, own = last_units(written, size)
     own, largest = np.maximum(alike, own), size.max(axis=1, keepdims=True)
-    may_be_single = alike.max() >= 1e-9 * size.max() or is_single(weights)
+    may_be_single = own.min(axis=0).max() >= 1e-9 * size.max() or is_single(weights)
     loose = own / 2 + (SINGLE_PRECISION * largest if may_be_single else 0)
     return Precision(alike / 2, loose, np.where(alike <= 0.01, np.maximum(3 * own, loose), loose))
 

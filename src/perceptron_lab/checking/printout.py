@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,7 +18,8 @@ from perceptron_lab.text import count
 
 MOST_BYTES = 100_000_000
 MOST_PLACES = 12  # in a table with no names, the runs of columns that may be the weights
-COUNTER = re.compile(r"epoch|pass|step|iter|update|round|^[tkni]$|^$")
+NAMED_COUNTER = re.compile(r"epoch|pass|step|iter|update|round")
+COUNTER = re.compile(rf"{NAMED_COUNTER.pattern}|^[tkni]$|^$")
 SUMMARY = re.compile(r"final|learn(ed|t)|trained|converged|result|after training|done|finished")
 
 Places = tuple[int, ...]  # where each of our weights stands among a line's numbers
@@ -161,12 +163,32 @@ def refuse_damaged(rows: list[Fields], kept: set[Shape], usual: Shape, name: str
             )
 
 
+def one_row_a_line(text: str) -> str:
+    """A matrix or a list of lists, with its outer brackets taken off."""
+    text = re.sub(r"\]\s*,?\s*\]", "]", re.sub(r"\[[ \t]*(\n?)\s*\[", r"\1[", text))
+    return re.sub(r"(?<=\]), *(?=\[)", "\n", text)
+
+
+def counters_above(rows: list[Fields], kept: set[Shape]) -> list[Fields | None]:
+    """For each line of weights, the line before it, if that is like “Iteration 100: cost 0.3”."""
+    return [
+        above
+        if above and above.shape not in kept and NAMED_COUNTER.search(above.shape.labels[0])
+        else None
+        for above, row in zip([None, *rows], rows, strict=False)
+        if row.shape in kept
+    ]
+
+
 def printouts(text: str, problem: Problem, name: str, decimal: str | None = None) -> list[Printout]:
     """Each way to read it. There are several only if no names say which columns are the weights."""
     rows = joined(fields_of(text, decimal), problem)
     shapes = Counter(row.shape for row in rows)
     options = {shape: places_in(shape, problem) for shape in shapes}
     if not (usable := [shape for shape in shapes if options[shape][1]]):
+        if (history := one_row_a_line(text)) != text:
+            with suppress(InputError):
+                return printouts(history, problem, name, decimal)
         raise no_weights(rows, problem, name)
     # The usual line has weights most surely, unless it stands alone, as the start or the end does.
     usual = max(usable, key=lambda s: (shapes[s] > 1, options[s][0], shapes[s]))
@@ -177,6 +199,7 @@ def printouts(text: str, problem: Problem, name: str, decimal: str | None = None
 
     kept = {s for s in usable if options[s][0] > 1 or (sure == 1 and is_like_usual(s))}
     refuse_damaged(rows, kept, usual, name)
+    above = counters_above(rows, kept)
     rows = [row for row in rows if row.shape in kept]
     if len(rows) > 1 and rows[-1].shape != rows[-2].shape and SUMMARY.search(rows[-1].shape.words):
         rows.pop()
@@ -186,6 +209,9 @@ def printouts(text: str, problem: Problem, name: str, decimal: str | None = None
         texts = [row.numbers[k] for row in rows for k in places[row.shape]]
         weights = numbers_of(texts).reshape(len(rows), -1)
         printout = Printout(weights, np.array([r.line for r in rows]), precision_of(texts, weights))
+        if not NAMED_COUNTER.search(usual.labels[0]) and (last := above[len(rows) - 1]):
+            counts = [row.numbers[0].split("/")[0] if row else "nan" for row in above[: len(rows)]]
+            return replace(printout, counters=numbers_of(counts), counted=last.shape.labels[0])
         if 0 in places[usual] or not COUNTER.search(usual.labels[0]):
             return printout
         firsts = ["nan" if 0 in places[row.shape] else row.numbers[0].split("/")[0] for row in rows]

@@ -39,8 +39,10 @@ def schedules(printout: Printout, problem: Problem) -> list[Schedule]:
         every["each batch"] = lines // batches * m + np.minimum((lines % batches + 1) * batch, m)
     if m > 1:
         every["each epoch"] = (lines + 1) * m
-    found = [Schedule(k, start, steps) for k, steps in every.items() for start in (False, True)]
-    found += numbered(printout, m)
+    if batch > 1:  # few programs print in the middle of a batch
+        every["each step"] = every.pop("each step")
+    found = list(numbered(printout, m, by_epoch=batch >= m))
+    found += [Schedule(k, start, steps) for k, steps in every.items() for start in (False, True)]
     if counts_epochs(printout):
         found.sort(key=lambda schedule: "epoch" not in schedule.words)
     return found
@@ -53,7 +55,7 @@ def counts_epochs(printout: Printout) -> bool:
     return not (np.diff(printout.counters) <= 0).any()
 
 
-def numbered(printout: Printout, m: int) -> Iterator[Schedule]:
+def numbered(printout: Printout, m: int, by_epoch: bool) -> Iterator[Schedule]:
     """For lines that skip, as in “epoch 100”, “epoch 200”. Their count may begin at 0 or at 1."""
     if printout.counters is None:
         return
@@ -64,8 +66,9 @@ def numbered(printout: Printout, m: int) -> Iterator[Schedule]:
     gaps = np.diff(counters)
     if counters[0] < 0 or (gaps <= 0).any() or (counters[0] <= 1 and (gaps == 1).all()):
         return
-    for noun, size in ("step", 1), ("epoch", m):
-        for first in 0, 1:
+    units = [("epoch", m), ("step", 1)] if by_epoch else [("step", 1), ("epoch", m)]
+    for noun, size in units:
+        for first in (1, 0) if counters[0] == 0 else (0, 1):
             if counters[-1] * size <= MOST_STEPS:
                 steps = (counters.astype(np.int64) + first) * size
                 yield Schedule(f"each {noun} that is numbered", has_start, steps)

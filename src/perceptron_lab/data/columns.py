@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from perceptron_lab.data.table import Table
@@ -118,3 +119,10 @@ def find_targets(table: Table, wanted: Sequence[str] | None) -> list[int]:
             raise InputError(f"--target names “{names[j]}” twice.")
         found.append(j)
     return found
+
+
+def with_every_name(table: Table) -> Table:
+    """With the names that its columns are shown under."""
+    names = Names(table, find_targets(table, None))
+    columns = (replace(column, name=names[j]) for j, column in enumerate(table.columns))
+    return replace(table, columns=tuple(columns))

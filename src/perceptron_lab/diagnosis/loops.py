@@ -7,7 +7,7 @@ from perceptron_lab.rules.learner import H, Z, slope_of
 from perceptron_lab.rules.plan import Plan
 from perceptron_lab.rules.step_source import StepSource
 from perceptron_lab.rules.templates import lines, under
-from perceptron_lab.rules.update_source import UpdateSource
+from perceptron_lab.rules.update_source import OF_BATCH, UpdateSource
 from perceptron_lab.rules.wiring import Place, Wiring
 
 
@@ -62,6 +62,29 @@ class OutputForEachWeight(StepSource):
 
 class OutputForEachWeightBiasLast(OutputForEachWeight):
     first = 1
+
+
+class SummedAgain(UpdateSource):
+    """The batch is gone through again before each weight changes."""
+
+    def of_batch(self) -> str:
+        wiring, count = ChosenWeight(self.plan), self.layout.weight_count
+        return under(
+            f"for chosen in range({count}):",
+            under(f"for j in range({count}):", "total[j] = 0.0"),
+            wiring.load(),
+            under(
+                "for seen in range(first, last):", "i = order[seen]", StepSource(self.plan).step()
+            ),
+            wiring.store(),
+            self.of_unit(wiring, OF_BATCH, hot=False),
+        )
+
+
+class SumsForEachWeight(StepSource):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self.updates = SummedAgain(plan)
 
 
 class FirstLayerOnly(UpdateSource):

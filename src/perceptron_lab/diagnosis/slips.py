@@ -269,12 +269,13 @@ def input_slips(setup: Setup) -> Iterator[Slip]:
     yield Slip("x_j forgotten", words, setup, loops.WithoutInputs)
     if setup.problem.batched:
         yield from batch_slips(setup)
-    elif setup.layout.is_single:
+    if setup.layout.is_single:
         words = (
             "h is worked out again inside the loop over the weights, after some have changed. "
             "Find h once, before any weight changes."
         )
-        for writer in loops.OutputForEachWeight, loops.OutputForEachWeightBiasLast:
+        one_by_one = loops.OutputForEachWeight, loops.OutputForEachWeightBiasLast
+        for writer in (loops.SumsForEachWeight,) if setup.problem.batched else one_by_one:
             yield Slip("h worked out again", words, setup, writer, only=("w",))
 
 

@@ -20,6 +20,9 @@ from perceptron_lab.experiment.scaling import Scaling
 from perceptron_lab.experiment.settings import Settings
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.experiment.target import interpret_target
+from perceptron_lab.formulas.arrays import evaluate
+from perceptron_lab.formulas.tree import names_in
+from perceptron_lab.rules.learner import Learner
 from perceptron_lab.rules.optimisers import OPTIMISERS
 from perceptron_lab.rules.paper import denominator_of
 from perceptron_lab.text import count, listing
@@ -101,7 +104,17 @@ def prepare(
     experiment = Experiment(source, dict(asked), used, held_out, with_start(setup, given))
     if experiment.scales_unasked and "scale_target" not in asked:
         notes.append(scaling_note(settings))
+    if settings.labels == "01" and needs_signed_labels(experiment.setup.learner):
+        notes.append("Where f is 0, f·z is always 0. If it is meant as a margin, add --labels pm1.")
     return replace(experiment, notes=tuple(notes))
+
+
+def needs_signed_labels(learner: Learner) -> bool:
+    """Whether δ depends on z, but not where f is 0."""
+    values = {"f": 0.0, "z": np.linspace(-3, 3, 7), "low": 0.0, "on_tie": 1.0}
+    if not names_in(learner.delta) <= {"f", "z"} or "z" not in names_in(learner.delta):
+        return False
+    return not np.any(evaluate(learner.delta, values))
 
 
 def with_suggestions(source: Source, asked: Asked) -> dict[str, Any]:

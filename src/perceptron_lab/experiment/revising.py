@@ -25,12 +25,13 @@ class OwnSource(Source):
 
 
 def spare_columns(experiment: Experiment) -> dict[str, Floats]:
-    """The columns of such a table that are not in use. They are kept, and saved."""
+    """The numeric columns of such a table that are not in use. They are kept, and saved."""
     source, used = experiment.source, experiment.used
     if not isinstance(source, OwnSource) or len(source.table) != len(used):
         return {}
     in_use = (*used.inputs, *used.targets)
-    return {c.name: c.values for c in source.table.columns if c.name not in in_use}
+    usable = (c for c in source.table.columns if not c.labels and np.isfinite(c.values).all())
+    return {column.name: column.values for column in usable if column.name not in in_use}
 
 
 def edited_spare_columns(experiment: Experiment) -> list[Column]:

@@ -49,7 +49,9 @@ def rule_formula(setup: Setup, notation: Notation = TEXT, brief: bool = False) -
             case _ if learner.has_plain_delta and not learner.is_surface:
                 names["delta"] = "(f(x) - h(x))" if latex else "(f(x) − h(x))"
     gain: Formula = apply("*", Name("x"), delta)
-    if learner.is_surface:
+    if learner.kernel and learner.is_plain and settings.batch == 1:  # only the row's own count
+        gain, names["w"] = delta, r"w_{\mathrm{row}}" if latex else "w_row"
+    elif learner.is_surface:
         slope = r"\partial L / \partial w_j" if latex else "∂Loss/∂w_j"
         gain, names["gain"] = Name("gain"), f"({'-' if latex else '−'}{slope})"
     elif settings.batch != 1:
@@ -88,7 +90,7 @@ def hypothesis_text(setup: Setup) -> str:
     if learner.kernel:
         z = (
             f"z = w₀·x₀ + Σ w_i·K(row i, x), where K = {written(learner.kernel)}. An update "
-            "reaches only w₀ and the row's own count, whose x_j is 1."
+            "reaches only w₀ and the row's own count. That is w_row, and its input is 1."
         )
     if learner.hidden:
         g = "σ" if setup.settings.activation == "sigmoid" else setup.settings.activation

@@ -46,6 +46,8 @@ def scaling_text(name: str, scaling: Scaling) -> str:
 def preamble(setup: Setup, in_full: bool = False) -> list[str]:
     """What a reader needs in order to check the table."""
     lines = [f"{rule_formula(setup)}, from {start(setup, in_full)}."]
+    if setup.learner.kernel:
+        lines.append("Each row has a weight, w_row. The bias w₀ changes with each, times x₀.")
     if setup.settings.classes:
         lines.append(f"The units are those of {', '.join(setup.settings.classes)}.")
     elif setup.data.classes and setup.data.classes.names[1] != "1":

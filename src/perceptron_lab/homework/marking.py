@@ -1,7 +1,9 @@
 """Marking one student's answers. Right work that follows from an earlier slip earns its mark."""
 
+import re
 from collections.abc import Mapping
 from functools import cache, partial
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from perceptron_lab.homework.exercise import Exercise
 
 LEEWAY = 3  # units of the last decimal that the sheet asks for
 UNEXPLAINED, UNREADABLE = "no known slip", "not a number"
+GUESSED, TOO_SHORT = "not worked out", "too few decimals"
 FOR_EACH_UNIT = ("z", "h", "error", "delta")
 
 
@@ -32,6 +35,24 @@ class Marks(NamedTuple):
     blank: int
 
 
+def start_of_guesses(written: list[dict[str, Floats]]) -> int:
+    """The step from which every answer is one number. Zeros follow from zeros, but are no work."""
+    seen, steps, start = set[float](), 0, len(written)
+    for row in reversed(range(len(written))):
+        given = {v for values in written[row].values() for v in values.tolist() if not isnan(v)}
+        if len(seen := seen | given) > 1:
+            break
+        steps += bool(given)
+        start = row if steps >= min(3, len(written)) else start
+    return start
+
+
+def coarse_leeway(answers: list[str], exercise: Exercise) -> float:
+    """For a student who has rounded everything to fewer decimals than the sheet asks for."""
+    kept = max((len(digits) for a in answers for digits in re.findall(r"[.,](\d+)", a)), default=0)
+    return 10.0**-kept if 2 <= kept < exercise.decimals else 0.0
+
+
 def mark(exercise: Exercise, cells: Mapping[str, str]) -> Marks:
     leeway = LEEWAY * 10.0**-exercise.decimals
     written = [{q: np.full(len(v), np.nan) for q, v in right.items()} for right in exercise.right]
@@ -42,29 +63,35 @@ def mark(exercise: Exercise, cells: Mapping[str, str]) -> Marks:
             names[row][quantity, place], value = name, number_in(cells[name])
             written[row][quantity][place] = np.nan if value is None else value
 
+    guessed_from = start_of_guesses(written)
+    coarse = coarse_leeway([cells[name] for step in names for name in step.values()], exercise)
     score, followed, mistakes = 0, 0, list[Mistake]()
     # A student goes on either from the numbers as written, or from more digits than were written.
     as_written = in_full = exercise.steps[0].before
-    for step, right, theirs, answered in zip(
-        exercise.steps, exercise.right, written, names, strict=True
-    ):
+    for row, step in enumerate(exercise.steps):
+        right, theirs, answered = exercise.right[row], written[row], names[row]
         own = FollowThrough(step, as_written, theirs)
         unrounded = FollowThrough(step, in_full, theirs, rounding=leeway)
         diagnosis = Diagnosis(own, leeway)
         for (quantity, place), name in answered.items():
             value = theirs[quantity][place]
-            fits = [
-                abs(value - due[quantity][place]) <= leeway
-                for due in (right, own.due, unrounded.due)
-            ]
-            if any(fits):
+            is_guess = row >= guessed_from
+            dues = [right] if is_guess else [right, own.due, unrounded.due]
+            gaps = [abs(value - due[quantity][place]) for due in dues]
+            is_coarse = leeway < min(gaps) <= coarse
+            # Too few decimals is one slip, however many answers it touches.
+            if min(gaps) <= leeway or (is_coarse and any(m.slip == TOO_SHORT for m in mistakes)):
                 score += 1
-                followed += not fits[0] and bool(mistakes)
+                followed += gaps[0] > leeway and bool(mistakes)
+                continue
+            if is_guess:
+                slip = GUESSED, "Every answer from this step on is the same number."
+            elif is_coarse:
+                slip = TOO_SHORT, f"Keep {exercise.decimals} decimals, as the sheet asks."
             else:
-                expected = float(own.due[quantity][place])
-                mistakes.append(
-                    Mistake(name, cells[name], expected, *diagnosis.of(quantity, place))
-                )
+                slip = diagnosis.of(quantity, place)
+            expected = float((right if is_guess else own.due)[quantity][place])
+            mistakes.append(Mistake(name, cells[name], expected, *slip))
         as_written, in_full = own.after, unrounded.after
     return Marks(score, mistakes, followed, len(exercise.blanks) - sum(map(len, names)))
 

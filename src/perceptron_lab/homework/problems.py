@@ -48,6 +48,7 @@ def check_length(steps: int) -> None:
 def length(setup: Setup) -> int:
     """The steps that fit a sitting: whole epochs where they can be."""
     steps = {"perceptron": 12, "linear": 8, "sigmoid": 5, "network": 2}.get(setup.settings.rule, 8)
+    steps = min(steps, 4) if setup.settings.classes else steps  # each class has its own weights
     m, batch = max(setup.problem.m, 1), setup.problem.hyperparameters.batch
     return max(steps // m * m or steps, batch if batch <= 40 else 0)
 

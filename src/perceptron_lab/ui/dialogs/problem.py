@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_lab.data.columns import with_every_name
 from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment, prepare
@@ -109,7 +110,7 @@ class ProblemForm(Form):
         """The numbers are used as they are typed, so nothing is standardised."""
         if not (text := "\n".join(row.text for row in self.rows if row.text.strip())):
             raise InputError("Type the table first.")
-        source = OwnSource(read_table(text.encode(), NAME))
+        source = OwnSource(with_every_name(read_table(text.encode(), NAME)))
         asked: dict[str, Any] = {**CHOICES[self.learner.text], "scale": False, **more}
         for name, field in ("alpha", self.alpha), ("hidden", self.hidden):
             if field.text.strip() and (name == "alpha" or self.is_network):
