@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = str(HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 TASKS = {
-    "test": ["-m", "pytest", "-n", "auto", "--maxprocesses", "4"],
+    "test": ["-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"],
     "benchmarks": ["benchmarks/everything.py"],
 }
 

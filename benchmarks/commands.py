@@ -71,6 +71,7 @@ class Bench:
             cwd=self.folder,
             env=self.environment | environment,
             stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         )
         _, process.returncode, usage = os.wait4(process.pid, 0)
         assert process.returncode == 0, arguments

@@ -1,6 +1,7 @@
 """No keys, data or weights can crash the app."""
 
 import random
+import tomllib
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from screens import Screen
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
+from perceptron_lab.saved.loading import load
+from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.cells.wire import Wire
@@ -115,3 +118,8 @@ def test_random_keys(start, seed):
         assert sent.isascii() or not look.ascii
         assert np.isfinite(lab.run.state.w).all()
     lab.stop()
+    run = lab.run
+    text = "".join(saved_text(run.experiment, run.state.step, run.applied))
+    again = load(tomllib.loads(text)).experiment
+    assert again.edits == run.experiment.edits
+    assert np.array_equal(again.setup.problem.X, run.experiment.setup.problem.X)
