@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextvars import copy_context
 from unittest.mock import patch
 
 import numpy as np
@@ -12,7 +13,9 @@ from test_reading_workbook import ROWS, workbook
 
 from perceptron_lab import limits
 from perceptron_lab.data.reading import delimited
+from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.errors import InputError
+from perceptron_lab.work import on_progress
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -94,3 +97,10 @@ def test_the_quick_way_agrees_with_the_careful_one(rows, separator, number):
         quick = outcome(text)
         with patch.object(delimited, "load_block", return_value=None):
             assert outcome(text) == quick
+
+
+def test_a_long_table_tells_how_much_of_it_has_been_read():
+    shares, context = [], copy_context()
+    context.run(on_progress.set, shares.append)
+    context.run(read_table, b"x,y\n" + b"0.125,1\n0.375,0\n" * 50_000, "long.csv")
+    assert shares == sorted(shares) and shares[0] < 0.1 and 0.9 < shares[-1] < 1

@@ -5,11 +5,14 @@ Such work is a generator: it yields whenever it may be paused, and returns its r
 
 import threading
 from collections.abc import Callable, Generator
+from contextvars import ContextVar
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 Work = Generator[None, None, T]
 SLICE = 0.004  # seconds between pauses
+# Work that cannot pause may still call this with the share of it that is done, from 0 to 1.
+on_progress: ContextVar[Callable[[float], None]] = ContextVar("progress", default=lambda _: None)
 
 
 def complete(work: Work[T]) -> T:

@@ -82,7 +82,8 @@ def about_step(step: Step) -> Question:
         push = step.delta * step.alpha if step.updated else 0
         if learner.kernel:
             return by_sign(step, f"{row} Its count", ("falls", "stays", "rises"), push)
-        return by_sign(step, f"{row} w", ("moves toward x", "stays", "moves away"), -push)
+        moves = "moves toward x", "stays", "moves away"
+        return by_sign(step, f"{row} The arrow w", moves, -push)
     h = f"{row} {'The last output’s h' if len(step.targets) > 1 else 'h'} is"
     if learner.gives_probability and classes:  # where h never passes f
         return by_sign(step, h, ("below 0.5", "exactly 0.5", "above 0.5"), step.z)

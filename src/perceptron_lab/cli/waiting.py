@@ -9,28 +9,45 @@ from time import perf_counter
 from perceptron_lab.cli.options import Request
 from perceptron_lab.run.goal import Ending
 from perceptron_lab.run.run import Run
-from perceptron_lab.work import Work
+from perceptron_lab.work import Work, on_progress
 
 PATIENCE = 0.7  # seconds before a sign appears
 
 
 @contextmanager
 def spinner(doing: str) -> Iterator[None]:
-    """For work that cannot tell how far it has got. Print nothing inside it."""
+    """It gains a bar if the work tells how far it has got. Print nothing inside it."""
     if not sys.stderr.isatty():
         yield
         return
+    share: float | None = None
+
+    def note(done: float) -> None:
+        nonlocal share
+        share = done
+
+    def bar() -> str:
+        return "" if share is None else f"[{'#' * round(20 * share):-<20}] {share:.0%} "
 
     def start() -> None:
         from rich.console import Console
-        from rich.progress import Progress, SpinnerColumn
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
 
-        columns = SpinnerColumn("line"), f"{doing} (ctrl+c stops)"
-        progress = Progress(*columns, console=Console(stderr=True), transient=True)
-        progress.add_task("")
-        shown.enter_context(progress)
+        turning = Spinner("line")
+
+        def line() -> Spinner:
+            turning.update(text=Text(f"{doing} {bar()}(ctrl+c stops)"))
+            return turning
+
+        console = Console(stderr=True)
+        shown.enter_context(
+            Live(console=console, transient=True, refresh_per_second=10, get_renderable=line)
+        )
 
     with ExitStack() as shown:
+        shown.callback(on_progress.reset, on_progress.set(note))
         (timer := threading.Timer(PATIENCE, start)).start()
         try:
             yield

@@ -18,6 +18,7 @@ from perceptron_lab.data.reading.size import check_size, most_rows
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
+from perceptron_lab.work import on_progress
 
 BLOCK = 1 << 16  # characters read at a time
 BLOCK_PER_COLUMN = 2_000  # more in a wide table, where each column of a block has a fixed cost
@@ -55,7 +56,10 @@ def read_body(
         layout = layout._replace(notes=(*layout.notes, note))
     notation = notation_of(decimals, decimal)._replace(spaced_thousands=dialect.separator != ",")
     table = TableBuilder(layout, notation)
+    done = start
     for block in blocks_of(text, max(BLOCK, BLOCK_PER_COLUMN * layout.width), start):
+        on_progress.get()(done / len(text))
+        done += len(block)
         if columns := load_block(block, dialect, table):
             table.add_columns(np.arange(line, line + len(columns[0])), columns)
             line += len(columns[0])
