@@ -112,3 +112,15 @@ def test_a_zoomed_weights_pane_fills_its_width():
 def test_a_rejected_entry_is_marked():
     screen = Screen().press("l enter :0.9")
     assert "✗ 0.9" in screen and "nswer: 0.9" not in screen
+
+
+def test_an_h_that_is_close_to_f_is_not_shown_as_f():
+    """σ(8) = 0.999665, so δ = (1 − h)·h·(1 − h) = 1.12e−7."""
+    screen = Screen("or", rule="sigmoid", weights="8,0,0", order="2,1,3,4").press("space")
+    assert "(1 − 0.99966)" in screen.pane("log") and "(1 − 1)" not in screen.pane("log")
+
+
+def test_a_small_h_keeps_clear_of_its_f():
+    table = numeric_table("marks", ["a", "b", "f"], [[34.62, 78.02, 0], [60.18, 86.31, 1]] * 50)
+    screen = Screen(Source(table), rule="sigmoid", weights="-6,0,0")  # σ(−6) = 0.0025
+    assert "00.00" not in screen.pane("data") and " 0 0 ✓" in screen.pane("data")

@@ -1,6 +1,7 @@
 """A step's working: the rule with its numbers put in."""
 
 from collections.abc import Iterator
+from math import ceil, log10
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.equations import MOST_TERMS, Room, equation, first_fit, fitted, products
@@ -117,12 +118,19 @@ def joint_lines(step: Step, room: Room) -> Iterator[Line]:
     return fitted(room, lambda d: equation("h", written(h), vector(step.hs[-outputs:], d)))
 
 
+def digits_to_tell_apart(step: Step, unit: Unit, digits: int) -> int:
+    """At least `digits`, but enough that neither f − h nor a sigmoid's 1 − h looks like 0."""
+    h, one = float(step.hs[unit.index]), float(step.setup.learner.is_bounded)
+    gaps = (abs(near - h) / abs(near) for near in (step.target_of(unit), one) if near)
+    return max([digits, *(1 + ceil(-log10(gap)) for gap in gaps if 1e-11 < gap < 1)])
+
+
 def delta_put_in(step: Step, unit: Unit, digits: int, summed: bool = False) -> str:
     """δ's formula with its numbers. A hidden unit's is g′(z)·Σ w·δ, and `summed` adds that up."""
     learner = step.setup.learner
     values: dict[str, float | str] = {**unit_values(step, unit), "xx": float(step.x @ step.x)}
     if step.target_of(unit) is not None or not learner.hidden:
-        return written(learner.delta, values, digits)
+        return written(learner.delta, values, digits_to_tell_apart(step, unit, digits))
     slope: Formula = slope_of(learner.hidden)
     if step.setup.settings.activation == "relu":
         slope, values["slope"] = Name("slope"), float(step.zs[unit.index] > 0)

@@ -99,7 +99,7 @@ def answers(lab: Lab, rows: range, layout: Columns) -> tuple[list[Line], list[st
         return [[(names[k], "text")] for k in F.argmax(axis=1)], said, wrong
     h = own_targets(setup, hypothesis.outputs(problem, z, F.T).T)
     if setup.learner.gives_probability:
-        h = h.round(digits - 1)
+        h = h.round(min(digits - 1, layout.h - len("0.")))
     inks = ("negative", "positive") if setup.data.classes else ("text", "text")
     fs = [[(within(f, layout.f, max(digits, 6)), inks[int(f == 1)])] for f in own_targets(setup, F)]
     return fs, [within(value, layout.h, digits) for value in h], wrong

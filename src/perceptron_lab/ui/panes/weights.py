@@ -59,7 +59,9 @@ def side_columns(lab: Lab, moment: Moment | None, w: Floats, is_wide: bool) -> I
             return f"Σ {within(state_of(j).total[j], width - 2, digits)}".ljust(width), "text"
         if not (moment and (by := w[j] - moment.step.before.w[j])):
             return "", "dim"
-        return f"{'▲' if by > 0 else '▼'} {within(abs(by), width - 2, digits)}".ljust(width), "dim"
+        size = within(abs(by), width - 2, digits)
+        gap = " " if len(size) <= width - 2 else ""
+        return f"{'▲' if by > 0 else '▼'}{gap}{size}".ljust(width), "dim"
 
     if setup.problem.batched:
         yield Column("", change, 2)
