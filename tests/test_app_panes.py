@@ -124,3 +124,14 @@ def test_a_small_h_keeps_clear_of_its_f():
     table = numeric_table("marks", ["a", "b", "f"], [[34.62, 78.02, 0], [60.18, 86.31, 1]] * 50)
     screen = Screen(Source(table), rule="sigmoid", weights="-6,0,0")  # σ(−6) = 0.0025
     assert "00.00" not in screen.pane("data") and " 0 0 ✓" in screen.pane("data")
+
+
+def test_a_regression_on_many_features_starts_with_its_rows_on_the_page():
+    """Every h is 0, and every f is far above that."""
+    screen = Screen("iris", target="sepal_length")
+    assert "off the page" not in screen and screen.pane("plot").count("●") > 10
+
+
+def test_a_falling_alpha_is_put_briefly_where_its_formula_would_be_cut():
+    screen = Screen("noisy-line", alpha=0.02, decay=200_000).press("g :1000")
+    assert "α falls from 0.02" in screen.lines[0]

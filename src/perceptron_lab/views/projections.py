@@ -29,7 +29,7 @@ from perceptron_lab.views.scene import (
     Shading,
     segments,
 )
-from perceptron_lab.views.spans import around, length, steady
+from perceptron_lab.views.spans import Span, around, length, steady
 from perceptron_lab.views.subject import Room
 
 ZOOM = 10  # distances near the boundary are magnified, down to this share of the data's size
@@ -177,7 +177,14 @@ def predicted_against_actual(plot: Plotted, w: Floats) -> Panel:
     kinds, crowd = [Kind("disc", "positive", "a row")], classes.is_crowd(room, len(f))
     marks.append(Examples(f, h, np.zeros(len(f), np.int64), kinds, is_crowd=crowd))
     marks += plot.rings(place_of)
-    off = int(((h < span[0]) | (h > span[1])).sum())
+    # The h axis holds still, unless that would leave most of the rows out, as it may at the start.
+    up = steady([*span, *h]) if 2 * count_outside(h, span) > len(h) else span
+    off = count_outside(h, up)
     remark = f"{off:,} of {len(f):,} are off the page" if off else ""
-    axes = Axis(span, f"f: {', '.join(setup.data.targets)}"), Axis(span, "h")
+    targets = ", ".join(setup.data.targets)
+    axes = Axis(span, "f" if targets == "f" else f"f: {targets}"), Axis(up, "h")
     return Panel(*axes, marks, remark, sample_note(setup, rows))
+
+
+def count_outside(values: Floats, span: Span) -> int:
+    return int(((values < span[0]) | (values > span[1])).sum())

@@ -1,7 +1,7 @@
 """The top two lines: the experiment, the position, and the conventions in force."""
 
 from perceptron_lab.explain.symbols import Line, conventions, rate
-from perceptron_lab.text import count
+from perceptron_lab.text import count, exact
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.job import SPEEDS
 from perceptron_lab.ui.lab import Lab
@@ -46,10 +46,18 @@ def draw_position(bar: Canvas, lab: Lab) -> None:
     counts = [(f"epoch {state.epoch:,}", "text"), DOT, step[0], DOT]
     counts += [(count(state.updates, "update"), "text"), *step[1:]]
     brief = learner.replace("gradient ", "").replace("multilayer ", "")
-    for right, called, room in (counts, learner, 40), (step, learner, 24), (step, brief, 14):
+    alpha = brief_alpha = rate(run.setup)
+    if run.setup.settings.decay:
+        brief_alpha = f"α falls from {exact(run.setup.settings.alpha)}"
+    for right, called, its_alpha, room in (
+        (counts, learner, alpha, 40),
+        (step, learner, alpha, 24),
+        (step, brief, alpha, 14),
+        (step, brief, brief_alpha, 14),
+    ):
         left = [(bar.cut(run.experiment.name, room), "key")]
         if not lab.hides("learner"):
-            left += [DOT, (called, "text"), DOT, (rate(run.setup), "text")]
+            left += [DOT, (called, "text"), DOT, (its_alpha, "text")]
         if bar.length(left) + bar.length(right) + 4 <= bar.width:
             break
     bar.part(0, 0, bar.width - bar.length(right) - 3).write(1, 0, left)
