@@ -332,3 +332,8 @@ def test_a_total_below_a_column_of_numbers():
 def test_a_title_above_a_table_of_text(above):
     table = read(above + "rain,wind,walk\nno,no,yes\nno,yes,no\n")
     assert ([column.name for column in table.columns], len(table)) == (["rain", "wind", "walk"], 2)
+
+
+def test_a_class_that_is_a_number_stays_one_class_in_a_long_sorted_file():
+    table = read("x,doors\n" + "1,2.0\n" * 30_000 + "1,more\n" * 30_000)
+    assert values_of(table.columns[1]) == ["2.0"] * 30_000 + ["more"] * 30_000

@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_lab import limits
-from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Classes, Dataset
+from perceptron_lab.data.table import FEW_VALUES
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean, listing
 
-FEW = 10  # so many whole numbers may be classes
 SIGNS = {"-": "+", "−": "+", "+": "-"}  # so that plus sorts after minus
 
 
@@ -25,33 +24,27 @@ class WhichClass(InputError):
         self.classes = classes
 
 
-def distinct(values: Floats) -> Floats:
-    """In order. Plain `np.unique` would import numpy.ma, which is a tenth of our start-up."""
-    return np.unique_counts(values).values
-
-
-def levels(data: Dataset) -> dict[float, str]:
+def named_values(data: Dataset) -> dict[float, str]:
     """The target's distinct values, in order, with their names."""
-    found = distinct(data.cells[:, -1]).tolist()
+    found = data.target_values.tolist()
     if data.labels is None:
         return {value: f"{value + 0.0:.15g}" for value in found}
     named = {value: data.labels[int(value)] for value in found}
-    return dict(sorted(named.items(), key=lambda level: SIGNS.get(level[1], level[1].casefold())))
+    return dict(sorted(named.items(), key=lambda pair: SIGNS.get(pair[1], pair[1].casefold())))
 
 
 def usual_pair(data: Dataset) -> tuple[float, float] | None:
     """(0, 1) or (−1, 1), if the target is numbers and holds nothing else."""
-    f = data.cells[:, -1]
     for low in (0.0, -1.0):
-        if data.labels is None and ((f == low) | (f == 1)).all():
+        if data.labels is None and np.isin(data.target_values, (low, 1)).all():
             return low, 1.0
     return None
 
 
 def find_classes(data: Dataset, wanted: str | None) -> Classes:
-    """`wanted` against the rest; or else the greater of two values, or the later in order."""
+    """Two classes. The positive one is `wanted`, or else the greater or later of two values."""
     pair = usual_pair(data)
-    named = {value: f"{value:g}" for value in pair} if pair else levels(data)
+    named = {value: f"{value:g}" for value in pair} if pair else named_values(data)
     if data.labels and (len(named) < 2 or (wanted and not matching(named, wanted, data))):
         named |= {float(k): label for k, label in enumerate(data.labels)}  # edits can empty a class
     if wanted is None and len(named) > 2:
@@ -68,17 +61,17 @@ def find_classes(data: Dataset, wanted: str | None) -> Classes:
     return Classes((rest, name), (negative, found[0]))
 
 
-def are_repeated(data: Dataset) -> bool:
-    """Whether the target has a few classes that recur, and so is neither names nor real numbers."""
-    values = distinct(data.cells[:, -1])
-    if data.labels is None and (len(values) > FEW or (values % 1).any()):
+def has_several_classes(data: Dataset) -> bool:
+    """Whether the target has three or more values that recur, as classes do."""
+    values = data.target_values
+    if data.labels is None and (len(values) > FEW_VALUES or (values % 1).any()):
         return False
     return 2 < len(values) <= min(limits.CLASSES, len(data) * 2 / 3)
 
 
 def with_unit_each(data: Dataset, wanted: tuple[str, ...]) -> Dataset:
-    """With the classes in sorted order, or as listed. One that is listed need not occur."""
-    named, target = levels(data), data.targets[0]
+    """The data with a unit for each class, sorted or as listed. A listed class need not occur."""
+    named, target = named_values(data), data.targets[0]
     if len(named) > limits.CLASSES or len(wanted) > limits.CLASSES:
         most = max(len(named), len(wanted))
         raise InputError(f"--classes: {most:,} classes is past the limit of {limits.CLASSES}.")
@@ -89,7 +82,8 @@ def with_unit_each(data: Dataset, wanted: tuple[str, ...]) -> Dataset:
         if found := matching(named, name, data):
             code, name = found[0], named[found[0]]
         elif data.labels is not None:
-            data = replace(data, labels=(labels := tuple(dict.fromkeys((*data.labels, name)))))
+            labels = tuple(dict.fromkeys((*data.labels, name)))
+            data = replace(data, labels=labels)
             code = float(labels.index(name))
         elif (number := as_number(name)) is not None:
             code = number
@@ -114,6 +108,8 @@ def as_number(name: str) -> float | None:
 
 
 def matching(named: dict[float, str], wanted: str, data: Dataset) -> list[float]:
+    """The values that are called `wanted`, in any letter case. For numbers, 1.0 is 1."""
     if data.labels is None:
-        wanted = "" if (number := as_number(wanted)) is None else f"{number:.15g}"
+        number = as_number(wanted)
+        wanted = "" if number is None else f"{number:.15g}"
     return [value for value, name in named.items() if name.casefold() == clean(wanted).casefold()]

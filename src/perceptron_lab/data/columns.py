@@ -55,6 +55,7 @@ class Names:
         return name if chosen.label is None or not labels else f"{name}={labels[chosen.label]}"
 
     def column(self, wanted: str) -> int | None:
+        """The column with this name, or with this number from 1."""
         key = clean(wanted).casefold()
         if key in self.index:
             return self.index[key]
@@ -101,6 +102,7 @@ class Names:
 
 
 def is_row_index(table: Table, j: int) -> bool:
+    """Whether it is a first column that the header leaves unnamed, as pandas and R do."""
     return j == 0 and table.has_header and not table.columns[0].name
 
 
@@ -122,7 +124,7 @@ def find_targets(table: Table, wanted: Sequence[str] | None) -> list[int]:
 
 
 def with_every_name(table: Table) -> Table:
-    """With the names that its columns are shown under."""
+    """The table, with a name for each column that had none."""
     names = Names(table, find_targets(table, None))
     columns = (replace(column, name=names[j]) for j, column in enumerate(table.columns))
     return replace(table, columns=tuple(columns))

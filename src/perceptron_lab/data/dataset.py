@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats, Ints
-from perceptron_lab.data.table import Column, Table
+from perceptron_lab.data.table import Column, Table, distinct
 
 Term = tuple[int, ...]  # a feature: the product of these inputs
 
@@ -22,6 +22,8 @@ class Classes:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """The inputs are columns of the table. Each feature is one input, or a product of several."""
+
     inputs: tuple[str, ...]
     terms: tuple[Term, ...]
     targets: tuple[str, ...]
@@ -35,10 +37,22 @@ class Dataset:
 
     @property
     def values(self) -> Floats:
+        """The inputs of each example."""
         return self.cells[:, : len(self.inputs)]
+
+    @property
+    def target_cells(self) -> Floats:
+        return self.cells[:, len(self.inputs) :]
+
+    @cached_property
+    def target_values(self) -> Floats:
+        """The different values of the last target, in order."""
+        return distinct(self.cells[:, -1])
 
     @cached_property
     def features(self) -> tuple[str, ...]:
+        """Their names, such as x1, x1*x2 and x2^2."""
+
         def name(term: Term) -> str:
             powers = {self.inputs[j]: term.count(j) for j in term}
             return "*".join(base if k == 1 else f"{base}^{k}" for base, k in powers.items())
@@ -58,6 +72,7 @@ class Dataset:
 
     @cached_property
     def positive(self) -> Flags:
+        """For each row, whether it is of the positive class."""
         assert self.classes
         return np.asarray(self.cells[:, -1] == self.classes.codes[1])
 

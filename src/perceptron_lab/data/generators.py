@@ -6,7 +6,7 @@ Each generator is given `world`, for what all samples share, and `draw`, for thi
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ Snap = Callable[[Floats], Floats]
 
 
 def balanced(draw: "RandomState", size: int) -> Floats:
+    """As many 0s as 1s, in a random order."""
     return draw.permutation(np.arange(size) % 2).astype(float)
 
 
@@ -76,14 +77,21 @@ def noisy_line(
     return np.column_stack([x, snap(intercept + slope * x + draw.normal(0, noise, size))])
 
 
-# name: (generator, default size, default noise)
+class Generator(NamedTuple):
+    """A way to draw rows, with its default size and noise."""
+
+    rows: Callable[..., Floats]
+    size: int
+    noise: float
+
+
 GENERATORS = {
-    "separable": (separable, 40, 0.0),
-    "overlapping": (overlapping, 100, 1.2),
-    "circles": (circles, 100, 0.25),
-    "moons": (moons, 100, 0.25),
-    "spirals": (spirals, 200, 0.05),
-    "noisy-line": (noisy_line, 30, 1.0),
+    "separable": Generator(separable, size=40, noise=0.0),
+    "overlapping": Generator(overlapping, size=100, noise=1.2),
+    "circles": Generator(circles, size=100, noise=0.25),
+    "moons": Generator(moons, size=100, noise=0.25),
+    "spirals": Generator(spirals, size=200, noise=0.05),
+    "noisy-line": Generator(noisy_line, size=30, noise=1.0),
 }
 
 
@@ -101,7 +109,7 @@ class Recipe:
         """Sample 1 is the data. Others come from the same distribution."""
         world, draw = (np.random.RandomState([self.seed, k]) for k in (0, sample))
         digits = 0 if self.whole else 2
-        generate = GENERATORS[self.generator][0]
+        generate = GENERATORS[self.generator].rows
         rows = generate(world, draw, self.size, self.noise, lambda X: X.round(digits) + 0.0)
         return numeric_table(
             self.generator, ("x1", "x2", "f") if rows.shape[1] == 3 else "xy", rows

@@ -25,7 +25,7 @@ _TARGET_NAMES = (
 # These only keep a last column in its place. Elsewhere, f is the sixth of a, b, c, ….
 _LAST_TARGET_NAMES = r"f|kind|category"
 IDENTIFIER = "an identifier or a row number"
-FEWEST_PIXELS = 60
+FEWEST_PIXELS = 60  # a table with so many columns may hold pictures
 MOST_CATEGORIES = 20  # text with more values than this is no feature, unless it is asked for
 
 
@@ -36,7 +36,7 @@ class WhichTarget(InputError):
 def guess_targets(table: Table, taken: set[int], exercise: bool) -> tuple[list[int], list[str]]:
     """The target's column, and notes. `taken` has the columns that were named as features."""
     usual = find_targets(table, None)
-    if table.lines is None or table.columns[usual[0]].role == "target":
+    if not table.is_from_file or table.columns[usual[0]].role == "target":
         return usual, []
     if table.columns[-1].is_empty and _has_target_name(table.columns[-1]):
         return usual, []  # which is refused: these are questions without their answers
@@ -48,7 +48,7 @@ def guess_targets(table: Table, taken: set[int], exercise: bool) -> tuple[list[i
     column, named = table.columns[last], _named_target(table, others)
     if _has_target_name(column):
         return [last], []
-    if named is not None and not _keeps_its_place(table, last, named):
+    if named is not None and not _last_looks_like_target(table, last, named):
         return [named], [f"The target is {names[named]}, by its name. --target chooses another."]
     if usual[0] in taken:
         return usual, []  # which is refused: the user must say which column is the target
@@ -93,15 +93,23 @@ def guess_features(names: Names, targets: list[int]) -> tuple[list[int], list[st
             notes.append(f"Left out as {kind}: {names.listing(left_out)}.")
     if unused := [j for j in groups.get(IDENTIFIER, []) + categories if j not in used]:
         notes.append(f"To learn from {names.listing(unused, 4)}, use --features.")
-    for j in used[:2] if table.lines is not None else ():
-        cure = "It is used as a feature: leave it out with --features."
+    if table.is_from_file:
+        notes += _doubts(names, used)
+    return used, notes
+
+
+def _doubts(names: Names, features: list[int]) -> list[str]:
+    """Notes on a leading feature that may be no measurement."""
+    table, notes = names.table, []
+    cure = "It is used as a feature: leave it out with --features."
+    for j in features[:2]:
         if len(table) > 2 and (table.columns[j].values == 1).all():
             notes.append(f"{names[j]} is always 1, and the bias input x₀ is added for you. {cure}")
-        elif len(used) > 1 and (may_be_identifier(table, j) or is_identifier(table, j)):
+        elif len(features) > 1 and (may_be_identifier(table, j) or is_identifier(table, j)):
             notes.append(f"{_title(table, j)} may be a row number or an identifier. {cure}")
         elif table.columns[j].name and is_identifier(table, j):
             notes.append(f"{names[j]} looks like an identifier, but it is the only feature.")
-    return used, notes
+    return notes
 
 
 def _kind_of(table: Table, j: int) -> str:
@@ -113,7 +121,7 @@ def _kind_of(table: Table, j: int) -> str:
         return "text"
     if column.is_empty:
         return "empty"
-    if table.lines is not None and not column.fault:
+    if table.is_from_file and not column.fault:
         if is_identifier(table, j):
             return IDENTIFIER
         if len(table) >= ENOUGH_ROWS and 2 * column.row_count < len(table):
@@ -136,6 +144,7 @@ def _has_target_name(column: Column) -> bool:
 
 
 def _named_target(table: Table, columns: list[int]) -> int | None:
+    """The column with a name such as `label`, if there is one. A y beside an x is not that."""
     words = [words_of(column.name) for column in table.columns]
     for pattern in _TARGET_NAMES:
         for j in columns:
@@ -147,7 +156,7 @@ def _named_target(table: Table, columns: list[int]) -> int | None:
     return None
 
 
-def _keeps_its_place(table: Table, last: int, named: int) -> bool:
+def _last_looks_like_target(table: Table, last: int, named: int) -> bool:
     """Whether the last column looks like the target, though another has a target's name."""
     column, before = table.columns[last], table.columns[last - 1]
     if words_of(column.name) in ("sex", "gender"):
@@ -161,7 +170,7 @@ def _keeps_its_place(table: Table, last: int, named: int) -> bool:
 
 
 def _is_one_of_a_series(column: Column, before: Column, *, compare_values: bool) -> bool:
-    """As the last pixel is, or the last of many questions that are answered yes or no."""
+    """Whether it is like the column before it, as with pixels or with questions of yes or no."""
     stem, stem_before = (re.sub(r"\d+", "#", each.name) for each in (column, before))
     if "#" in stem and stem == stem_before:
         return True
@@ -192,7 +201,7 @@ def _class_in_front(table: Table, others: list[int], last: Column) -> int | None
 
 
 def _advice(table: Table, others: list[int]) -> str:
-    """Courses put the target first or last, so the likeliest columns are there, or hold classes."""
+    """Suggest the likeliest targets: the first column, the last, and those that hold classes."""
     varied = [j for j in others if len(table.columns[j].distinct) > 1]
     varied = [j for j in varied if not table.columns[j].is_names]
     with_classes = [j for j in varied if table.columns[j].class_count]

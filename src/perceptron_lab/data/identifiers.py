@@ -38,6 +38,7 @@ def words_of(name: str) -> str:
 
 
 def is_identifier(table: Table, j: int) -> bool:
+    """Whether column j surely only identifies its rows, so that it is no feature."""
     column = table.columns[j]
     if column.labels or column.fault:
         return False
@@ -51,7 +52,7 @@ def is_identifier(table: Table, j: int) -> bool:
     if not is_large or not may_be_identifier(table, j):
         return False
     # A long number may be a population, but hardly in a table of cases and their classes.
-    return _counts(column.values) or any(table.columns[k].class_count == 2 for k in (1, -1))
+    return _counts_rows(column.values) or any(table.columns[k].class_count == 2 for k in (1, -1))
 
 
 def may_be_identifier(table: Table, j: int) -> bool:
@@ -60,7 +61,7 @@ def may_be_identifier(table: Table, j: int) -> bool:
     if j or column.labels or len(table) < 3 or re.fullmatch(_QUANTITY, words_of(column.name)):
         return False
     values = column.values
-    if _counts(values):
+    if _counts_rows(values):
         return True
     is_long = not column.name and values[0] >= LONG_NUMBER / 100 and _is_whole(values)
     return bool(
@@ -71,9 +72,9 @@ def may_be_identifier(table: Table, j: int) -> bool:
 
 
 def numbers_the_examples(table: Table) -> bool:
-    """For a table that is otherwise text, where even a `Day` of 1, 2, 3, … only names the rows."""
+    """Whether, in a table that is otherwise text, the first column runs 1, 2, 3, as `Day` may."""
     column = table.columns[0]
-    return len(table) > 2 and len(column.name) != 1 and _counts(column.values)
+    return len(table) > 2 and len(column.name) != 1 and _counts_rows(column.values)
 
 
 def _is_whole(values: Floats) -> bool:
@@ -84,5 +85,5 @@ def _rises(values: Floats) -> bool:
     return _is_whole(values) and bool((np.diff(values) > 0).all())
 
 
-def _counts(values: Floats) -> bool:
+def _counts_rows(values: Floats) -> bool:
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from perceptron_lab import limits
-from perceptron_lab.data.reading.size import check_size
 from perceptron_lab.data.source import Source
-from perceptron_lab.data.table import Column, Table
+from perceptron_lab.data.table import Column, Table, check_size
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
@@ -28,7 +27,7 @@ def is_missing(cell: object) -> bool:
 
 
 def column_of(name: str, cells: ArrayLike) -> Column:
-    """Of numbers if they all are, and otherwise of text."""
+    """A column of numbers if all the cells are numbers, and otherwise a column of text."""
     array = np.asarray(cells)
     if array.ndim != 1:
         raise InputError(f"“{name}” must be one column, with one value for each row.")
@@ -40,7 +39,9 @@ def column_of(name: str, cells: ArrayLike) -> Column:
             labels = sorted(set(texts) - {""})
             codes = {label: float(code) for code, label in enumerate(labels)}
             return Column(name, np.array([codes.get(t, np.nan) for t in texts]), tuple(labels))
-    numbers = array.astype(str if array.dtype == np.float32 else float).astype(float)
+    if array.dtype == np.float32:  # by way of text, so that 0.1 stays 0.1
+        array = array.astype(str)
+    numbers = array.astype(float)
     if (np.abs(numbers) > limits.MAGNITUDE).any():
         raise InputError(f"“{name}” has a number past the limit of {limits.MAGNITUDE:g}.")
     return Column(name, numbers)

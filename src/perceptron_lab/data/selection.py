@@ -16,6 +16,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.text import count, listing, number
 
 MOST_VALUES = 100  # of a text column that --features names
+BLOCK_ROWS = 2048
 
 
 def select(
@@ -51,8 +52,8 @@ def select(
     data = _dataset(names, table, products, targets)
     check_products(data)
 
-    f = data.cells[:, len(data.inputs) :]
-    is_guessed = not target and table.lines is not None and not table.columns[targets[0]].role
+    f = data.target_cells
+    is_guessed = not target and table.is_from_file and not table.columns[targets[0]].role
     if is_guessed and not exercise and len(f) > 1 and (f == f[0]).all():
         value = listing(data.labels) if data.labels else number(f[0, 0])
         raise constant_target(names.table, targets[0], value)
@@ -60,6 +61,7 @@ def select(
 
 
 def check_products(data: Dataset) -> None:
+    """Refuse a feature such as x1^20 if it grows past the limit on numbers."""
     if max(map(len, data.terms)) > 1:
         largest = np.abs(data.expand(data.values)).max(axis=0, initial=0)
         for name, size in zip(data.features, largest, strict=True):
@@ -185,10 +187,19 @@ def _dataset(names: Names, table: Table, products: list[Product], targets: list[
         inputs=tuple(map(names.of_input, inputs)),
         terms=tuple(tuple(sorted(place[each] for each in term)) for term in products),
         targets=tuple(names[j] for j in targets),
-        cells=np.column_stack(values),
+        cells=_side_by_side(values),
         labels=columns[-1].labels,
         lines=table.lines,
     )
+
+
+def _side_by_side(columns: list[Floats]) -> Floats:
+    """Like `np.column_stack`, but several times quicker, since each block fits in the cache."""
+    cells = np.empty((len(columns[0]), len(columns)))
+    for start in range(0, len(cells), BLOCK_ROWS):
+        rows = slice(start, start + BLOCK_ROWS)
+        np.stack([column[rows] for column in columns], axis=1, out=cells[rows])
+    return cells
 
 
 def _values_of(table: Table, chosen: Input) -> Floats:

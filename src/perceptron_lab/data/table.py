@@ -8,10 +8,18 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from perceptron_lab import limits
 from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.errors import InputError
 
 Role = Literal["target", "ignored"]
 FEW_VALUES = 10  # so many whole numbers may be classes
+SPARE_COLUMNS = 10  # beside the features: targets, an index, names
+
+
+def distinct(values: Floats) -> Floats:
+    """The different values, in order. `np.unique` would import numpy.ma, which slows start-up."""
+    return np.sort(np.unique_counts(values).values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +39,12 @@ class Column:
     @cached_property
     def row_count(self) -> int:
         """How many rows have a value."""
-        return int(np.count_nonzero(self.values == self.values))
+        return len(self.values) - int(np.count_nonzero(np.isnan(self.values)))
 
     @cached_property
     def distinct(self) -> Floats:
         """The different values, in order."""
-        return np.unique_counts(self.values[self.values == self.values]).values
+        return distinct(self.values[~np.isnan(self.values)])
 
     @property
     def is_empty(self) -> bool:
@@ -65,7 +73,7 @@ class Column:
         if self.labels:
             return 0 if self.is_names or len(self.labels) < 2 else len(self.labels)
         top = self.values[:1000]  # this spares most long columns the sorting
-        if (top > np.floor(top)).any() or len(set(top[top == top].tolist())) > FEW_VALUES:
+        if (top > np.floor(top)).any() or len(distinct(top[~np.isnan(top)])) > FEW_VALUES:
             return 0
         different = len(self.distinct)
         repeats = 3 * different <= 2 * self.row_count
@@ -74,6 +82,8 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Columns of equal length, under the name of their file or built-in set."""
+
     name: str
     columns: tuple[Column, ...]
     has_header: bool = True
@@ -83,7 +93,30 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
+    @property
+    def is_from_file(self) -> bool:
+        """Whether a user's file gave it. Only then may its columns need to be guessed."""
+        return self.lines is not None
+
 
 def numeric_table(name: str, names: Sequence[str], rows: ArrayLike) -> Table:
     cells = np.array(rows, float).reshape(-1, len(names))
     return Table(name, tuple(map(Column, names, cells.T)))
+
+
+def most_rows(width: int) -> int:
+    """The limit on the rows of a table with so many columns."""
+    return min(limits.ROWS, limits.CELLS // max(1, width - SPARE_COLUMNS))
+
+
+def check_size(rows: int, width: int) -> None:
+    if width > limits.FEATURES + SPARE_COLUMNS:
+        raise InputError(
+            f"it has {width:,} columns, and the limit is {limits.FEATURES:,} features. "
+            "Keep fewer columns."
+        )
+    if rows > most_rows(width):
+        raise InputError(
+            f"it has more than {most_rows(width):,} rows, the limit for {width:,} columns. "
+            "Use a sample of the rows."
+        )

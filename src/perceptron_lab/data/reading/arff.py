@@ -5,8 +5,7 @@ import re
 from perceptron_lab.data.reading.delimited import read_body
 from perceptron_lab.data.reading.layout import Layout
 from perceptron_lab.data.reading.rows import SPACES, Dialect, lines_of
-from perceptron_lab.data.reading.size import check_size
-from perceptron_lab.data.table import Table
+from perceptron_lab.data.table import Table, check_size
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
@@ -34,7 +33,7 @@ def read_arff(text: str, name: str) -> Table:
     layout = Layout(len(names), start, names, class_column=len(names) - 1 if is_nominal else None)
     unquoted = "".join(first.split('"')[::2])
     separator = "," if "," in unquoted else "\t" if "\t" in unquoted.strip() else SPACES
-    return read_body(text, name, Dialect(separator), layout, "point")
+    return read_body(text, text.count("\n"), name, Dialect(separator), layout, "point")
 
 
 def _as_csv(found: re.Match[str]) -> str:

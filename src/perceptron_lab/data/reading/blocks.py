@@ -5,19 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.data.reading.body import TableBuilder
-from perceptron_lab.data.reading.cells import SWAP_POINT_AND_COMMA
+from perceptron_lab.data.reading.cells import SWAP_POINT_AND_COMMA, Decimal
 from perceptron_lab.data.reading.columns import within_limit
 from perceptron_lab.data.reading.rows import COMMENT, SPACES, WIDE_SPACES, Dialect
 
-USUAL_GAPS = ("", "NA", "?", "N/A", "NULL", "null")
+USUAL_GAPS = ("NA", "?", "N/A", "NULL", "null")
 
 
 def load_block(
-    text: str, dialect: Dialect, table: TableBuilder
+    text: str, dialect: Dialect, decimal: Decimal, numeric: list[bool]
 ) -> list[Floats | Sequence[str]] | None:
-    """The block's columns, if each line is a row with numbers where the last block had them."""
-    numeric = [column.expects_numbers for column in table.columns]
+    """The block's columns, or None unless each line is a row with numbers where `numeric` says."""
     if not any(numeric) or text.isspace() or (not numeric[0] and COMMENT.search(text)):
         return None
     if '"' in text and (text.count('"') % 2 or (dialect.separator != SPACES and ' "' in text)):
@@ -27,29 +25,20 @@ def load_block(
         text = "".join(map(dialect.without_padding, text.split("\n")[:-1]))
     if delimiter != SPACES and text.count(delimiter, 0, text.find("\n")) == len(numeric):
         text = text.replace(delimiter + "\n", "\n")  # a separator after the last cell
-    swap = SWAP_POINT_AND_COMMA if table.notation.decimal == "comma" else None
-    if swap:
-        text, delimiter = text.translate(swap), delimiter.translate(swap)
+    if decimal == "comma":
+        text = text.translate(SWAP_POINT_AND_COMMA)
+        delimiter = delimiter.translate(SWAP_POINT_AND_COMMA)
 
     fields = _load(text, delimiter, numeric)
-    fields = fields or _load(_with_nan(text, delimiter), delimiter, numeric)
-    if not fields:
-        return None
-    columns: list[Floats | Sequence[str]] = []
-    is_blank = np.ones(len(fields[0]), np.bool_)
-    for field, is_numeric in zip(fields, numeric, strict=True):
-        if is_numeric:
-            columns.append(values := field.copy())
-            is_blank = is_blank & np.isnan(values) if is_blank.any() else is_blank
-            if not within_limit(values):
-                return None
-        else:
-            cells = field.tolist()
-            columns.append("\n".join(cells).translate(swap).split("\n") if swap else cells)
-    return None if is_blank.any() else columns
+    fields = fields or _load(_with_gaps_as_nan(text, delimiter), delimiter, numeric)
+    numbers = np.array([field for field in fields if field.dtype == float])
+    if not fields or not within_limit(numbers) or np.isnan(numbers).all(axis=0).any():
+        return None  # a row of only gaps may be a blank line
+    return [field if field.dtype == float else _words(field, decimal) for field in fields]
 
 
 def _load(text: str, delimiter: str, numeric: list[bool]) -> list[np.ndarray]:
+    """An array for each column, or none if numpy refuses a line or skips one."""
     lines = text.split("\n")[:-1]
     try:
         rows = np.loadtxt(
@@ -65,24 +54,21 @@ def _load(text: str, delimiter: str, numeric: list[bool]) -> list[np.ndarray]:
     return [rows[name] for name in rows.dtype.names or ()] if len(rows) == len(lines) else []
 
 
-def _with_nan(text: str, delimiter: str) -> str:
-    """The text with nan, which numpy can read, in place of the usual gaps."""
+def _words(field: np.ndarray, decimal: Decimal) -> list[str]:
+    """A column of text, with its points and commas as they were in the file."""
+    cells: list[str] = field.tolist()
+    if decimal == "comma":
+        return "\n".join(cells).translate(SWAP_POINT_AND_COMMA).split("\n")
+    return cells
+
+
+def _with_gaps_as_nan(text: str, delimiter: str) -> str:
+    """The text with nan, which numpy can read, in place of the usual missing values."""
     if '"' in text and delimiter in "".join(text.split('"')[1::2]):
         return text
-    for gap in USUAL_GAPS[1:] if delimiter == SPACES else USUAL_GAPS:
-        if gap[:1] in text:
-            text = "nan".join(_split_at_cell(text, gap, delimiter))
-    return text
-
-
-def _split_at_cell(text: str, cell: str, delimiter: str) -> list[str]:
-    """The text between the cells that are just this. A regular expression takes far longer."""
-    data = f"\n{text}".encode()
-    codes = np.frombuffer(data, np.uint8)
-    is_edge = (codes == ord(delimiter)) | (codes == ord("\n"))
-    found = is_edge[: -len(cell) - 1] & is_edge[len(cell) + 1 :]
-    for i, letter in enumerate(cell, 1):
-        found &= codes[i : i + len(found)] == ord(letter)
-    stops = (np.flatnonzero(found) + 1).tolist()
-    starts = [1, *(stop + len(cell) for stop in stops)]
-    return [data[start:stop].decode() for start, stop in zip(starts, [*stops, None], strict=True)]
+    edge = delimiter + "\n" + delimiter  # now every cell lies between two delimiters
+    text = delimiter + text.replace("\n", edge)
+    for gap in USUAL_GAPS if delimiter == SPACES else ("", *USUAL_GAPS):
+        while gap[:1] in text and (cell := delimiter + gap + delimiter) in text:
+            text = text.replace(cell, delimiter + "nan" + delimiter)
+    return text[1:].replace(edge, "\n")

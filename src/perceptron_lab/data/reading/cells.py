@@ -1,7 +1,6 @@
 """What one cell says: a number, a word or nothing."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -25,7 +24,7 @@ _THOUSANDS = r"[-+]?[1-9]\d{0,2}([, '’])\d{3}(\1\d{3})*(\.\d+)?"
 _DECIMAL_OR_THOUSANDS = r"[-+]?[1-9]\d{0,2}[., ]\d{3}"
 _FRACTION = r"([-+]?)(?:(\d{1,3}) )?(0|[1-9]\d{0,2})/([1-9]\d{0,2}|1000)"
 _WITH_UNIT = rf"([-+]?)([{CURRENCIES}]) ?(.+)|(.+?) ?([%{CURRENCIES}])"
-_LARGEST_DENOMINATOR = 32  # above 1: 120/80 is a blood pressure
+_LARGEST_DENOMINATOR = 32  # of a fraction above 1, since 120/80 is a blood pressure
 
 
 class Notation(NamedTuple):
@@ -36,12 +35,15 @@ class Notation(NamedTuple):
     spaced_thousands: bool = True  # false between commas, where 1 200 may have lost one
 
     def read(self, cell: str) -> float | None:
+        """The cell's value, or None if it is no number or can be read two ways."""
         digits, unit = split_unit(cell)
         if self.decimal == "comma":
             digits = digits.translate(SWAP_POINT_AND_COMMA)
-        scale = "e-2" if unit == "%" and "e" not in digits and "inf" not in digits else ""
+        if unit == "%" and ("e" in digits or "inf" in digits):
+            return None
+        scale = "e-2" if unit == "%" else ""  # dividing by 100 would round twice
         if _PLAIN.fullmatch(digits):
-            return float(digits + scale) if scale or unit != "%" else None
+            return float(digits + scale)
         if unit == "/":
             return _fraction(digits)
         if grouped := re.fullmatch(_THOUSANDS, digits):
@@ -62,8 +64,9 @@ def notation_of(cells: Iterable[str], decimal: Decimal | None) -> Notation:
     voters = [cell for cell in cells if "," in cell or "." in cell]
     if not any("," in cell for cell in voters):
         return Notation()
-    votes = Counter((_POINT.read(cell) is None, _COMMA.read(cell) is None) for cell in voters)
-    return Notation("comma" if votes[True, False] > votes[False, True] else "point")
+    with_point = sum(_POINT.read(cell) is not None for cell in voters)
+    with_comma = sum(_COMMA.read(cell) is not None for cell in voters)
+    return Notation("comma" if with_comma > with_point else "point")
 
 
 def split_unit(cell: str) -> tuple[str, str]:
@@ -77,7 +80,7 @@ def split_unit(cell: str) -> tuple[str, str]:
 
 
 def is_number(cell: str) -> bool:
-    """In either notation."""
+    """Whether it is a number with either decimal mark."""
     if _PLAIN.fullmatch(cell):
         return True
     if not _NUMERAL.fullmatch(cell):
@@ -94,12 +97,12 @@ def is_word(cell: str) -> bool:
 
 
 def is_ambiguous(cell: str) -> bool:
-    """1,234 is a little over one, or over a thousand."""
+    """Whether it is like 1,234, which is a little over one or over a thousand."""
     return re.fullmatch(_DECIMAL_OR_THOUSANDS, split_unit(cell)[0]) is not None
 
 
 def looks_mistyped(cell: str) -> bool:
-    """Such as 1..5, 3.2x or O.5, but not x1."""
+    """Whether it is like 1..5, 3.2x or O.5, but not x1."""
     typo = r"[-+.,]*\d[-+.,\d ]*\D?[-+.,\d ]*|[-+]?\D[.,]\d+"
     return len(cell) < 40 and re.fullmatch(typo, _tidy(cell)) is not None
 
@@ -126,7 +129,7 @@ def diagnosis(cell: str, notation: Notation) -> str:
 
 
 def _fraction(text: str) -> float | None:
-    """Such as 3/4 or 1 1/2, but not the date 03/2024."""
+    """The value of 3/4 or 1 1/2, but not of the date 03/2024."""
     if not (found := re.fullmatch(_FRACTION, text)):
         return None
     whole, top, bottom = (int(part or 0) for part in found.groups()[1:])

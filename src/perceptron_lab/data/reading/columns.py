@@ -1,10 +1,11 @@
-"""One column's cells, collected a block at a time and then judged as numbers or text."""
+"""One column's cells, collected a block at a time and then judged to be numbers or text."""
 
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, count
 
 import numpy as np
 
@@ -25,72 +26,59 @@ from perceptron_lab.data.table import Column
 from perceptron_lab.text import clean, number
 
 _AS_NAN = {form: "nan" for cell in MISSING for form in (cell, cell.upper())}
-_ACCOUNTANTS_MINUS = rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]+%?\)|[\d.,]+-"
+_ACCOUNTANTS_MINUS = rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]+%?\)|[\d.,]+-"  # (1.5) or 1.5-
 
 
 class ColumnBuilder:
-    """Keeps a block of numbers as floats, and any other block as indices into `spellings`."""
+    """A block of plain numbers goes into `numbers`. Any other block is kept as it is spelt."""
 
-    def __init__(self, notation: Notation) -> None:
+    def __init__(self, notation: Notation, room: int) -> None:
         self.notation = notation
-        self.blocks: list[Floats | Ints] = []
-        self.spellings: dict[str, int] = {}
+        self.numbers = np.empty(room)
+        self.spellings: dict[str, int] = defaultdict(count(1).__next__)  # each has a code, from 1
+        self.codes = np.zeros(room, np.int32)  # 0 where the cell is in `numbers`
+        self.expects_numbers = False  # as the latest block had
 
-    @property
-    def expects_numbers(self) -> bool:
-        """Whether the latest block was all numbers and gaps, as the next will probably be."""
-        return bool(self.blocks) and self.blocks[-1].dtype == np.float64
+    def put(self, rows: slice, cells: Floats | Sequence[str]) -> None:
+        numbers = cells if isinstance(cells, np.ndarray) else _plain_numbers(cells, self.notation)
+        self.expects_numbers = numbers is not None
+        self.numbers[rows] = np.nan if numbers is None else numbers
+        if numbers is None:
+            self.codes[rows] = np.fromiter(map(self.spellings.__getitem__, cells), np.int32)
 
-    def add(self, cells: Floats | Sequence[str]) -> None:
-        if isinstance(cells, np.ndarray):
-            self.blocks.append(cells)
-        elif (values := _as_numbers(cells, self.notation)) is not None:
-            self.blocks.append(values)
-        else:
-            for cell in dict.fromkeys(cells):
-                self.spellings.setdefault(cell, len(self.spellings))
-            self.blocks.append(np.fromiter(map(self.spellings.__getitem__, cells), np.int64))
+    def is_empty(self, row_count: int) -> bool:
+        return not self.spellings and bool(np.isnan(self.numbers[:row_count]).all())
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.spellings and all(np.isnan(block).all() for block in self.blocks)
+    def unique_word(self, row: int) -> str:
+        """The cell in this row, if no other is spelt like it and it is no plain number."""
+        code = self.codes[row]
+        is_unique = code and np.count_nonzero(self.codes == code) == 1
+        return list(self.spellings)[code - 1] if is_unique else ""
 
-    def unique_last_cell(self) -> str | None:
-        """The last cell, if it is kept as text and no other is spelt like it."""
-        code = len(self.spellings) - 1
-        if self.expects_numbers or self.blocks[-1][-1] != code:
-            return None
-        uses = sum(int((block == code).sum()) for block in self.blocks if block.dtype == np.int64)
-        return next(reversed(self.spellings)) if uses == 1 else None
-
-    def drop_last(self) -> None:
-        if self.unique_last_cell() is not None:
-            self.spellings.popitem()
-        self.blocks[-1] = self.blocks[-1][:-1]
-
-    def finish(self, name: str, file: str, place: str, lines: Ints) -> Column:
-        """The column. `place` names it in a message, and `lines` has each row's line."""
-        blocks, self.blocks = self.blocks, []
-        values = np.concatenate(blocks, dtype=np.float64)
-        if not self.spellings:
+    def finish(self, name: str, j: int, file: str, lines: Ints) -> Column:
+        """Column j of the file, for as many rows as there are `lines`."""
+        values = self.numbers[: len(lines)]
+        rows = np.flatnonzero(self.codes[: len(lines)]) if self.spellings else np.arange(0)
+        if not len(rows):
             return Column(name, values)
-        is_spelt = [block.dtype == np.int64 for block in blocks]
-        rows = np.flatnonzero(np.repeat(is_spelt, list(map(len, blocks))))
-        codes, cells = values[rows].astype(np.int64), list(self.spellings)
-        values[rows] = np.nan
+        codes = self.codes[rows].astype(np.int64) - 1
+        cells = list(self.spellings)[: codes.max() + 1]  # a row of totals may have been dropped
         numeric = np.fromiter(map(is_number, cells), np.bool_)
         words = ~numeric & ~np.fromiter(map(is_gap, cells), np.bool_)
-        if _is_text(cells, codes, numeric, words, int(np.count_nonzero(values == values))):
-            return _text_column(name, values, rows, codes, cells)
+        counts = np.bincount(codes)
+        number_count = int(np.count_nonzero(~np.isnan(values)) + counts[numeric].sum())
+        if _is_text(cells, words, int(counts[words].sum()), number_count):
+            return self._text_column(name, values, rows, codes, cells)
 
         read = np.array([self.notation.read(cell) for cell in cells], np.float64)
-        example, misfits = _units(cells, read)
-        wrong = misfits | ((numeric | words) & ~(np.abs(read) <= limits.MAGNITUDE))
-        values[rows] = np.where(wrong, np.nan, read)[codes]
-        if not wrong.any():
-            return Column(name, values, reading=example)
-        faults = np.flatnonzero(wrong[codes])
+        reading, other_units = _units(cells, read)
+        is_faulty = other_units | ((numeric | words) & ~(np.abs(read) <= limits.MAGNITUDE))
+        values[rows] = np.where(is_faulty, np.nan, read)[codes]
+        faults = np.flatnonzero(is_faulty[codes])
+        if not len(faults):
+            return Column(name, values, reading=reading)
         row, cell = rows[faults[0]], cells[codes[faults[0]]]
+        place = f"column {j + 1} ({name[:40]})" if name else f"column {j + 1}"
         fault = f"{file}: line {lines[row]}, {place}: {diagnosis(cell, self.notation)}"
         if len(faults) > 1:
             fault += f" The column has {len(faults) - 1:,} more like it."
@@ -98,32 +86,36 @@ class ColumnBuilder:
             fault += " If the line is a header, add --header yes."
         return Column(name, values, fault=fault)
 
+    def _text_column(
+        self, name: str, values: Floats, rows: Ints, codes: Ints, cells: list[str]
+    ) -> Column:
+        """These `rows` hold `cells[codes]`. Any numbers in `values` become labels too."""
+        labels: list[str] = []
+        indices: dict[str, float] = dict.fromkeys(MISSING, math.nan)
+
+        def index(cell: str) -> float:
+            label = cell if cell.isascii() and cell.isalnum() else clean(cell)
+            key = unicodedata.normalize("NFKC", label).casefold()
+            if key not in indices:
+                indices[key] = len(labels)
+                labels.append(label)
+            return indices[key]
+
+        number_rows = np.flatnonzero(~np.isnan(values))
+        values[rows] = np.array([index(cell) for cell in cells])[codes]
+        if len(number_rows):  # 1.0 is one label, whether its block was kept as numbers or not
+            spelling = {self.notation.read(cell): cell for cell in reversed(cells)}
+            numbers, which = np.unique(values[number_rows], return_inverse=True)
+            found = [index(spelling.get(each, f"{each:.15g}")) for each in numbers.tolist()]
+            values[number_rows] = np.array(found)[which]
+        return Column(name, values, tuple(labels) or None)
+
 
 def within_limit(values: Floats) -> bool:
     return not (np.abs(values) > limits.MAGNITUDE).any()
 
 
-def _text_column(name: str, values: Floats, rows: Ints, codes: Ints, cells: list[str]) -> Column:
-    """Text: `cells[codes]` in these `rows`, and elsewhere the numbers in `values`, spelt out."""
-    numbered = np.flatnonzero(values == values)
-    numbers, which = np.unique(values[numbered], return_inverse=True)
-    labels: list[str] = []
-    indices: dict[str, float] = dict.fromkeys(MISSING, math.nan)
-
-    def index(cell: str) -> float:
-        label = cell if cell.isascii() and cell.isalnum() else clean(cell)
-        key = unicodedata.normalize("NFKC", label).casefold()
-        if key not in indices:
-            indices[key] = len(labels)
-            labels.append(label)
-        return indices[key]
-
-    values[rows] = np.array([index(cell) for cell in cells])[codes]
-    values[numbered] = np.array([index(f"{number:.15g}") for number in numbers])[which]
-    return Column(name, values, tuple(labels) or None)
-
-
-def _as_numbers(cells: Sequence[str], notation: Notation) -> Floats | None:
+def _plain_numbers(cells: Sequence[str], notation: Notation) -> Floats | None:
     """The cells as Python's `float` reads them, if it can read them all."""
     text = "\0".join(cells).replace("−", "-")
     if notation.decimal == "comma":
@@ -138,27 +130,28 @@ def _as_numbers(cells: Sequence[str], notation: Notation) -> Floats | None:
     return values if within_limit(values) else None
 
 
-def _is_text(cells: list[str], codes: Ints, numeric: Flags, words: Flags, numbers: int) -> bool:
+def _is_text(cells: list[str], words: Flags, word_count: int, number_count: int) -> bool:
     """A few words among numbers are typos. Many are codes, or classes such as 1, 2 and more."""
-    counts = np.bincount(codes)
-    numbers += int(counts[numeric].sum())
-    word_count = int(counts[words].sum())
-    if numbers and any(map(re.compile(_ACCOUNTANTS_MINUS).fullmatch, compress(cells, words))):
+    different_words = list(compress(cells, words))
+    if number_count and any(re.fullmatch(_ACCOUNTANTS_MINUS, word) for word in different_words):
         return False
-    if word_count == 1 or (numbers and word_count == 2):
-        return word_count > numbers and not all(map(looks_mistyped, compress(cells, words)))
-    many = word_count > 4 and 5 * word_count > numbers
-    return not numbers or word_count > numbers or (many and (words.sum() > 4 or len(cells) < 12))
+    if word_count == 1 or (number_count and word_count == 2):
+        return word_count > number_count and not all(map(looks_mistyped, different_words))
+    if not number_count or word_count > number_count:
+        return True
+    has_many_words = word_count > 4 and 5 * word_count > number_count
+    return has_many_words and (len(different_words) > 4 or len(cells) < 12)
 
 
 def _units(cells: list[str], read: Floats) -> tuple[str | None, Flags]:
     """An example of how the column's unit was read, and which cells do not go with that unit."""
     units = np.array([split_unit(cell)[1] for cell in cells])
     units[np.isnan(read)] = ""
-    if not (with_unit := np.flatnonzero(units != "")).size:
-        return None, np.zeros(len(cells), np.bool_)
-    first = with_unit[0]
-    misfits = (units != units[first]) & (units != "")
+    has_unit = units != ""
+    if not has_unit.any():
+        return None, has_unit
+    first = int(has_unit.argmax())
+    others = has_unit & (units != units[first])
     if units[first] == "%":
-        misfits |= (units == "") & (np.abs(read) > 1)  # beside 46%, is 51 a share of 0.51?
-    return f"{clean(cells[first])} as {number(read[first], 12)}", misfits
+        others |= ~has_unit & (np.abs(read) > 1)  # beside 46%, is 51 a share of 0.51?
+    return f"{clean(cells[first])} as {number(read[first], 12)}", others

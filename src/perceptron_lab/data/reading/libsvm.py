@@ -7,8 +7,7 @@ import numpy as np
 from perceptron_lab import limits
 from perceptron_lab.data.reading.columns import within_limit
 from perceptron_lab.data.reading.rows import lines_of
-from perceptron_lab.data.reading.size import check_size
-from perceptron_lab.data.table import Column, Table
+from perceptron_lab.data.table import Column, Table, check_size
 from perceptron_lab.errors import InputError
 
 _ROW = re.compile(r"\s*+([-+.\deE]++)(?:\s++qid:\d++)?((?:\s++\d{1,9}:[-+.\deE]++)*+)\s*+")

@@ -4,8 +4,7 @@ import re
 
 from perceptron_lab.data.reading.layout import Layout
 from perceptron_lab.data.reading.rows import Row
-from perceptron_lab.data.reading.size import check_size
-from perceptron_lab.data.table import Role
+from perceptron_lab.data.table import Role, check_size
 from perceptron_lab.text import clean
 
 _NOT_CLASSES = ("c", "continuous", "numeric", "s", "string", "text", "t", "time")

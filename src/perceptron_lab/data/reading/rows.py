@@ -18,6 +18,8 @@ COMMENT = re.compile(r"(?m)^ *+(?:[#%]++(?: (?![Oo]f )|$)|//|```|[+|: ]*+[-=]{3}
 
 
 class Row(NamedTuple):
+    """The cells of one row, and the line of the file on which it begins."""
+
     line: int
     cells: list[str]
 
@@ -31,6 +33,8 @@ class Row(NamedTuple):
 
 
 class Dialect(NamedTuple):
+    """How a line is split: at one character, at SPACES or at WIDE_SPACES."""
+
     separator: str
 
     @property

@@ -19,7 +19,7 @@ def find_separator(lines: list[str]) -> str:
     if len(present) < 2:
         return present[0] if present else ","
     # The top lines may be titles, so they have no vote.
-    most = max(3, min(30, 20_000 // max(map(len, lines))))
+    most = max(3, min(30, 20_000 // max(map(len, lines))))  # fewer, if they are long
     voters = lines[len(lines) // 2 :][-most:]
     best = max(present, key=lambda separator: _score(_split(voters, separator)))
     if best == WIDE_SPACES or (best == "\t" and "\t\t" in text):
@@ -36,10 +36,12 @@ def _split(lines: list[str], separator: str) -> list[Row]:
 
 
 def _score(rows: list[Row]) -> tuple[int, int, bool]:
+    """How well the rows are cut. The first count matters most, and the others break ties."""
     width = usual_width(rows)
     even = [row.cells for row in rows if len(row.cells) == width > 1]
     numeric = [cells for cells in even if any(map(is_number, cells))]
-    return sum(not any(map(_is_uncut, cells)) for cells in numeric), len(numeric), bool(even)
+    well_cut = [cells for cells in numeric if not any(map(_is_uncut, cells))]
+    return len(well_cut), len(numeric), bool(even)
 
 
 def _is_uncut(cell: str) -> bool:

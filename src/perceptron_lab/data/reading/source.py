@@ -1,18 +1,18 @@
 """From a path to bytes, and from bytes to text."""
 
 import codecs
-import io
 import locale
 import os
 import stat
 import sys
+from pathlib import Path
 from typing import BinaryIO
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
-UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
+UNICODE = ["utf_8", "utf_16", "utf_32"]
 WESTERN = ["cp1252", "latin_1"]  # for a machine that has no code page of its own
 ADVICE = "Name its encoding with --encoding, such as cp1251, gbk or shift_jis."
 
@@ -21,21 +21,7 @@ def read_bytes(path: str) -> bytes:
     """A file's contents, or standard input's for `-`."""
     name = "standard input" if path == "-" else path
     try:
-        if path == "-":
-            if sys.stdin is None or sys.stdin.isatty():
-                raise InputError(
-                    "Nothing is piped to standard input. Pipe a table, or name a file."
-                )
-            return _drain(sys.stdin.buffer, name)
-        status = os.stat(path)
-        if stat.S_ISDIR(status.st_mode):
-            raise InputError(f"{name} is a folder. Name a file in it.")
-        if not stat.S_ISREG(status.st_mode) and not stat.S_ISFIFO(status.st_mode):
-            raise InputError(f"{name} is a device, not a file. Name a file.")
-        if status.st_size > limits.FILE_BYTES:
-            raise _too_large(name)
-        with open(path, "rb", opener=_open_at_once) as file:
-            data = _drain(file, name)
+        return _read_standard_input() if path == "-" else _read_file(path)
     except FileNotFoundError:
         raise InputError(f"{name}: there is no such file. Check the name and folder.") from None
     except PermissionError:
@@ -43,9 +29,27 @@ def read_bytes(path: str) -> bytes:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise InputError(f"{name} cannot be read: {reason}. Check the name.") from None
-    if not data and stat.S_ISFIFO(status.st_mode):
-        raise InputError(f"{name} is a pipe that nothing writes to. Name a file.")
-    return data
+
+
+def _read_standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("Nothing is piped to standard input. Pipe a table, or name a file.")
+    return _read_pipe(sys.stdin.buffer, "standard input")
+
+
+def _read_file(path: str) -> bytes:
+    status = os.stat(path)
+    if stat.S_ISDIR(status.st_mode):
+        raise InputError(f"{path} is a folder. Name a file in it.")
+    if stat.S_ISFIFO(status.st_mode):
+        with open(path, "rb", opener=_open_at_once) as pipe:
+            if data := _read_pipe(pipe, path):
+                return data
+        raise InputError(f"{path} is a pipe that nothing writes to. Name a file.")
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(f"{path} is a device, not a file. Name a file.")
+    _check_length(status.st_size, path)
+    return Path(path).read_bytes()
 
 
 def decode(data: bytes, name: str) -> str:
@@ -71,7 +75,7 @@ def decode_with_notes(data: bytes, name: str, encoding: str | None) -> tuple[str
         steps=1,
         chunk_size=1,
         threshold=20,
-        cp_isolation=[*UNICODE, *(WESTERN if own in UNICODE else [own])],
+        cp_isolation=[*UNICODE, *(WESTERN if own in ("ascii", *UNICODE) else [own])],
         preemptive_behaviour=False,
     ).best()
     if match is None:
@@ -89,14 +93,14 @@ def _open_at_once(path: str, flags: int) -> int:
     return descriptor
 
 
-def _drain(file: BinaryIO, name: str) -> bytes:
-    contents = io.BytesIO()
-    while piece := file.read(1 << 20):
-        contents.write(piece)
-        if contents.tell() > limits.FILE_BYTES:
-            raise _too_large(name)
-    return contents.getvalue()
+def _read_pipe(pipe: BinaryIO, name: str) -> bytes:
+    data = pipe.read(limits.FILE_BYTES + 1)
+    _check_length(len(data), name)
+    return data
 
 
-def _too_large(name: str) -> InputError:
-    return InputError(f"{name} is larger than {limits.FILE_BYTES // 10**6} MB. Use a part of it.")
+def _check_length(size: int, name: str) -> None:
+    if size > limits.FILE_BYTES:
+        raise InputError(
+            f"{name} is larger than {limits.FILE_BYTES // 10**6} MB. Use a part of it."
+        )

@@ -10,12 +10,11 @@ from itertools import chain, islice, pairwise
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from perceptron_lab import limits
-from perceptron_lab.data.reading.body import TableBuilder
+from perceptron_lab.data.reading.builder import TableBuilder
 from perceptron_lab.data.reading.cells import Decimal, Notation, notation_of
 from perceptron_lab.data.reading.layout import SAMPLE, find_layout, sample
 from perceptron_lab.data.reading.rows import Row
-from perceptron_lab.data.reading.size import check_size
-from perceptron_lab.data.table import Table
+from perceptron_lab.data.table import Table, check_size
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
@@ -28,12 +27,13 @@ _CELL = re.compile(rb"""\sr=["']([A-Za-z]+)(\d{1,20})["'][^<>]*+(?<!/)>""")
 def read_workbook(data: bytes, name: str, header: bool | None, decimal: Decimal | None) -> Table:
     sheet, notes = _open(data)
     check_size(0, sheet.width)
-    typed = (cell for _, cells in islice(_typed_rows(sheet), SAMPLE) for cell in cells)
+    typed = (cell for _, cells in islice(_numbered_rows(sheet), SAMPLE) for cell in cells)
     notation = notation_of((cell for cell in typed if isinstance(cell, str)), decimal)
     rows = _rows(sheet, notation)
     top = sample(rows)
     layout = find_layout(top, header)
-    table = TableBuilder(layout._replace(notes=notes + layout.notes), notation)
+    layout = layout._replace(notes=notes + layout.notes)
+    table = TableBuilder(layout, notation, sheet.total_height + 1)
     rows = chain((row for row in top if row.line >= layout.start), rows)
     while block := list(islice(rows, BLOCK // layout.width)):
         table.add_rows(block)
@@ -110,10 +110,11 @@ def _area(xml: bytes) -> int:
 
 
 def _column_number(letters: bytes) -> int:
+    """1 for A, and 27 for AA."""
     return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters[:9].upper())))
 
 
-def _typed_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
+def _numbered_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
     line = 0
     try:
         for line, cells in enumerate(sheet.iter_rows(), 1):
@@ -128,13 +129,10 @@ def _typed_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
 def _rows(sheet: CalamineSheet, notation: Notation) -> Iterator[Row]:
     """Every cell as it would be typed in the notation of the sheet's text cells."""
     point = "," if notation.decimal == "comma" else "."
-    for line, cells in _typed_rows(sheet):
-        yield Row(
-            line,
-            [
-                repr(cell).removesuffix(".0").replace(".", point)
-                if isinstance(cell, float)
-                else str(cell)
-                for cell in cells
-            ],
-        )
+
+    def as_text(cell: object) -> str:
+        text = str(cell)
+        return text.removesuffix(".0").replace(".", point) if isinstance(cell, float) else text
+
+    for line, cells in _numbered_rows(sheet):
+        yield Row(line, list(map(as_text, cells)))

@@ -10,8 +10,7 @@ from perceptron_lab.data.reading.cells import Notation, is_number, is_word
 from perceptron_lab.data.reading.columns import ColumnBuilder
 from perceptron_lab.data.reading.layout import Layout
 from perceptron_lab.data.reading.rows import Row
-from perceptron_lab.data.reading.size import check_size
-from perceptron_lab.data.table import Column, Table
+from perceptron_lab.data.table import Column, Table, check_size, most_rows
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import count
 
@@ -19,68 +18,74 @@ TOTALS = ("total", "totals", "grand total", "sum", "mean")
 
 
 class TableBuilder:
-    def __init__(self, layout: Layout, notation: Notation) -> None:
-        self.layout, self.notation = layout, notation
-        self.columns = [ColumnBuilder(notation) for _ in range(layout.width)]
-        self.lines: list[Ints] = []
+    """Takes the rows a block at a time. `line_count` is the most that there can be."""
+
+    def __init__(self, layout: Layout, notation: Notation, line_count: int) -> None:
+        self.layout = layout
+        room = min(line_count, most_rows(layout.width))
+        self.columns = [ColumnBuilder(notation, room) for _ in range(layout.width)]
+        self.lines = np.empty(room, np.int64)  # each row's line in the file
         self.row_count = 0
         self.footer: Row | None = None  # a line of words, which is a fault if rows follow it
 
     def add_rows(self, rows: Iterable[Row]) -> None:
-        width = self.layout.width
-        kept = []
+        """Add the examples among these rows. Blank rows, comments and a footer are left out."""
+        width, examples = self.layout.width, []
         for row in rows:
             cells = row.cells
             if len(cells) == width and cells[-1].strip():
-                kept.append(row)
+                examples.append(row)
             elif not row.filled:
                 continue
             elif row.fits(width):
-                kept.append(Row(row.line, cells[:width]))
+                examples.append(Row(row.line, cells[:width]))
             elif cells[0].startswith(("#", "%")) and is_word(cells[0]):
                 continue
             elif is_word(cells[0]) and not any(map(is_number, cells)):
                 self.footer = self.footer or row
             else:
-                raise self._uneven(row)
-        if kept:
-            lines, table = zip(*kept, strict=True)
+                raise self._wrong_width(row)
+        if examples:
+            lines, table = zip(*examples, strict=True)
             self.add_columns(np.array(lines), list(zip(*table, strict=True)))
 
     def add_columns(self, lines: Ints, columns: Sequence[Floats | Sequence[str]]) -> None:
         if self.footer and lines[-1] > self.footer.line:
-            raise self._uneven(self.footer)
-        self.row_count += len(lines)
-        check_size(self.row_count, self.layout.width)
-        self.lines.append(lines)
+            raise self._wrong_width(self.footer)
+        rows = slice(self.row_count, self.row_count + len(lines))
+        check_size(rows.stop, self.layout.width)
+        self.lines[rows] = lines
         for column, cells in zip(self.columns, columns, strict=True):
-            column.add(cells)
+            column.put(rows, cells)
+        self.row_count = rows.stop
 
     def finish(self, file: str) -> Table:
-        if not self.lines:
+        if not self.row_count:
             raise InputError("it has no rows of data. Put one example on each line.")
-        layout, lines, columns = self.layout, np.concatenate(self.lines), []
-        notes = layout.notes
+        layout, lines, notes = self.layout, self.lines[: self.row_count], self.layout.notes
         if self.footer:
             notes += (f"Skipped below the data: the text from line {self.footer.line} on.",)
-        first = next((builder for builder in self.columns if not builder.is_empty), self.columns[0])
-        if len(lines) > 2 and (first.unique_last_cell() or "").strip(" :").casefold() in TOTALS:
+        if self._ends_with_total():
             notes += (f"Skipped line {lines[-1]}, which sums up the others.",)
             lines = lines[:-1]
-            for builder in self.columns:
-                builder.drop_last()
+        columns = []
         for j, builder in enumerate(self.columns):
-            name = layout.names[j] if layout.names else ""
-            place = f"column {j + 1} ({name[:40]})" if name else f"column {j + 1}"
-            column = builder.finish(name, file, place, lines)
-            column = _numbers_as_classes(column) if j == layout.class_column else column
+            column = builder.finish(layout.names[j] if layout.names else "", j, file, lines)
+            if j == layout.class_column:
+                column = _numbers_as_classes(column)
             columns.append(replace(column, role=layout.roles[j]) if layout.roles else column)
         # A table may begin in a sheet's second column, or after a Markdown bar.
         while len(columns) > 1 and not columns[0].name and columns[0].is_empty:
             del columns[0]
         return Table(file, tuple(columns), layout.names is not None, notes, lines)
 
-    def _uneven(self, row: Row) -> InputError:
+    def _ends_with_total(self) -> bool:
+        """Whether the last row, and no other, begins with a word such as Total."""
+        rows = self.row_count
+        first = next((each for each in self.columns if not each.is_empty(rows)), self.columns[0])
+        return rows > 2 and first.unique_word(rows - 1).strip(" :").casefold() in TOTALS
+
+    def _wrong_width(self, row: Row) -> InputError:
         advice = (
             "Look for a stray separator or decimal comma, and quote text that holds one."
             if len(row.cells) > self.layout.width
@@ -93,7 +98,7 @@ class TableBuilder:
 
 
 def _numbers_as_classes(column: Column) -> Column:
-    """For a target that is declared to be classes. Two numbers are taken so anyway."""
+    """For a target that the file declares to be classes. Two numbers are classes anyway."""
     if column.labels or column.fault or len(column.distinct) < 3:
         return column
     return column.with_labels(tuple(f"{value:.15g}" for value in column.distinct))
