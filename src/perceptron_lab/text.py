@@ -24,10 +24,12 @@ def count(number: int, noun: str) -> str:
 
 
 def number(value: float, digits: int = 6) -> str:
-    """A number as on paper: no float dust, no −0, and a true minus sign."""
-    if 10**digits <= abs(value) < (1e10 if digits >= 6 else 1e6 if digits >= 4 else 0):
-        return f"{value:.0f}".replace("-", "−")
-    if "e" in (text := f"{value + 0.0:.{digits}g}"):
+    """A number as on paper: no rounding noise, no −0, and a true minus sign."""
+    text = f"{value + 0.0:.{digits}g}"
+    if "e" in text:
+        # A large number is written in full if that takes only a few more digits.
+        if digits >= 4 and 10**digits <= abs(value) < (1e10 if digits >= 6 else 1e6):
+            text = f"{value:.0f}"
         text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     return text.replace("-", "−")
 
@@ -42,5 +44,6 @@ def exact(value: float) -> str:
 
 
 def vector(values: Iterable[float], digits: int = 6, most: int = 1000) -> str:
+    """Numbers in brackets: (1, −2, 0.5). After the first `most`, the rest are cut."""
     shown = [number(value, digits) for value in islice(values, most + 1)]
     return f"({', '.join([*shown[:most], '…'] if len(shown) > most else shown)})"

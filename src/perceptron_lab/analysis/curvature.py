@@ -1,4 +1,4 @@
-"""How sharply the error bends, which decides how large α may be."""
+"""How sharply the error curves, which decides how large α may be."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ from perceptron_lab.rules.problem import Problem
 
 @dataclass(frozen=True)
 class Curvature:
+    """The extreme second derivatives of a linear unit's squared error."""
+
     steepest: float  # of one update's error: a linear unit is stable for α < 2 / steepest
     flattest: float  # of one example's error, on average: it sets the pace of descent
     spread: float  # λ_max / λ_min of XᵀX: large when features are badly scaled
@@ -20,20 +22,20 @@ def free_columns(problem: Problem) -> Floats:
     return problem.X[:, 1:] if problem.hyperparameters.fixed_bias else problem.X
 
 
-def extreme_bends(X: Floats) -> tuple[float, float]:
+def extreme_eigenvalues(X: Floats) -> tuple[float, float]:
     """The greatest eigenvalue of XᵀX, and the least that is not 0."""
     gram = X.T @ X
     # The least λ is lost in rounding beside the greatest, so it is found from the inverse.
     used = np.flatnonzero(gram.diagonal() > 1e-200)
     norms = np.sqrt(gram.diagonal()[used])
-    bends, directions = np.linalg.eigh(gram[np.ix_(used, used)] / np.outer(norms, norms))
-    real = bends > 1e-13 * bends[-1]  # the others change no h
-    root = directions[:, real] / np.sqrt(bends[real]) / norms[:, None]
+    eigenvalues, directions = np.linalg.eigh(gram[np.ix_(used, used)] / np.outer(norms, norms))
+    real = eigenvalues > 1e-13 * eigenvalues[-1]  # the others change no h
+    root = directions[:, real] / np.sqrt(eigenvalues[real]) / norms[:, None]
     return float(np.linalg.eigvalsh(gram)[-1]), float(1 / np.linalg.eigvalsh(root.T @ root)[-1])
 
 
 def condition_number(X: Floats) -> float:
-    greatest, least = extreme_bends(X)
+    greatest, least = extreme_eigenvalues(X)
     return greatest / least
 
 
@@ -42,7 +44,7 @@ def curvature(problem: Problem) -> Curvature:
     lengths = np.einsum("ij,ij->i", X, X)
     if lengths.max(initial=0) < 1e-200:
         return Curvature(1.0, 1.0, 1.0)
-    greatest, least = extreme_bends(X)
+    greatest, least = extreme_eigenvalues(X)
     if given.batch >= m:
         steepest = greatest / m if given.mean else greatest
     else:

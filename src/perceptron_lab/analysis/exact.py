@@ -31,9 +31,16 @@ def is_surely_witness(A: Floats, strict: Flags) -> bool:
 
 
 def whole(row: list[Fraction]) -> list[int]:
-    """Scaling a row changes no sign."""
+    """The row scaled up to whole numbers, which changes the sign of no product with it."""
     denominator = lcm(*(value.denominator for value in row))
     return [int(value * denominator) for value in row]
+
+
+def as_floats(w: list[int]) -> Floats:
+    """The weights in their lowest terms, and scaled down further if a float cannot hold them."""
+    common = gcd(*w) or 1
+    excess = max(map(abs, w)) // common // 2**53
+    return np.array([value / (common * max(1, excess)) for value in w])
 
 
 def simplex(
@@ -51,7 +58,10 @@ def simplex(
     )
     table = np.vstack([table, table.sum(axis=0)])  # the last line is what remains to be made 0
     basis, divisor = list(range(k, k + equations)), 1
-    while table[-1, -1] and (work := work - table.size * (2 + divisor.bit_length() / 200) ** 2) > 0:
+    while table[-1, -1]:
+        work -= table.size * (2 + divisor.bit_length() / 200) ** 2  # long numbers cost more
+        if work <= 0:
+            break
         entering = next((j for j in range(k) if table[-1, j] > 0), None)
         if entering is None:
             return [-value for value in table[-1, k : k + equations - 1]], [], work
@@ -70,14 +80,15 @@ def decide_exactly(
     """A w, or a witness, or neither if it is too much work. It begins with the suspects."""
     chosen, work = suspects.tolist() or [int(strict.argmax())], MOST_WORK
     while work > 0:
-        if (work := work - READING * len(chosen) * A.shape[1]) <= 0:
+        work -= READING * len(chosen) * A.shape[1]
+        if work <= 0:
             break
         rows = [whole(exact_row(i)) for i in chosen]
         w, witness, work = simplex(rows, strict[chosen].tolist(), work)
         if w is None:
             return None, np.array(chosen)[witness] if witness else None
-        common = gcd(*w) * max(1, max(map(abs, w)) // gcd(*w) >> 53) if any(w) else 1
-        rounded = np.array([value / common for value in w])
+        # Only the rows that floating point leaves in doubt are checked exactly.
+        rounded = as_floats(w)
         z, size = A @ rounded, np.abs(A) @ np.abs(rounded)
         doubtful = np.flatnonzero(z <= 1e-12 * size)
         work -= A.size / 100

@@ -17,12 +17,16 @@ def is_small(problem: Problem) -> bool:
 
 
 class Facts:
+    """Each attribute is a fact that is worked out in the background."""
+
     def __init__(self, problem: Problem, w: Floats) -> None:
         """Of the weights `w`, only the biases matter, and only if they are fixed."""
-        X, f, layout, small = problem.X, problem.F[:, 0], problem.layout, is_small(problem)
-        fixed = problem.hyperparameters.fixed_bias and not layout.is_network
-        held, start = float(w[0]) if fixed else None, np.zeros(len(w))
-        start[layout.biases] = w[layout.biases] if fixed else 0.0
+        X, f = problem.X, problem.F[:, 0]
+        start, held = np.zeros(len(w)), None
+        if problem.hyperparameters.fixed_bias and not problem.layout.is_network:
+            start[problem.layout.biases] = w[problem.layout.biases]
+            held = float(w[0])
+        small = is_small(problem)
         self.curvature = Background(lambda: curvature(problem), small)
         self.least_squares = Background(lambda: least_squares(X, f, held), small)
         self.minimum = Background(

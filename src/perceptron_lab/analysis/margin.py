@@ -52,7 +52,7 @@ class ShortestWeights:
             short = self.r - self.A @ self.w
             short[self.held] = 0
             # Look over all the rows only now and then: the worst few stay bad for a while.
-            rows = worst(short, SLACK, 1 + len(self.w) // 8)
+            rows = worst_rows(short, SLACK, 1 + len(self.w) // 8)
             if not len(rows):
                 return Answer(self.w, self._shares(self.u))
             A, r = self.A[rows], self.r[rows]
@@ -120,20 +120,20 @@ class ShortestWeights:
         return shares
 
 
-def worst(short: Floats, above: float, most: int) -> Ints:
+def worst_rows(short: Floats, above: float, most: int) -> Ints:
     """The rows that fall furthest short, of those that do so by more than `above`."""
     rows = np.flatnonzero(short > above)
     return rows if len(rows) <= most else rows[np.argpartition(short[rows], -most)[-most:]]
 
 
-def batch(A: Floats) -> int:
+def batch_size(A: Floats) -> int:
     """How many rows to hand a solver at a time. Few of a million ever matter."""
     return 100 + 2 * len(A.T)
 
 
 def first_batch(A: Floats) -> Ints:
     """Rows from all over the table, which may be sorted by class."""
-    return np.arange(0, len(A), 1 + len(A) // batch(A))
+    return np.arange(0, len(A), 1 + len(A) // batch_size(A))
 
 
 def best_margin(A: Floats) -> tuple[Floats, float] | None:
@@ -155,7 +155,7 @@ def best_margin(A: Floats) -> tuple[Floats, float] | None:
         z = A @ w
         short = 1 - z
         short[given] = 0
-        rows = worst(short, SLACK, batch(A))
+        rows = worst_rows(short, SLACK, batch_size(A))
 
     # γ is at least this w's margin, and at most the length of any weighted mean of the rows.
     low = float(z.min() / np.linalg.norm(w))
@@ -172,7 +172,7 @@ class Gap:
 
 
 def widest_gap(features: Floats, positive: Flags, x0: int) -> Gap | None:
-    """None if there is no gap, or it cannot be pinned down.
+    """The gap, or None if there is none or it cannot be found accurately.
 
     Unlike γ, this takes no account of the size of the bias. It is the shortest w with
     w·(p − n) ≥ 2 for each positive example p and negative example n.
@@ -186,10 +186,9 @@ def widest_gap(features: Floats, positive: Flags, x0: int) -> Gap | None:
         return None
     above, below = ((features[side] - centre) / unit for side in (positive, ~positive))
     solver = ShortestWeights(len(centre))
-    pairs = min(len(above), len(below), batch(features))
-    while answer := solver.solve() if len(solver.A) else Answer(solver.w, solver.u):
-        if (w := answer.w) is None:
-            break
+    pairs = min(len(above), len(below), batch_size(features))
+    w: Floats | None = solver.w
+    while w is not None:
         high, low = above @ w, below @ w
         if high.min() - low.max() >= 2 - ACCURACY:
             bias = -(high.min() + low.max()) / 2 - w @ centre / unit
@@ -197,8 +196,12 @@ def widest_gap(features: Floats, positive: Flags, x0: int) -> Gap | None:
             sizes = np.abs(weights) * np.append(1, np.abs(features).max(axis=0))
             weights[sizes < 1e-10] = 0  # only rounding
             return Gap(weights, 2 * unit / float(np.linalg.norm(w)))
-        nearest = above[worst(-high, -np.inf, pairs)], below[worst(low, -np.inf, pairs)]
-        solver.add(nearest[0] - below[low.argmax()], np.full(pairs, 2.0))
-        solver.add(above[high.argmin()] - nearest[1], np.full(pairs, 2.0))
+        # Pair the examples nearest to the boundary with the very nearest on the other side.
+        nearest_above = above[worst_rows(-high, -np.inf, pairs)]
+        nearest_below = below[worst_rows(low, -np.inf, pairs)]
+        solver.add(nearest_above - below[low.argmax()], np.full(pairs, 2.0))
+        solver.add(above[high.argmin()] - nearest_below, np.full(pairs, 2.0))
         solver.work += features.size + 1000 * OVERHEAD
+        answer = solver.solve()
+        w = answer.w if answer else None
     return None

@@ -38,6 +38,8 @@ RADII = [10.0**-k for k in range(8)]
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
+    """Where the error is least."""
+
     weights: Floats
     error: float  # with the penalty
     flattest: float  # the least curvature there, as the rule feels it
@@ -54,6 +56,7 @@ def objective(problem: Problem, w: Floats) -> float:
 
 
 def can_search(problem: Problem) -> bool:
+    """Whether the loss is known and smooth enough, and the problem small enough, for the search."""
     learner, layout = problem.learner, problem.layout
     if not learner.descended_loss or layout.is_network or learner.is_surface or learner.kernel:
         return False
@@ -64,6 +67,8 @@ def can_search(problem: Problem) -> bool:
 
 
 def rounded_off(formula: Formula, radius: float) -> Formula:
+    """The formula with each corner replaced by a curve of this radius."""
+
     def build(operator: str, *operands: Formula) -> Formula:
         if operator not in ROUNDED:
             return apply(operator, *operands)
@@ -78,7 +83,8 @@ class Search:
     """In coordinates v that make the columns orthonormal: the free weights move by v·Tᵀ."""
 
     def __init__(self, problem: Problem, start: Floats) -> None:
-        self.problem, learner, X = problem, problem.learner, free_columns(problem)
+        self.problem = problem
+        learner, X = problem.learner, free_columns(problem)
         self.W = hypothesis.matrices(problem, start.copy())[0]
         norms = np.linalg.norm(X, axis=0)
         norms[norms == 0] = 1
@@ -92,45 +98,47 @@ class Search:
         self.strength = hypothesis.penalty_share(problem) * problem.m / self.slope
         # Adding the same to every unit's z changes no softmax, so these directions are flat.
         free_bias = not problem.hyperparameters.fixed_bias
-        self.idle = (free_bias if learner.penalties else real.sum()) if is_joint(learner.h) else 0
+        self.flat_directions = 0
+        if is_joint(learner.h):
+            self.flat_directions = int(free_bias if learner.penalties else real.sum())
 
     def round_off(self, radius: float) -> None:
-        learner, self.radius = self.problem.learner, radius
+        """Prepare the loss and its two derivatives, with corners of this radius."""
+        self.radius = radius
+        learner = self.problem.learner
         assert learner.descended_loss
         self.loss = rounded_off(hypothesis.in_terms_of_z(learner.descended_loss, learner.h), radius)
         self.delta = hypothesis.in_terms_of_z(learner.delta, learner.h)
         if learner.has_ties:
             self.delta = apply("negative", derivative(self.loss, "z"))
-        self.bend = apply("negative", derivative(self.delta, "z"))
+        self.second_derivative = apply("negative", derivative(self.delta, "z"))
 
     def at(self, formula: Formula, W: Floats) -> Floats:
         return hypothesis.of_examples(self.problem, formula, W @ self.problem.X.T, self.problem.F.T)
 
     def penalty(self, W: Floats) -> tuple[float, Floats, Floats]:
-        """With its slope and its bend for each weight but the biases."""
+        """The penalty, with its first and second derivative for each weight but the biases."""
         given, w = self.problem.hyperparameters, W[:, 1:]
-        l1, l2, length = (
-            self.strength * given.l1,
-            self.strength * given.l2,
-            np.hypot(w, self.radius),
-        )
+        l1, l2 = self.strength * given.l1, self.strength * given.l2
+        length = np.hypot(w, self.radius)  # |w|, rounded off
         value = float((l2 / 2 * w * w + l1 * length).sum())
         return value, l2 * w + l1 * w / length, l2 + l1 * self.radius**2 / length**3
 
     def total(self, W: Floats) -> float:
         return float(self.at(self.loss, W).sum()) / self.slope + self.penalty(W)[0]
 
-    def hessian(self, penalty_bends: Floats) -> Floats:
+    def hessian(self, penalty_curvatures: Floats) -> Floats:
         Q, T, units = self.Q, self.T[1:], range(len(self.W))
-        if is_joint(h := self.problem.learner.h):
+        h = self.problem.learner.h
+        if is_joint(h):
             p = self.at(h, self.W)
-            bends = [[p[k] * ((k == j) - p[j]) for j in units] for k in units]
+            curvatures = [[p[k] * ((k == j) - p[j]) for j in units] for k in units]
         else:
-            own = self.at(self.bend, self.W)
-            bends = [[own[k] * (k == j) for j in units] for k in units]
-        blocks = [[Q.T @ (Q * bend[:, None]) for bend in row] for row in bends]
+            own = self.at(self.second_derivative, self.W)
+            curvatures = [[own[k] * (k == j) for j in units] for k in units]
+        blocks = [[Q.T @ (Q * each[:, None]) for each in row] for row in curvatures]
         for k in units:
-            blocks[k][k] += T.T @ (T * penalty_bends[k][:, None])
+            blocks[k][k] += T.T @ (T * penalty_curvatures[k][:, None])
         return np.block(blocks)
 
     def descend(self) -> float | None:
@@ -138,28 +146,42 @@ class Search:
         learner = self.problem.learner
         has_floor = learner.penalties or learner.has_ties  # it is not flat for want of a minimum
         for _ in range(100):
-            _, slopes, penalty_bends = self.penalty(self.W)
+            _, slopes, penalty_curvatures = self.penalty(self.W)
             push = (self.at(self.delta, self.W) @ self.Q - slopes @ self.T[1:]).ravel()
-            if not np.isfinite(hessian := self.hessian(penalty_bends)).all():
+            hessian = self.hessian(penalty_curvatures)
+            if not np.isfinite(hessian).all():
                 return None
-            bends, directions = np.linalg.eigh(hessian)
-            bends, directions = bends[self.idle :], directions[:, self.idle :]
-            if np.abs(bends).min() < 1e-13 and not has_floor:
+            curvatures, directions = np.linalg.eigh(hessian)
+            curvatures, directions = (
+                curvatures[self.flat_directions :],
+                directions[:, self.flat_directions :],
+            )
+            if np.abs(curvatures).min() < 1e-13 and not has_floor:
                 return None
-            sizes = np.maximum(np.abs(bends), 1e-13)  # so it goes downhill at a saddle
+            sizes = np.maximum(np.abs(curvatures), 1e-13)  # so it goes downhill at a saddle
             move = directions @ (directions.T @ push / sizes)
-            change, before = move.reshape(len(self.W), -1) @ self.T.T, self.total(self.W)
-            z, shift = self.W @ self.problem.X.T, np.abs(change @ self.problem.X.T).max()
-            small = 1e-5 * (max(np.abs(z).max(), 1) if learner.is_linear else 1)
-            if push @ move <= 1e-10 * abs(before) if has_floor else shift < small:
-                soft = (directions / np.sqrt(sizes)).reshape(len(self.W), -1, len(sizes))
-                softest = np.linalg.norm((self.T @ soft).reshape(-1, len(sizes)), 2)
-                return float(1 / softest**2 / self.problem.m) if bends[0] > 0 or has_floor else None
-            share = 1.0 if learner.is_linear else min(1, (2 + np.abs(z).max()) / shift)
+            change = move.reshape(len(self.W), -1) @ self.T.T
+            before = self.total(self.W)
+            largest_z = np.abs(self.W @ self.problem.X.T).max()
+            shift_of_z = np.abs(change @ self.problem.X.T).max()
+            if has_floor:
+                has_arrived = push @ move <= 1e-10 * abs(before)
+            else:
+                has_arrived = shift_of_z < 1e-5 * (max(largest_z, 1) if learner.is_linear else 1)
+            if has_arrived:
+                return self.flattest(sizes, directions) if curvatures[0] > 0 or has_floor else None
+            # A long move could land on a sigmoid's flat end. Halve any that does not go downhill.
+            share = 1.0 if learner.is_linear else min(1, (2 + largest_z) / shift_of_z)
             while share > 1e-18 and not self.total(self.W + share * change) <= before:
                 share /= 2
             self.W = self.W + share * change
         return None
+
+    def flattest(self, sizes: Floats, directions: Floats) -> float:
+        """The least curvature in the weights' own coordinates, from the Hessian's eigenvectors."""
+        inverse_root = (directions / np.sqrt(sizes)).reshape(len(self.W), -1, len(sizes))
+        greatest = np.linalg.norm((self.T @ inverse_root).reshape(-1, len(sizes)), 2)
+        return float(1 / greatest**2 / self.problem.m)
 
 
 @np.errstate(all="ignore")
@@ -167,7 +189,8 @@ def minimum(problem: Problem, start: Floats) -> Minimum | None:
     """The true minimum downhill of `start`; None if the error falls for ever, or is not known."""
     if not can_search(problem) or not np.linalg.norm(free_columns(problem)):
         return None
-    search, flattest = Search(problem, start), list[float | None]()
+    search = Search(problem, start)
+    flattest: list[float | None] = []
     for radius in RADII if problem.learner.has_ties or problem.hyperparameters.l1 else [1.0]:
         search.round_off(radius)
         flattest.append(search.descend())

@@ -17,10 +17,10 @@ from perceptron_lab.analysis.margin import (
     TINY,
     Answer,
     ShortestWeights,
-    batch,
+    batch_size,
     best_margin,
     first_batch,
-    worst,
+    worst_rows,
 )
 from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.formulas.arithmetic import ROUNDING
@@ -56,12 +56,16 @@ ExactRow = Callable[[int], list[Fraction]]
 
 
 def separability_of(problem: Problem, fixed_bias: float | None) -> Separability:
+    """Whether the problem's learner could get every example right."""
     learner, X = problem.learner, problem.X
     exact_row = problem.examples.exact_row or (lambda i: list(map(as_fraction, X[i].tolist())))
     if problem.layout.outputs > 1:
         return of_several_classes(problem, exact_row)
     tie = problem.hyperparameters.tie if "threshold" in operators_in(learner.h) else "mistake"
-    return separability(X, problem.F[:, 0] == 1, tie, fixed_bias, not learner.kernel, exact_row)
+    positive = problem.F[:, 0] == 1
+    return separability(
+        X, positive, tie, fixed_bias, with_margin=not learner.kernel, exact_row=exact_row
+    )
 
 
 def of_several_classes(problem: Problem, exact_row: ExactRow) -> Separability:
@@ -81,7 +85,9 @@ def of_several_classes(problem: Problem, exact_row: ExactRow) -> Separability:
         return [Fraction(0), *(sign * value for sign in signs[k].tolist() for value in x)]
 
     table = np.column_stack([np.zeros(len(rows)), compared])
-    found = separability(table, wins_tie, "positive", None, False, exact, may_add_bias=False)
+    found = separability(
+        table, wins_tie, "positive", with_margin=False, exact_row=exact, may_add_bias=False
+    )
     witness = tuple(sorted({int(rows[k]) for k in found.witness}))
     weights = None if found.weights is None else found.weights[1:]
     return replace(found, weights=weights, radius=radius, witness=witness)
@@ -239,7 +245,7 @@ def _search(A: Floats, strict: Flags) -> tuple[Floats | None, Ints | None]:
                 return w, None
             suspects = given[short[given] > 0]
             short[given] = 0
-            rows = worst(short, 0, batch(A))
+            rows = worst_rows(short, 0, batch_size(A))
 
         if answer is None:
             break

@@ -13,14 +13,17 @@ from perceptron_lab.experiment.setup import Setup
 
 
 def safe_alpha(setup: Setup) -> float:
+    """The α that the program would choose."""
     return usual_alpha(setup.problem, np.array(setup.settings.weights))
 
 
 def alpha_is_chosen(experiment: Experiment, applied: int) -> bool:
     """Whether, after so many edits, α is the program's choice, which must follow the data."""
     made = experiment.edits[:applied]
-    if not (changes := [k for k, edit in enumerate(made) if edit.kind == "alpha"]):
+    changes = [k for k, edit in enumerate(made) if edit.kind == "alpha"]
+    if not changes:
         return "alpha" not in experiment.asked
+    # The program changes α only straight after an edit of the data, and only to a safe value.
     k = changes[-1]
     if not (k > 0 and made[k - 1].touches_data and made[k - 1].step == made[k].step):
         return False
@@ -38,6 +41,7 @@ def typed_at_start(experiment: Experiment) -> Asked:
 
 
 def as_begun(experiment: Experiment) -> Experiment:
+    """The experiment, with any α and weights that were typed at step 0 among its settings."""
     typed, settings = dict(typed_at_start(experiment)), experiment.setup.settings
     if typed:  # they were typed for the scaling that was in force
         typed |= {name: True for name in ("scale", "scale_target") if getattr(settings, name)}

@@ -23,13 +23,15 @@ from perceptron_lab.work import complete
 SAMPLE = 5000  # rows enough to choose from
 CRAWLS = 100  # a condition number past which descent is slow enough to be worth scaling
 SURFACE_START = (-4.0, 1.5)  # and 1 for any other weight
+SURFACE_STABILITY = 1.801  # α times the curvature: just below 2, so that a valley's zigzag shows
 
 
 def round_down(value: float) -> float:
     """The greatest of …, 0.1, 0.2, 0.5, 1, 2, 5, … that is not above `value`."""
     value = min(max(value, 1e-200), 1e30) * (1 + 1e-9)
     power = floor(log10(value))
-    return next(r for k in (5, 2, 1) if (r := float(f"{k}e{power}")) <= value or k == 1)
+    five, two, one = (float(f"{digit}e{power}") for digit in (5, 2, 1))
+    return five if five <= value else two if two <= value else one
 
 
 def may_scale(settings: Settings) -> bool:
@@ -44,16 +46,20 @@ def scaling(data: Dataset, settings: Settings, given: Asked) -> dict[str, Any]:
     by_hand = "alpha" in given or "weights" in given or given.get("scale") is False
     if by_hand or not may_scale(settings) or len(data) < 2:
         return {}
-    numeric = settings.output == "linear" and not data.classes
-    chosen = {"scale_target": numeric}
+    chosen = {"scale_target": settings.output == "linear" and not data.classes}
     if "scale" not in given:
-        raw = data.expand(data.values[:: 1 + len(data) // SAMPLE])
-        before = condition_number(np.column_stack([np.ones(len(raw)), raw]))
-        if before > CRAWLS:
-            scaled = Scaling.of(raw).apply(raw)
-            after = condition_number(np.column_stack([np.ones(len(raw)), scaled]))
-            chosen["scale"] = before > 2 * after
+        chosen["scale"] = is_worth_scaling(data.expand(data.values[:: 1 + len(data) // SAMPLE]))
     return {name: value for name, value in chosen.items() if name not in given}
+
+
+def is_worth_scaling(features: Floats) -> bool:
+    """Whether the condition number is high, and standardising would at least halve it."""
+    ones = np.ones(len(features))
+    before = condition_number(np.column_stack([ones, features]))
+    if before <= CRAWLS:
+        return False
+    scaled = Scaling.of(features).apply(features)
+    return before > 2 * condition_number(np.column_stack([ones, scaled]))
 
 
 def activation_name(hidden: Formula | None) -> str:
@@ -61,117 +67,130 @@ def activation_name(hidden: Formula | None) -> str:
 
 
 def start_weights(problem: Problem) -> tuple[float, ...]:
-    """Zeros; in a network, random ones that leave each unit neither flat nor saturated."""
-    layout = problem.layout
+    """Zeros, except on a surface and in a network."""
+    count = problem.layout.weight_count
     if problem.learner.is_surface:
-        return (*SURFACE_START, *[1.0] * layout.weight_count)[: layout.weight_count]
-    if not layout.is_network:
-        return (0.0,) * layout.weight_count
+        return (*SURFACE_START, *[1.0] * count)[:count]
+    return random_weights(problem) if problem.layout.is_network else (0.0,) * count
+
+
+def random_weights(problem: Problem) -> tuple[float, ...]:
+    """Seeded weights of two digits, which leave each unit neither flat nor saturated."""
     random = np.random.RandomState([problem.hyperparameters.seed, 2**31])
-    hidden, x0 = activation_name(problem.learner.hidden), problem.X[:1, 0].sum() or 1
+    hidden, layers = activation_name(problem.learner.hidden), problem.layout.layers
+    x0 = problem.X[:1, 0].sum() or 1
     spread = 4.0 if hidden == "sigmoid" else 2.0
     weights: list[float] = []
-    for depth, layer in enumerate(layout.layers):
+    for depth, layer in enumerate(layers):
         W = random.uniform(-1, 1, (layer.units, layer.width)) * min(1, spread / sqrt(layer.width))
         W = np.copysign(np.maximum(np.abs(W).round(2), 0.01), W)
-        if depth == 0:
+        if depth == 0:  # a large feature gets a small weight
             W /= 10 ** np.floor(np.log10(np.maximum(problem.examples.reach, 1)))
-        elif hidden == "relu" or layer is layout.layers[-1]:
+        elif hidden == "relu" or layer is layers[-1]:
             W[:, 0] = 0.1 * x0
-        if hidden == "relu":  # a unit that starts off never learns
+        if hidden == "relu":  # a unit that starts switched off never learns
             W[:, 0] = np.abs(W[:, 0]) * x0
         weights += [float(f"{w:.2g}") for w in W.flat]
     return tuple(weights)
 
 
-def is_understood(problem: Problem) -> bool:
-    """Whether theory says which α is stable for its update. PyTorch's optimisers keep their own."""
+def has_known_stable_alpha(problem: Problem) -> bool:
+    """Whether theory says which α is stable. Adam and its like have their own default."""
     optimiser = problem.learner.optimiser
     return optimiser is not None and optimiser.alpha is None
 
 
 def usual_alpha(problem: Problem, w: Floats) -> float:
+    """The α for a user who gives none. `w` has the start weights."""
     learner = problem.learner
     if learner.optimiser and learner.optimiser.alpha:
         # Its steps are about α long, and a surface is to be crossed in tens of them.
         return 0.1 if learner.is_surface else learner.optimiser.alpha
     if learner.is_surface:
         return surface_alpha(problem, w)
-    if learner.takes_fixed_steps and not learner.penalties:
+    if learner.is_like_perceptron:
         return 1.0
     return stable_alpha(problem, curvature(problem))
 
 
 def stable_alpha(problem: Problem, curvature: Curvature) -> float:
+    """A round α of at most 1 / (the greatest curvature), which is half of what would diverge."""
     learner, given = problem.learner, problem.hyperparameters
     if learner.layout.is_network:
-        bend = network_bend(problem)
+        greatest = network_curvature(problem)
     else:
-        bend = curvature.steepest / (learner.rule.gentleness if learner.rule else 1)
+        greatest = curvature.steepest / (learner.rule.gentleness if learner.rule else 1)
     # Momentum lengthens a step by up to 1/(1 − β), which only a full batch can bear.
-    carries = learner.memories and (given.batch < problem.m or learner.layout.is_network)
-    return round_down((1 - given.beta if carries else 1) / (bend + given.l2))
+    must_shorten = learner.memories and (given.batch < problem.m or learner.layout.is_network)
+    return round_down((1 - given.beta if must_shorten else 1) / (greatest + given.l2))
 
 
 def surface_alpha(problem: Problem, w: Floats) -> float:
-    """Just stable for the steepest bend at the start."""
-    nudges = 1e-4 * np.eye(len(w))
-    bends = [
-        hypothesis.surface_values(problem, slope, np.stack([w + nudges, w - nudges]))
-        for slope in problem.learner.gradient
-    ]
+    """An α that is just stable at the start, where the Hessian is found by finite differences."""
+    nudge = 1e-4
+    nudged = np.stack([w + nudge * np.eye(len(w)), w - nudge * np.eye(len(w))])
+    slopes = [hypothesis.surface_values(problem, each, nudged) for each in problem.learner.gradient]
     with np.errstate(all="ignore"):
-        steepest = np.linalg.norm(
-            np.nan_to_num([(a - b) / 2e-4 for a, b in bends]).clip(-1e30, 1e30), 2
-        )
-    return round_down(1.801 / max(float(steepest) + problem.hyperparameters.l2, 1.801))
+        hessian = np.nan_to_num([(above - below) / (2 * nudge) for above, below in slopes])
+        greatest = float(np.linalg.norm(hessian.clip(-1e30, 1e30), 2)) + problem.hyperparameters.l2
+    return round_down(SURFACE_STABILITY / max(greatest, SURFACE_STABILITY))
 
 
-def network_bend(problem: Problem) -> float:
-    """No formula bounds a network's curvature. These estimates are checked by the tests."""
+def network_curvature(problem: Problem) -> float:
+    """An estimate, since no formula bounds it. Its factors were found by trial, and are tested."""
     learner, given, sizes = problem.learner, problem.hyperparameters, problem.layout.sizes
     hidden, widest = activation_name(learner.hidden), max(sizes[1:-1])
-    lengths = np.einsum("ij,ij->i", problem.X, problem.X) if problem.m else np.ones(1)
-    if not learner.gives_probability:
-        size, target = max(lengths.max(), 1), np.abs(problem.F).max(initial=0)
-        if hidden == "relu":
-            bend = 4 * (size + sqrt(size) * target) * len(sizes)
-        else:
-            bend = max(2 * (widest + 1), lengths.mean(), min(target**2, 100))
+    squared_lengths = np.einsum("ij,ij->i", problem.X, problem.X) if problem.m else np.ones(1)
+    largest_target = np.abs(problem.F).max(initial=0)
+    if learner.gives_probability:
+        estimate = max(squared_lengths.mean(), 2, sqrt(widest))
+        estimate *= 0.25 if hidden == "sigmoid" else 2.5
+        if learner.has_log_loss:
+            estimate *= 5
+    elif hidden == "relu":
+        longest = max(squared_lengths.max(), 1)
+        estimate = 4 * (longest + sqrt(longest) * largest_target) * len(sizes)
     else:
-        bend = max(lengths.mean(), 2, sqrt(widest)) * (0.25 if hidden == "sigmoid" else 2.5)
-        bend *= 5 if learner.has_plain_delta else 1
+        estimate = max(2 * (widest + 1), squared_lengths.mean(), min(largest_target**2, 100))
     terms = 1 if given.mean else min(given.batch, max(problem.m, 1))
-    return float(bend * max(1, terms / 2))
+    return float(estimate * max(1, terms / 2))
 
 
 def settling_decay(problem: Problem, w: Floats) -> float:
-    """The c that lets descent settle; 0 if it settles anyway, or has nowhere to."""
+    """The decay c that lets descent settle; 0 if it settles anyway, or has no minimum."""
     learner, given = problem.learner, problem.hyperparameters
-    has_corners = learner.has_ties or given.l1  # where even a full batch hovers
-    descends = learner.descended_loss and not learner.is_surface and is_understood(problem)
-    if not descends or (given.batch >= problem.m and not has_corners):
-        return 0.0
-    if learner.takes_fixed_steps and not learner.penalties:
+    descends = learner.descended_loss and not learner.is_surface and not learner.is_like_perceptron
+    # A full batch comes to rest by itself, unless the loss has corners.
+    hovers = given.batch < problem.m or learner.has_ties or given.l1
+    if not (descends and hovers and has_known_stable_alpha(problem)):
         return 0.0
     if learner.layout.is_network:  # a numeric target has noise, which it would chase for ever
         return round_down(max(200 * problem.m / given.batch, 1e5)) if learner.is_linear else 0.0
-    every = max(problem.m // SAMPLE, problem.X.size * problem.X.shape[1] // 10**8, 1) | 1
-    facts = Facts(replace(problem, examples=Examples(problem.X[::every], problem.F[::every])), w)
-    shrinking = given.l2 * hypothesis.penalty_share(problem) / (learner.loss_slope or 1)
-    if learner.has_ties:
-        flattest = shrinking or complete(facts.curvature.wait()).flattest
-    elif learner.is_least_squares:
-        exact = complete(facts.least_squares.wait()).error <= 1e-20 * problem.F.var()
-        if every == 1 and exact and not learner.penalties:
-            return 0.0
-        flattest = complete(facts.curvature.wait()).flattest + shrinking
-    elif minimum := complete(facts.minimum.wait()):
-        flattest = minimum.flattest
-    else:
+    flattest = least_curvature(problem, w)
+    if flattest is None:
         return 0.0
     # With α(t) ≈ α·c/t, the distance left shrinks as t to the power −α·c·λ. Aim for 2 or more.
     pace = given.alpha * flattest * (1 if given.mean else given.batch)
-    pace /= 1 - given.beta if learner.memories else 1
+    if learner.memories:
+        pace /= 1 - given.beta
     c = round_down(5 / max(pace, 1e-30))
     return max(c, 10.0) if c < 1e9 else 0.0
+
+
+def least_curvature(problem: Problem, w: Floats) -> float | None:
+    """λ at the minimum, from a sample of the rows. None if there is none, or the fit is exact."""
+    learner = problem.learner
+    # An odd stride takes both classes from a table in which they alternate.
+    stride = max(problem.m // SAMPLE, problem.X.size * problem.X.shape[1] // 10**8, 1) | 1
+    facts = Facts(replace(problem, examples=Examples(problem.X[::stride], problem.F[::stride])), w)
+    l2 = problem.hyperparameters.l2
+    of_penalty = l2 * hypothesis.penalty_share(problem) / (learner.loss_slope or 1)
+    if learner.has_ties:
+        return of_penalty or complete(facts.curvature.wait()).flattest
+    if learner.is_least_squares:
+        is_exact = complete(facts.least_squares.wait()).error <= 1e-20 * problem.F.var()
+        if stride == 1 and is_exact and not learner.penalties:
+            return None
+        return complete(facts.curvature.wait()).flattest + of_penalty
+    minimum = complete(facts.minimum.wait())
+    return minimum.flattest if minimum else None

@@ -1,5 +1,6 @@
 """What an edit does to the data and the settings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from perceptron_lab.rules.paper import denominator_of
 
 
 def edited_setup(setup: Setup, edit: Edit) -> Setup:
-    """Raises InputError if the edit does not fit."""
+    """The setup after the edit. Raises InputError if the edit does not fit."""
     if not all(abs(value) <= limits.MAGNITUDE for value in edit.values):
         raise InputError(f"That is past the limit of {limits.MAGNITUDE:g}.")
     setup = replace(setup, start_denominator=setup.problem.weight_denominator)
@@ -42,7 +43,7 @@ def edited_setup(setup: Setup, edit: Edit) -> Setup:
 
 
 def edited_order(order: str | tuple[int, ...], edit: Edit) -> str | tuple[int, ...]:
-    """In a listed order, a new row comes last."""
+    """The order of the rows after the edit. If it is a list, a new row comes last."""
     if isinstance(order, str) or edit.kind == "change":
         return order
     if edit.kind == "add":
@@ -60,11 +61,9 @@ def edited_data(data: Dataset, edit: Edit) -> Dataset:
         return data.with_cells(np.delete(cells, edit.row, axis=0))
     if len(edit.values) != cells.shape[1]:
         raise InputError(f"A row needs {cells.shape[1]} numbers, not {len(edit.values)}.")
-    known = (
-        data.classes.codes
-        if data.classes and data.classes.unit_each
-        else range(len(data.labels or ()))
-    )
+    known: Sequence[float] = range(len(data.labels or ()))
+    if data.classes and data.classes.unit_each:
+        known = data.classes.codes
     if known and edit.values[-1] not in known:
         raise InputError("That row has no known class.")
     check_products(data.with_cells(np.array([edit.values])))

@@ -8,6 +8,8 @@ Kind = Literal["alpha", "weights", "add", "change", "delete"]
 
 @dataclass(frozen=True)
 class Edit:
+    """A new α, new weights, or a row that is added, changed or deleted."""
+
     step: int  # it is made after this step
     kind: Kind
     values: tuple[float, ...] = ()  # α; or all the weights; or a row's inputs and targets

@@ -32,10 +32,12 @@ FRESH_SAMPLE = 10_000  # rows from which the true error is estimated
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
+    """Data, settings, and the edits that were made in mid-run."""
+
     source: Source
-    asked: Asked
-    used: Dataset  # with the held-out rows
-    held_out: Ints
+    asked: Asked  # the settings that the user gave
+    used: Dataset  # the rows and columns in use, with the held-out rows
+    held_out: Ints  # the rows of `used` that are kept for testing
     setup: Setup  # as at step 0, before any edit
     notes: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
@@ -46,6 +48,7 @@ class Experiment:
 
     @property
     def skipped(self) -> int:
+        """How many of the table's rows lack a value, and so are not used."""
         return len(self.source.table) - len(self.used)
 
     @property
@@ -63,13 +66,14 @@ class Experiment:
 
     @property
     def unseen_kind(self) -> str | None:
-        """What an error on `unseen` may be called."""
+        """Whether the error on `unseen` is a `test` or a `true` error. None if there is none."""
         return "test" if len(self.held_out) else "true" if self.source.recipe else None
 
     @cached_property
     def unseen(self) -> tuple[Floats, Floats]:
         """X and F of examples that the learner never meets."""
-        data, settings = self.used.with_cells(self.used.cells[self.held_out]), self.setup.settings
+        settings = self.setup.settings
+        data = self.used.with_cells(self.used.cells[self.held_out])
         if self.source.recipe and not len(self.held_out):
             table = replace(self.source.recipe, size=FRESH_SAMPLE).table(sample=2)
             data = data.with_cells(select(table, settings.target, settings.features)[0].cells)
@@ -85,28 +89,38 @@ def prepare(
     """Make every choice that `asked` leaves open. A saved experiment brings the last two."""
     source = regenerated(source, asked)
     given = with_suggestions(source, asked)
-    if source.suggested.get("rule") == "surface":
-        if "rule" in asked:
-            raise InputError("A surface has no data, and so no --rule. Choose other data for that.")
-        (used, notes), chosen = select(source.table, None, None), dict[str, Any]()
-    else:
-        exercise = bool(given.keys() & {"weights", "positive", "classes"})
-        used, notes = select(source.table, given.get("target"), given.get("features"), exercise)
-        used, chosen = interpret_target(used, given, asked, notes)
-    settings = Settings(**relevant(given, chosen, asked, notes))
+    used, chosen, notes = choose_examples(source, given, asked)
+    settings = Settings(**relevant_settings(given, chosen, asked, notes))
     if not source.recipe and (idle := [OPTIONS[name].flag for name in GENERATING if name in asked]):
         notes.append(f"{', '.join(idle)}: no effect, since {source.table.name} is not generated.")
-    held_out = split(len(used), settings) if held_out is None else held_out
+
+    if held_out is None:
+        held_out = rows_to_hold_out(len(used), settings)
     data = used.with_cells(np.delete(used.cells, held_out, axis=0)) if len(held_out) else used
     check_order(settings.order, len(data))
     settings = replace(settings, beta=betas(settings), **defaults.scaling(data, settings, given))
     setup = Setup.of(data, settings, *scalings_for(data, settings, *scalings))
-    experiment = Experiment(source, dict(asked), used, held_out, with_start(setup, given))
+    setup = with_start_values(setup, given)
+
+    experiment = Experiment(source, dict(asked), used, held_out, setup)
     if experiment.scales_unasked and "scale_target" not in asked:
         notes.append(scaling_note(settings))
-    if settings.labels == "01" and needs_signed_labels(experiment.setup.learner):
+    if settings.labels == "01" and needs_signed_labels(setup.learner):
         notes.append("Where f is 0, f·z is always 0. If it is meant as a margin, add --labels pm1.")
     return replace(experiment, notes=tuple(notes))
+
+
+def choose_examples(source: Source, given: Asked, asked: Asked) -> tuple[Dataset, Asked, list[str]]:
+    """The examples, the settings that follow from their target, and notes for the user."""
+    if source.suggested.get("rule") == "surface":
+        if "rule" in asked:
+            raise InputError("A surface has no data, and so no --rule. Choose other data for that.")
+        data, notes = select(source.table, None, None)
+        return data, {}, notes
+    is_exercise = bool(given.keys() & {"weights", "positive", "classes"})
+    data, notes = select(source.table, given.get("target"), given.get("features"), is_exercise)
+    data, chosen = interpret_target(data, given, asked, notes)
+    return data, chosen, notes
 
 
 def needs_signed_labels(learner: Learner) -> bool:
@@ -126,29 +140,38 @@ def with_suggestions(source: Source, asked: Asked) -> dict[str, Any]:
 
 
 def regenerated(source: Source, asked: Asked) -> Source:
+    """Generated data are drawn again if another size, noise or seed is asked for."""
     if source.recipe is None:
         return source
-    recipe = replace(source.recipe, **{k: asked[k] for k in (*GENERATING, "seed") if k in asked})
-    return (
-        source if recipe == source.recipe else replace(source, table=recipe.table(), recipe=recipe)
-    )
+    changes = {name: asked[name] for name in (*GENERATING, "seed") if name in asked}
+    recipe = replace(source.recipe, **changes)
+    if recipe == source.recipe:
+        return source
+    return replace(source, table=recipe.table(), recipe=recipe)
 
 
-def relevant(given: Asked, chosen: Asked, asked: Asked, notes: list[str]) -> dict[str, Any]:
-    """The settings that bear on this rule."""
+def relevant_settings(
+    given: Asked, chosen: Asked, asked: Asked, notes: list[str]
+) -> dict[str, Any]:
+    """The settings that affect this rule. If the user asked for another, a note says so."""
     every = {**given, **chosen}
-    names = [field.name for field in fields(Settings) if field.name in every]
-    idle = [name for name in names if name != "rule" and not bears_on(name, every)]
-    for name in (name for name in idle if name in asked and asked[name] != chosen.get(name)):
-        setting = "optimiser" if name == "beta" else "rule"
-        why = f"--{setting} {every.get(setting, 'plain')}".replace("--rule surface", "a surface")
-        notes.append(f"{OPTIONS[name].flag}: no effect with {why}.")
     if every.get("update") and every.get("optimiser", "plain") != "plain":
         raise InputError("--update and --optimiser both say how a weight changes. Give one.")
-    return {name: every[name] for name in names if name not in idle or name in chosen}
+    relevant = {}
+    for name in (field.name for field in fields(Settings) if field.name in every):
+        has_effect = name == "rule" or bears_on(name, every)
+        if has_effect or name in chosen:
+            relevant[name] = every[name]
+        if not has_effect and name in asked and asked[name] != chosen.get(name):
+            why = "a surface" if every["rule"] == "surface" else f"--rule {every['rule']}"
+            if name == "beta":
+                why = f"--optimiser {every.get('optimiser', 'plain')}"
+            notes.append(f"{OPTIONS[name].flag}: no effect with {why}.")
+    return relevant
 
 
 def betas(settings: Settings) -> tuple[float, ...]:
+    """The βs that were given, and the optimiser's own for any others."""
     usual = OPTIMISERS[settings.optimiser].beta
     if len(settings.beta) > len(usual) and not settings.is_typed:
         raise InputError(f"--beta: {settings.optimiser} takes one number.")
@@ -165,22 +188,17 @@ def check_order(order: str | tuple[int, ...], rows: int) -> None:
 def scalings_for(
     data: Dataset, settings: Settings, features: Scaling | None, targets: Scaling | None
 ) -> tuple[Scaling | None, Scaling | None]:
-    """Those that were saved, or else the data's own."""
+    """The scalings of the features and of the targets: those that were saved, or the data's own."""
     for saved, columns in (features, data.terms), (targets, data.targets):
-        if saved and not len(saved.centre) == len(saved.spread) == sum(
-            saved.spread > 1e-100
-        ) == len(columns):
+        if saved and not saved.fits(len(columns)):
             raise InputError(
                 "“centre” and “spread” need a number for each feature, each spread above 0."
             )
-    if (settings.scale_target and settings.output != "linear") or (
-        settings.scale_target and data.classes
-    ):
+    if settings.scale_target and (settings.output != "linear" or data.classes):
         raise InputError("--scale-target needs a numeric target, and --output linear.")
-    F = data.cells[:, len(data.inputs) :]
     return (
         (features or Scaling.of(data.expand(data.values))) if settings.scale else None,
-        (targets or Scaling.of_targets(F)) if settings.scale_target else None,
+        (targets or Scaling.of_targets(data.target_cells)) if settings.scale_target else None,
     )
 
 
@@ -190,7 +208,7 @@ def scaling_note(settings: Settings) -> str:
     return f"Standardised {what}, or descent would crawl. --no-scale turns that off."
 
 
-def split(rows: int, settings: Settings) -> Ints:
+def rows_to_hold_out(rows: int, settings: Settings) -> Ints:
     if not settings.test:
         return np.zeros(0, np.int64)
     held = max(1, round(rows * settings.test))
@@ -200,7 +218,7 @@ def split(rows: int, settings: Settings) -> Ints:
     return np.sort(order[:held]).astype(np.int64)
 
 
-def with_start(setup: Setup, given: Asked) -> Setup:
+def with_start_values(setup: Setup, given: Asked) -> Setup:
     """Fill in the start weights, α and decay."""
     settings, wanted = setup.settings, setup.layout.weight_count
     if wanted > limits.WEIGHTS:
@@ -222,7 +240,7 @@ def with_start(setup: Setup, given: Asked) -> Setup:
 
 
 def with_biases(setup: Setup, weights: Sequence[float]) -> tuple[float, ...]:
-    """With no bias input, the biases may be left out."""
+    """The weights, with a 0 for each bias if there is no bias input and they were left out."""
     biases, full = set(setup.layout.biases), range(setup.layout.weight_count)
     if setup.settings.x0 or not weights or len(weights) != len(full) - len(biases):
         return tuple(weights)
@@ -231,6 +249,7 @@ def with_biases(setup: Setup, weights: Sequence[float]) -> tuple[float, ...]:
 
 
 def weights_needed(setup: Setup) -> str:
+    """How many weights to give, and in what order, as the end of a message."""
     layout, has_bias = setup.layout, setup.settings.x0 != 0
     each = count(layout.sizes[0], "row" if setup.learner.kernel else "feature")
     order = f"{'the bias and then ' if has_bias else ''}one for each of {each}"

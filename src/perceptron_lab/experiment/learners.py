@@ -20,7 +20,8 @@ LARGEST_DERIVATIVE, DEEPEST_DERIVATIVE = 1000, 60  # operations, and levels
 
 
 @contextmanager
-def about(option: str) -> Iterator[None]:
+def naming_option(option: str) -> Iterator[None]:
+    """Put the option's name in front of any error."""
     try:
         yield
     except InputError as error:
@@ -39,6 +40,7 @@ def base_rule(settings: Settings) -> Rule:
 
 
 def update_names(settings: Settings) -> tuple[str, ...]:
+    """The names that a typed update may use. In a batch there is no one example to name."""
     if settings.batch != 1 or settings.rule == "surface":
         return learners.UPDATE_NAMES
     own = (name for name in learners.EXAMPLE_NAMES if name != "f" or settings.rule != "network")
@@ -48,7 +50,7 @@ def update_names(settings: Settings) -> tuple[str, ...]:
 def update_of(settings: Settings) -> tuple[Assignment, ...]:
     if not settings.update:
         return learners.parse_optimiser(OPTIMISERS[settings.optimiser])
-    with about("update"):
+    with naming_option("update"):
         reserved = (*learners.EXAMPLE_NAMES, "xx", "low", "on_tie")
         return tuple(parse_update(settings.update, update_names(settings), reserved))
 
@@ -59,8 +61,9 @@ def check_derivative(formula: Formula) -> None:
 
 
 def surface_of(settings: Settings, plain: Learner) -> Learner:
+    """A learner with no data, whose loss is a formula of w1, w2 and so on."""
     names = [f"w{j + 1}" for j in range(limits.SURFACE_WEIGHTS)]
-    with about("loss"):
+    with naming_option("loss"):
         loss = parse(settings.loss, [*names, *learners.SETTINGS], "loss")
         if not (used := [j + 1 for j, name in enumerate(names) if name in names_in(loss)]):
             raise InputError("a surface's loss must use w1, w2 and so on, as in w1^2 + 4*w2^2.")
@@ -72,27 +75,29 @@ def surface_of(settings: Settings, plain: Learner) -> Learner:
 
 
 def with_typed_output(settings: Settings, learner: Learner, base: Rule) -> Learner:
-    """With the h, δ and loss that were typed, and what follows from them."""
-    with about("h"):
+    """The learner with any h, δ and loss that were typed, and with what follows from them."""
+    with naming_option("h"):
         h = parse_h(settings.h) if settings.h else learner.h
         if is_joint(h) and not settings.classes:
             raise InputError(f"{settings.h} compares a unit for each class. Give --classes all.")
     if settings.has_typed_loss:
         if settings.delta:
             raise InputError("--delta and --loss both say what δ is. Give one.")
-        with about("loss"):
+        with naming_option("loss"):
             loss = parse(settings.loss, learners.LOSS_NAMES, "loss")
             if is_joint(h) and "h" in names_in(loss):
                 raise InputError("this h depends on every unit's z. Type --h or --delta too.")
-            check_derivative(delta := delta_from(loss, h))
+            delta = delta_from(loss, h)
+            check_derivative(delta)
         return replace(learner, h=h, delta=delta, loss=loss, loss_slope=1)
     learner = replace(learner, h=h)
     if settings.delta:
-        with about("delta"):
+        with naming_option("delta"):
             learner = replace(learner, delta=parse(settings.delta, learners.DELTA_NAMES, "delta"))
     elif learner.loss and formulas_of(base)[0] not in (h, Z) and not is_joint(h):
-        with about("h"):  # this rule's δ has the slope of h in it
-            check_derivative(delta := delta_from(learner.loss, h, base.slope))
+        with naming_option("h"):  # this rule's δ has the slope of h in it
+            delta = delta_from(learner.loss, h, base.slope)
+            check_derivative(delta)
         return replace(learner, delta=delta)
     if rule := learner.rule:
         return replace(learner, loss=loss_of(rule), loss_slope=rule.slope)
@@ -107,12 +112,13 @@ def loss_of(rule: Rule) -> Formula | None:
 
 
 def learner_for(settings: Settings, data: Dataset) -> Learner:
+    """The learner that these settings describe, with a layout that fits the data."""
     outputs = len(settings.classes or data.targets)
     if settings.kernel and len(data) > limits.KERNEL_ROWS:
         raise InputError(
             f"--kernel: {len(data):,} rows is past the limit of {limits.KERNEL_ROWS:,}."
         )
-    with about("kernel"):
+    with naming_option("kernel"):
         kernel = parse(settings.kernel, learners.KERNEL_NAMES, "k") if settings.kernel else None
     base = base_rule(settings)
     learner = Learner(

@@ -23,11 +23,13 @@ FLAG = "yes|no"
 
 @dataclass(frozen=True)
 class Option:
+    """A setting as the user meets it: what to type, its help, and how to read it."""
+
     name: str
     form: str  # what to type; a|b|c for a choice
     help: str
     reader: Callable[[str], Any] = str
-    rules: tuple[str, ...] = RULES  # those that it bears on
+    rules: tuple[str, ...] = RULES  # the rules that it affects
 
     @property
     def flag(self) -> str:
@@ -40,6 +42,7 @@ class Option:
 
     @property
     def is_open(self) -> bool:
+        """Whether it takes a value of the user's own, which its form shows in capitals."""
         return self.form != self.form.lower()
 
     def read(self, value: object) -> Any:
@@ -95,7 +98,7 @@ def loss(text: str) -> str:
 
 
 def formula(text: str) -> str:
-    """It is parsed later, when the names that it may use are known."""
+    """A formula as one line of text. It is parsed once the names that it may use are known."""
     if not (text := clean(text.replace("\n", ";")).strip("; ")):
         raise InputError("the formula is empty.")
     return text
@@ -187,6 +190,7 @@ GENERATING = ("size", "noise", "whole")
 
 
 def is_typed(given: Asked, name: str) -> bool:
+    """Whether this setting holds a formula that the user typed."""
     return given.get(name) not in (None, *(NAMED_LOSSES if name == "loss" else ()))
 
 

@@ -1,17 +1,20 @@
 """A new experiment from an old one, with other settings and none of the user's points lost."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
 from perceptron_lab.arrays import Floats, Ints
+from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Column
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.editing import edited_setup
 from perceptron_lab.experiment.experiment import Experiment, prepare, with_biases
-from perceptron_lab.experiment.options import FORMULAS, GENERATING, OPTIONS, Asked, bears_on
+from perceptron_lab.experiment.options import GENERATING, OPTIONS, Asked, bears_on
 from perceptron_lab.experiment.settings import NAMED_LOSSES
 from perceptron_lab.experiment.setup import Setup
 
@@ -35,7 +38,7 @@ def spare_columns(experiment: Experiment) -> dict[str, Floats]:
 
 
 def edited_spare_columns(experiment: Experiment) -> list[Column]:
-    """With the rows as they now are, and then those held out. A new row gets 0."""
+    """The spare columns for the rows as edited, and then those held out. A new row gets 0."""
     rows = np.delete(np.arange(len(experiment.used)), experiment.held_out).tolist()
     for edit in experiment.edits:
         if edit.kind == "add":
@@ -48,6 +51,7 @@ def edited_spare_columns(experiment: Experiment) -> list[Column]:
 
 
 def final_setup(experiment: Experiment) -> Setup:
+    """The setup after every edit."""
     return reduce(edited_setup, experiment.edits, experiment.setup)
 
 
@@ -59,108 +63,111 @@ def displaced_by(name: str, value: object) -> list[str]:
 
 
 def amended(experiment: Experiment, changes: Asked) -> Experiment:
-    """With these settings changed. What was chosen for another rule is chosen afresh."""
-    kept, rule = dict(experiment.asked), changes.get("rule", experiment.setup.settings.rule)
-    stale = []
+    """The experiment with some settings changed. What suited only the old rule is dropped."""
+    kept, dropped = dict(experiment.asked), []
+    rule = changes.get("rule", experiment.setup.settings.rule)
     if rule != experiment.setup.settings.rule:
-        kept = {
-            name: value for name, value in kept.items() if name not in FORMULAS or name == "loss"
-        }
+        new = {"rule": rule, "optimiser": kept.get("optimiser", "plain")}
+        dropped = [name for name in ("alpha", "decay") if kept.get(name) and name not in changes]
         kept = {
             name: value
             for name, value in kept.items()
-            if bears_on(name, {"rule": rule, "optimiser": kept.get("optimiser", "plain")})
+            if name not in ("h", "delta", "update", "alpha", "decay") and bears_on(name, new)
         }
-        stale = [name for name in ("alpha", "decay") if kept.pop(name, 0) and name not in changes]
     displaced = {other for name, value in changes.items() for other in displaced_by(name, value)}
     kept = {name: value for name, value in kept.items() if name not in displaced}
-    return noting(revise(experiment, {**kept, **changes}), stale)
+    return _noting_dropped(revise(experiment, {**kept, **changes}), dropped)
 
 
 def revise(experiment: Experiment, asked: Asked) -> Experiment:
-    """It starts at step 0, with the data as the last edit left them.
+    """The experiment with just these settings, at step 0, on the data as the last edit left them.
 
-    A setting that is only carried over is dropped if the new ones leave no place for it.
+    A setting that has not changed is dropped if the new ones leave no place for it.
     """
-    carried = {name for name in asked if asked[name] == experiment.asked.get(name)}
-    stale: list[str] = []
-    if "target" in asked.keys() - carried:
-        stale = [
+    unchanged = {name for name in asked if asked[name] == experiment.asked.get(name)}
+    dropped: list[str] = []
+    if "target" in asked and "target" not in unchanged:
+        dropped = [
             name
             for name in ("features", "positive", "classes")
-            if name in carried and not fits(experiment, {"target": asked["target"]}, name)
+            if name in unchanged and not _suits_target(experiment, name, asked["target"])
         ]
-    asked = {name: value for name, value in asked.items() if name not in stale}
-    if "weights" in carried:
-        fresh = restarted(experiment, {k: v for k, v in asked.items() if k != "weights"})
+    asked = _without(asked, dropped)
+    if "weights" in unchanged:
+        fresh = _prepare_again(experiment, _without(asked, ["weights"]))
         if len(fresh.setup.settings.weights) != len(with_biases(fresh.setup, asked["weights"])):
-            return noting(fresh, [*stale, "weights"])
-    return noting(restarted(experiment, asked), stale)
+            return _noting_dropped(fresh, [*dropped, "weights"])
+    return _noting_dropped(_prepare_again(experiment, asked), dropped)
 
 
-def fits(experiment: Experiment, asked: Asked, name: str) -> bool:
-    """Whether the experiment's own setting of this name makes sense beside those asked."""
+def _without(settings: Asked, names: Collection[str]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in names}
+
+
+def _suits_target(experiment: Experiment, name: str, target: object) -> bool:
+    """Whether the experiment's setting of this name still makes sense with another target."""
     try:
-        restarted(experiment, {**asked, "rule": "linear", name: experiment.asked[name]})
+        _prepare_again(
+            experiment, {"target": target, "rule": "linear", name: experiment.asked[name]}
+        )
     except InputError:
         return False
     return True
 
 
-def noting(experiment: Experiment, stale: list[str]) -> Experiment:
-    if not stale:
+def _noting_dropped(experiment: Experiment, names: list[str]) -> Experiment:
+    if not names:
         return experiment
-    note = f"{', '.join(OPTIONS[name].flag for name in stale)}: chosen afresh, to suit the change."
+    note = f"{', '.join(OPTIONS[name].flag for name in names)}: chosen afresh, to suit the change."
     return replace(experiment, notes=(*experiment.notes, note))
 
 
-def restarted(experiment: Experiment, asked: Asked) -> Experiment:
+def _prepare_again(experiment: Experiment, asked: Asked) -> Experiment:
     if not any(edit.touches_data for edit in experiment.edits):
-        return same_split(experiment, experiment.source, asked, experiment.held_out)
-    data, settings = final_setup(experiment).data, experiment.setup.settings
-    learnt = len(data)
-    data = data.with_cells(np.vstack([data.cells, experiment.used.cells[experiment.held_out]]))
-    kept = {"features": data.choice, "target": settings.target}
-    if (
-        not isinstance(order := final_setup(experiment).settings.order, str)
-        and asked.get("order") == settings.order
-    ):
-        asked = {**asked, "order": order}
-    if (
-        experiment.setup.has_two_classes
-        and data.classes
-        and data.labels is None
-        and data.classes.codes[1] not in data.cells[:, -1]
-    ):
-        # With no positive row left, only a name can say that the class exists.
-        cells = np.column_stack([data.values, np.zeros(len(data))])
-        data = replace(data, cells=cells, labels=data.classes.names)
-    suggested = {**experiment.source.suggested, **kept}
-    if data.classes:
-        suggested = {k: v for k, v in suggested.items() if k not in ("positive", "classes")}
-        suggested |= (
-            {"classes": settings.classes}
-            if settings.classes
-            else {"positive": data.classes.names[1]}
-        )
+        return _with_same_test_rows(experiment, experiment.source, asked, experiment.held_out)
+    final = final_setup(experiment)
+    source = _edited_source(experiment, final.data)
     # Column numbers referred to the old table, and the points are no longer the generator's.
-    same = [name for name in kept if asked.get(name) == experiment.asked.get(name)]
-    same += [name for name in GENERATING if asked.get(name) == experiment.asked.get(name)]
-    asked = {k: v for k, v in asked.items() if k not in same}
+    outdated = ("features", "target", *GENERATING)
+    asked = _without(asked, [n for n in outdated if asked.get(n) == experiment.asked.get(n)])
+    order = final.settings.order
+    if not isinstance(order, str) and asked.get("order") == experiment.setup.settings.order:
+        asked["order"] = order
+    held_out = np.arange(len(final.data), len(source.table))
+    return _with_same_test_rows(experiment, source, asked, held_out)
+
+
+def _edited_source(experiment: Experiment, edited: Dataset) -> OwnSource:
+    """A table of the edited rows and then the held-out ones, which suggests the same classes."""
+    data = edited.with_cells(np.vstack([edited.cells, experiment.used.cells[experiment.held_out]]))
+    settings, classes = experiment.setup.settings, data.classes
+    suggested = {**experiment.source.suggested, "features": data.choice, "target": settings.target}
+    if classes and classes.unit_each:
+        suggested = _without(suggested, ["positive"]) | {"classes": classes.names}
+    elif classes:
+        suggested = _without(suggested, ["classes"]) | {"positive": classes.names[1]}
+        if data.labels is None and not data.positive.any():
+            # With no positive row left, only a name can say that the class exists.
+            cells = np.column_stack([data.values, np.zeros(len(data))])
+            data = replace(data, cells=cells, labels=classes.names)
     table, inputs = data.table(experiment.name), len(data.inputs)
     columns = (*table.columns[:inputs], *edited_spare_columns(experiment), *table.columns[inputs:])
-    source = OwnSource(replace(table, columns=columns), suggested, credit=experiment.source.credit)
-    return same_split(experiment, source, asked, np.arange(len(data))[learnt:])
+    return OwnSource(replace(table, columns=columns), suggested, credit=experiment.source.credit)
 
 
-def same_split(old: Experiment, source: Source, asked: Asked, held_out: Ints) -> Experiment:
-    """Rows that were held out stay so, unless the share, the seed or the rows are others."""
+def _with_same_test_rows(
+    old: Experiment, source: Source, asked: Asked, held_out: Ints
+) -> Experiment:
+    """Prepare an experiment that holds out these rows, unless the share, seed or rows differ."""
     new = prepare(source, asked)
     was, now = old.setup.settings, new.setup.settings
-    same_rows = new.source.table is source.table and len(new.used) == len(source.table) - (
-        old.skipped if source is old.source else 0
-    )
-    alike = same_rows and (was.test, was.seed) == (now.test, now.seed)
-    if alike and 0 < len(held_out) < len(new.used) and not np.array_equal(held_out, new.held_out):
+    skipped_before = old.skipped if source is old.source else 0
+    same_rows = new.source.table is source.table and new.skipped == skipped_before
+    is_alike = same_rows and (was.test, was.seed) == (now.test, now.seed)
+    if (
+        is_alike
+        and 0 < len(held_out) < len(new.used)
+        and not np.array_equal(held_out, new.held_out)
+    ):
         return prepare(source, asked, held_out)
     return new

@@ -10,7 +10,7 @@ PERCEPTRONS = ("perceptron", *SIGNED)
 
 @dataclass(frozen=True)
 class Settings:
-    """With nothing left to choose. options.py says what each means."""
+    """A value for every setting, given or chosen. options.py says what each means."""
 
     rule: str = "perceptron"
     alpha: float = 1.0
@@ -60,7 +60,7 @@ class Settings:
 
     @property
     def learner(self) -> str:
-        """Its name in a course."""
+        """What a course would call this learner."""
         if self.rule == "surface":
             return "gradient descent"
         if self.is_typed:
@@ -69,8 +69,11 @@ class Settings:
             kind = {1: "stochastic", ALL: "batch"}.get(self.batch, "mini-batch")
             return f"{kind} gradient descent"
         if self.rule in ("perceptron", "signed"):
-            kind = "kernel " if self.kernel else "multi-class " if self.classes else ""
-            return f"{kind}{'signed ' if self.rule == 'signed' and not kind else ''}perceptron"
+            if self.kernel:
+                return "kernel perceptron"
+            if self.classes:
+                return "multi-class perceptron"
+            return "signed perceptron" if self.rule == "signed" else "perceptron"
         if self.rule == "sigmoid":
             return "softmax" if self.classes and self.loss == "log" else "sigmoid unit"
         names = {"network": "multilayer network", "hebb": "Hebb unit"}

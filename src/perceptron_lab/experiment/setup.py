@@ -27,6 +27,8 @@ NO_EXAMPLES = Examples(np.zeros((0, 1)), np.zeros((0, 1)))
 
 @dataclass(frozen=True, eq=False)
 class Setup:
+    """All that is needed to learn, for as long as no edit is made. `problem` is what it gives."""
+
     data: Dataset
     settings: Settings
     learner: Learner
@@ -54,13 +56,14 @@ class Setup:
         X = setup.inputs(data.values)
         if self.learner.kernel and not (np.abs(X) <= limits.MAGNITUDE).all():
             raise InputError("--kernel: on these rows it gives a value that is too large, or none.")
-        exact = partial(exact_row, data, self.settings.x0, self.scaling)
         if self.learner.kernel:
             exact = partial(rounded_row, X)
+        else:
+            exact = partial(exact_row, data, self.settings.x0, self.scaling)
         return replace(setup, examples=Examples(X, setup.targets(data), exact))
 
     def tuned(self, **changes: Any) -> "Setup":
-        """With settings that change neither the learner nor its examples, such as α."""
+        """A copy with other settings, which change neither the learner nor its examples."""
         return replace(self, settings=replace(self.settings, **changes))
 
     @property
@@ -78,23 +81,25 @@ class Setup:
         return self.data.classes is not None and not self.data.classes.unit_each
 
     def features(self, values: Floats) -> Floats:
+        """The features that these inputs give, standardised if the data are."""
         features = self.data.expand(values)
         return self.scaling.apply(features) if self.scaling else features
 
     def inputs(self, values: Floats) -> Floats:
-        """X: x₀, then the features, or with a kernel the likeness to each row."""
+        """X: x₀, then the features, or with a kernel its value with each training row."""
         features = self.features(values)
         if self.learner.kernel:
-            features = likeness(self.learner.kernel, features, self.features(self.data.values))
+            features = kernel_values(self.learner.kernel, features, self.features(self.data.values))
         X = np.empty((len(values), features.shape[1] + 1))
         X[:, 0], X[:, 1:] = self.settings.x0, features
         return X
 
     def targets(self, data: Dataset) -> Floats:
+        """F: a row for each example, and a column for each output unit."""
         if data.classes:
             units = np.arange(len(data.classes.names)) if data.classes.unit_each else 1
             return np.where(data.class_numbers[:, None] == units, 1.0, self.low)
-        F = np.array(data.cells[:, len(data.inputs) :], order="C")
+        F = np.array(data.target_cells, order="C")
         return self.target_scaling.apply(F) if self.target_scaling else F
 
     def unscaled(self, w: Floats) -> Floats | None:
@@ -114,19 +119,18 @@ class Setup:
     def problem(self) -> Problem:
         settings = self.settings
         given = {k: v for k, v in vars(settings).items() if k in Hyperparameters._fields}
-        given |= {"batch": max(len(self.data), 1) if settings.batch == ALL else settings.batch}
-        given |= {"low": self.low, "beta": Hyperparameters().beta}
-        given |= zip(("beta", "beta2"), settings.beta, strict=False)
-        return Problem(
-            self.learner, Hyperparameters(**given), self.examples, self.start_denominator
-        )
+        if settings.batch == ALL:
+            given["batch"] = max(len(self.data), 1)
+        given |= zip(("beta", "beta2"), given.pop("beta"), strict=False)  # the setting has both
+        hyperparameters = Hyperparameters(**given, low=self.low)
+        return Problem(self.learner, hyperparameters, self.examples, self.start_denominator)
 
 
-def likeness(kernel: Formula, rows: Floats, others: Floats) -> Floats:
+def kernel_values(kernel: Formula, rows: Floats, others: Floats) -> Floats:
     """The kernel of each row with each of the others."""
     if len(rows) > limits.KERNEL_ROWS:  # in blocks, since each part of a formula takes an array
         blocks = np.array_split(rows, len(rows) // limits.KERNEL_ROWS + 1)
-        return np.vstack([likeness(kernel, block, others) for block in blocks])
+        return np.vstack([kernel_values(kernel, block, others) for block in blocks])
     values = {"dot": rows @ others.T}
     if "distance" in names_in(kernel):
         squares = np.zeros(values["dot"].shape)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from math import isfinite, prod
+from math import isfinite
 
 from perceptron_lab.formulas.tree import (
     COMPARISONS,
@@ -25,7 +25,7 @@ MOST_TERMS, MOST_FACTORS = 50, 5  # past these, a product is not multiplied out
 
 
 def tidy(operator: str, *operands: Formula) -> Formula:
-    """Like `apply`, but 1·x is x, and so on."""
+    """An operation, simplified: 1·x is x, x + 0 is x, and so on."""
     match apply(operator, *operands):
         case Operation("+" | "-", (Number(m), Number(n))) if isfinite(abs(m) + abs(n)):
             return Number(m + n if operator == "+" else m - n)
@@ -53,7 +53,7 @@ def tidy(operator: str, *operands: Formula) -> Formula:
 
 
 def compared(sign: str, a: Formula, b: Formula) -> Formula:
-    """With any number on the right: 0 > 1 − f·z becomes f·z > 1."""
+    """A comparison, with any number on the right: 0 > 1 − f·z becomes f·z > 1."""
     if isinstance(a, Number) and not isinstance(b, Number):
         return compared(MIRRORED[sign], b, a)
     if b == ZERO and isinstance(a, Operation) and a.operator == "-":
@@ -66,14 +66,17 @@ def compared(sign: str, a: Formula, b: Formula) -> Formula:
 
 def split(formula: Formula) -> tuple[float, list[Formula], list[Formula]]:
     """A product's number, what else it multiplies, and what it divides by."""
-    coefficient, above, (waiting, below) = 1.0, list[Formula](), factors(formula)
-    for factor in waiting:
+    multiplied_by, below = factors(formula)
+    above: list[Formula] = []
+    coefficient = 1.0
+    for factor in multiplied_by:
         match factor:
             case Number(value):
                 coefficient *= value
             case Operation("negative", (inner,)):
                 value, top, bottom = split(inner)
-                coefficient, above, below = -coefficient * value, above + top, below + bottom
+                coefficient *= -value
+                above, below = above + top, below + bottom
             case _:
                 above.append(factor)
     numbers = [divisor for divisor in below if isinstance(divisor, Number) and divisor.value]
@@ -83,7 +86,7 @@ def split(formula: Formula) -> tuple[float, list[Formula], list[Formula]]:
 
 
 def multiplied(top: list[Formula], bottom: list[Formula]) -> Formula:
-    """With its numbers gathered in front, and whatever cancels cancelled."""
+    """The product of `top` over that of `bottom`, cancelled down, with its number in front."""
     coefficient, above, below = split(product(top, bottom))
     if not isfinite(coefficient):
         return product(top, bottom)
@@ -112,14 +115,14 @@ def multiplied(top: list[Formula], bottom: list[Formula]) -> Formula:
 
 
 def cancels_in_terms(factor: Formula, others: list[Formula]) -> bool:
-    """As in (f/h + …)·h, which must not be worked out as 0/0 where h is 0."""
+    """Whether it is like (f/h + …)·h, which must be multiplied out or it gives 0/0 at h = 0."""
     if not (isinstance(factor, Operation) and factor.operator in ("+", "-")):
         return False
     return any(divisor in others for term in factor.operands for divisor in split(term)[2])
 
 
 def terms_of(formula: Formula) -> list[tuple[float, list[Formula]]]:
-    """Multiplied out, as terms that each have a number and some factors."""
+    """The formula multiplied out, as terms that each have a number and some factors."""
     match formula:
         case Number(value):
             return [(value, [])]
@@ -130,14 +133,14 @@ def terms_of(formula: Formula) -> list[tuple[float, list[Formula]]]:
         case Operation("-", (a, b)):
             return terms_of(a) + terms_of(apply("negative", b))
         case Operation("*", operands):
-            left, right = sides = [terms_of(operand) for operand in operands]
-            if prod(map(len, sides)) <= MOST_TERMS:
+            left, right = map(terms_of, operands)
+            if len(left) * len(right) <= MOST_TERMS:
                 return [(m * n, p + q) for m, p in left for n, q in right]
     return [(1.0, [formula])]
 
 
 def shortest(formula: Formula) -> Formula:
-    """Multiplied out if that is shorter: f·(1 − h) − (1 − f)·h is f − h."""
+    """The formula, multiplied out if that is shorter: f·(1 − h) − (1 − f)·h is f − h."""
     sums: dict[tuple[Formula, ...], float] = {}
     for number, rest in terms_of(formula):
         key = tuple(sorted(rest, key=repr))
@@ -151,5 +154,5 @@ def shortest(formula: Formula) -> Formula:
 
 
 def with_values(formula: Formula, values: Mapping[str, float]) -> Formula:
-    """With numbers for some of its names, and tidied."""
+    """The formula with numbers in place of some of its names, and simplified."""
     return replaced(formula, {Name(name): Number(v) for name, v in values.items()}, tidy)

@@ -12,6 +12,7 @@ ROUNDING = 1e-12
 
 
 def is_negligible(value: float, beside: float) -> bool:
+    """Whether the value is only the rounding that is left from terms of the size `beside`."""
     return abs(value) <= ROUNDING * abs(beside)
 
 
@@ -29,6 +30,7 @@ def is_equal(a: float, b: float) -> bool:
 
 
 def divide(a: float, b: float) -> float:
+    """a / b, which is infinite or NaN where Python would raise an error."""
     return a / b if b != 0 else a * math.copysign(math.inf, b)
 
 
@@ -37,7 +39,7 @@ def square(a: float) -> float:
 
 
 def power(a: float, b: float) -> float:
-    """By repeated squaring where b is a whole number."""
+    """a to the power b, by repeated squaring where b is a whole number."""
     if not abs(b) < 1e18 or b != int(b):
         return exp(b * log(a))
     result, left = 1.0, int(abs(b))
@@ -60,7 +62,7 @@ def sign(a: float) -> float:
 
 
 def least(a: float, b: float) -> float:
-    return a if a < b or a != a else b
+    return a if a < b or a != a else b  # only NaN differs from itself
 
 
 def greatest(a: float, b: float) -> float:

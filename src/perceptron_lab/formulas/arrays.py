@@ -41,7 +41,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 
 @np.errstate(all="ignore")
 def evaluate(formula: Formula, values: Mapping[str, Any]) -> Floats:
-    """`values` has a number or an array for each name. A threshold needs `low` and `on_tie`."""
+    """The formula's value, given a number or an array for each of its names.
+
+    A threshold also needs the values `low` and `on_tie`.
+    """
 
     def value(part: Formula) -> Any:
         match part:
@@ -61,7 +64,7 @@ def evaluate(formula: Formula, values: Mapping[str, Any]) -> Floats:
                 return log_softmax(value(z))
         operands = list(map(value, part.operands))
         if part.operator in COMPARISONS:
-            a, b = operands
+            a, b = operands  # where they differ only by rounding, they are equal
             operands[0] = np.where(np.abs(a - b) < ROUNDING * np.abs(b), b, a)
         result = OPERATIONS[part.operator](*operands)
         return result.astype(float) if part.operator in CONDITIONS else result

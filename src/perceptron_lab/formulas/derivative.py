@@ -25,6 +25,7 @@ DERIVATIVES = {
 
 
 def derivative(formula: Formula, name: str) -> Formula:
+    """∂formula/∂name, simplified."""
     if name not in names_in(formula):
         return ZERO
     if not isinstance(formula, Operation):

@@ -21,9 +21,10 @@ def powers_of_e(p: int, q: int, count: int) -> list[float]:
     return below[::-1] + above
 
 
-FINE, COARSE = np.array(powers_of_e(1, 64, 2048)), np.array(powers_of_e(32, 1, 21))
+FINE = np.array(powers_of_e(1, 64, 2048))  # from e^−32 to e^32, in steps of 1/64
+COARSE = np.array(powers_of_e(32, 1, 21))  # from e^−672 to e^672, in steps of 32
 SIXTY_FOURTHS = 1.5 * 2**46  # adding this rounds to the nearest 1/64
-FIRST = int(64 * SIXTY_FOURTHS) - 2048
+FIRST = int(64 * SIXTY_FOURTHS) - 2048  # takes a rounded x to its place in FINE
 
 
 def small_exp(x: float) -> float:

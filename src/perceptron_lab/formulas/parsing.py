@@ -5,6 +5,7 @@ does Python's `ast` arrange these into a tree. No part of the text is ever run.
 """
 
 import ast
+import math
 import re
 from collections.abc import Collection, Iterator
 from functools import reduce
@@ -16,7 +17,9 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.formulas.tree import Assignment, Formula, Name, Number, apply, depth
 from perceptron_lab.text import clean, listing
 
-LONGEST, DEEPEST, MOST_ASSIGNMENTS = 400, 30, 8
+LONGEST = 400  # characters
+DEEPEST = 30  # levels of nesting
+MOST_ASSIGNMENTS = 8
 FUNCTIONS = ("abs", "sign", "sqrt", "exp", "log", "tanh", "sigmoid", "threshold", "min", "max")
 WORDS = ("if", "else", "and", "or", "not")
 SPELLINGS = {
@@ -40,7 +43,7 @@ OPERATORS = {
 
 
 class FormulaError(InputError):
-    """It points at the fault, and lists the names that the formula may use."""
+    """Its message points at the fault, and lists the names that the formula may use."""
 
     def __init__(self, fault: str, text: str, position: int, names: Collection[str]) -> None:
         before, after = clean(text[:position])[-24:], clean(text[position:])[:16]
@@ -58,7 +61,7 @@ class Token(NamedTuple):
 
 
 def spelling(name: str) -> str:
-    """alpha for α, w for w_j, and w1 for w₁ or w_1."""
+    """The usual spelling of a name: alpha for α, w for w_j, and w1 for w₁ or w_1."""
     name = SPELLINGS.get(name, name).translate(PLAIN_DIGITS)
     return re.sub(r"_j$|ⱼ$|_(?=[0-9]+$)", "", name)
 
@@ -68,6 +71,8 @@ class Reader:
 
     def __init__(self, text: str, names: Collection[str], start: int, end: int) -> None:
         self.text, self.names, self.start, self.end = text, names, start, end
+        self.operands: dict[str, Token] = {}  # by the stand-in names that Python is shown
+        self.positions: list[int] = []  # in the text, for each character that Python is shown
 
     def fault(self, what: str, position: int) -> FormulaError:
         return FormulaError(what, self.text, position, self.names)
@@ -91,11 +96,11 @@ class Reader:
             yield Token(kind, text, position)
 
     def with_products(self, tokens: list[Token]) -> Iterator[Token]:
-        """2x and α(f − h) are products."""
+        """The tokens, with a * wherever one was left out, as in 2x and α(f − h)."""
         for k, token in enumerate(tokens):
             last = tokens[k - 1]
-            ended = k and (last.kind in ("number", "name") or last.text == ")")
-            if ended and (token.kind in ("name", "function") or token.text == "("):
+            follows_value = k > 0 and (last.kind in ("number", "name") or last.text == ")")
+            if follows_value and (token.kind in ("name", "function") or token.text == "("):
                 if k > 1 and tokens[k - 2].text == "/":
                     raise self.fault("this can be read two ways, so add brackets", token.position)
                 yield Token("sign", "*", token.position)
@@ -107,7 +112,7 @@ class Reader:
             raise self.fault("a formula is missing", self.end)
         # Python is shown n0, n1, … in place of the names and numbers.
         self.operands = {f"n{k}": t for k, t in enumerate(tokens) if t.kind not in ("sign", "word")}
-        source, self.positions = "", list[int]()
+        source = ""
         for k, token in enumerate(tokens):
             source += f"n{k} " if f"n{k}" in self.operands else f"{token.text} "
             self.positions += [token.position] * (len(source) - len(self.positions))
@@ -157,7 +162,7 @@ class Reader:
             raise self.fault(f"{token.text} needs brackets after it", token.position)
         if token.kind == "number":
             return Number(float(token.text))
-        return Name(token.text) if token.text in self.names else Number(2.718281828459045)
+        return Name(token.text) if token.text in self.names else Number(math.e)
 
     def call(self, function: Token, arguments: list[Formula]) -> Formula:
         if function.text in ("min", "max"):

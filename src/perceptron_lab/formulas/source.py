@@ -24,7 +24,7 @@ ON_PAPER = {
 
 
 def python(formula: Formula, variables: Mapping[str, str]) -> str:
-    """`variables` has the source that stands for each name."""
+    """A Python expression for the formula. `variables` has the source for each of its names."""
     if isinstance(formula, Number):
         return f"({formula.value!r})"
     if isinstance(formula, Name):
@@ -49,6 +49,7 @@ def python(formula: Formula, variables: Mapping[str, str]) -> str:
 
 
 def truth(formula: Formula, variables: Mapping[str, str]) -> str:
+    """A Python expression for whether the formula is true. Numbers compare as they do on paper."""
     match formula:
         case Operation("not", (operand,)):
             return f"(not {truth(operand, variables)})"

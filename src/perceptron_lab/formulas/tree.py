@@ -25,6 +25,7 @@ class Operation:
 
     @cached_property
     def fingerprint(self) -> int:
+        """Its hash is kept, since formulas are often the keys of caches."""
         return hash((self.operator, self.operands))
 
     def __hash__(self) -> int:
@@ -35,6 +36,8 @@ Formula = Number | Name | Operation
 
 
 class Assignment(NamedTuple):
+    """One statement of an update, such as v = beta*v + alpha*push."""
+
     name: str
     value: Formula
 
@@ -77,7 +80,7 @@ def depth(formula: Formula) -> int:
 def replaced(
     formula: Formula, changes: Mapping[Formula, Formula], build: Callable[..., Formula] = apply
 ) -> Formula:
-    """With some parts exchanged for others. `build` puts each operation together again."""
+    """The formula with some parts exchanged. `build` puts each operation together again."""
     if formula in changes:
         return changes[formula]
     if isinstance(formula, Operation):
@@ -89,9 +92,10 @@ def factors(formula: Formula) -> tuple[list[Formula], list[Formula]]:
     """What is multiplied, and what is divided by, from left to right."""
     match formula:
         case Operation("*" | "/" as operator, (left, right)):
-            (above, below), (top, bottom) = factors(left), factors(right)
+            above, below = factors(left)
             if operator == "/":
                 return above, [*below, right]
+            top, bottom = factors(right)
             return above + top, below + bottom
     return [formula], []
 

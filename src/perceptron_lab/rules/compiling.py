@@ -21,7 +21,7 @@ notices: list[str] = []  # for a front end to take and show
 
 @cache
 def load_numba() -> Any:
-    """None if it is missing, or cannot be loaded."""
+    """The numba module, or None if it is missing or cannot be loaded."""
     os.environ.setdefault("NUMBA_SLP_VECTORIZE", "1")  # lets partial sums be added side by side
     try:
         import numba
@@ -35,7 +35,7 @@ def load_numba() -> Any:
 
 
 def folder_for(source: str) -> Path:
-    """numba keeps its cache beside the source file, and watches no other file for changes."""
+    """A folder named after all that the loop depends on, since numba watches only one file."""
     files = sorted({getfile(f) for f in loop.FUNCTIONS.values()} | {loop.__file__})
     digest = hashlib.sha256(f"{source}{loop.CONSTANTS}".encode())
     for file in files:
@@ -44,7 +44,9 @@ def folder_for(source: str) -> Path:
 
 
 def source_file(folder: Path, source: str) -> str:
-    if not (file := folder / "loop.py").exists():
+    """The path of a file that holds the source, beside which numba keeps its cache."""
+    file = folder / "loop.py"
+    if not file.exists():
         folder.mkdir(parents=True, exist_ok=True)
         file.write_text(source, "utf-8")
         for old in sorted(folder.parent.iterdir(), key=os.path.getmtime)[:-MOST_KEPT]:
@@ -53,7 +55,7 @@ def source_file(folder: Path, source: str) -> str:
 
 
 def compiled(source: str, arguments: tuple[Any, ...]) -> loop.Train | None:
-    """For arguments typed like these. No fastmath, so that the results are the interpreter's."""
+    """The loop, compiled for arguments like these. Without fastmath, no bit of a result changes."""
     if not is_allowed or not (numba := load_numba()):
         return None
 

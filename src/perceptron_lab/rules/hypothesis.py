@@ -5,6 +5,7 @@ z, h and f have a row for each output unit, and a column for each example.
 """
 
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from perceptron_lab.rules.learner import H
 from perceptron_lab.rules.problem import Problem
 
 CHUNK = 1 << 16  # signals worked on at a time, so that they stay in the processor's cache
+MOST_EXACT_SUMS = 10_000  # in one call, since each is worked out in Python
 LARGEST = 1e308  # stands for an error that is infinite, or no number
 
 
@@ -49,20 +51,27 @@ def sums(problem: Problem, w: Floats, X: Floats, reach: float | None = None) -> 
     """The output units' z. Ties are exactly 0. `reach` is a bound on |x_j|, if one is known."""
     z = layer_sums(problem, w, X)[-1]
     if problem.learner.has_ties and not problem.layout.is_network:
-        largest = np.abs(w).sum(axis=-1).max() * (reach or np.abs(X).max(initial=0))
+        largest = np.abs(w).sum(axis=-1).max() * (reach or max(X.max(initial=0), -X.min(initial=0)))
         if np.abs(z).min(initial=np.inf) <= ROUNDING * largest:
             settle_ties(problem, matrices(problem, w)[0], X, z)
     return z
 
 
 def settle_ties(problem: Problem, W: Floats, X: Floats, z: Floats) -> None:
+    """Give each z that could be only rounding its value on paper, which is usually 0."""
+    if not W.any():
+        z[...] = 0  # and not −0
+        return
     sizes = np.abs(W) @ np.abs(X.T)
-    z[(near := np.abs(z) <= ROUNDING * sizes)] = 0
-    if of_w := float(problem.weight_denominator):
-        of_x = float(problem.examples.denominator)
-        for *unit, row in np.argwhere(near & (ROUNDING * sizes * of_w * of_x >= 0.5))[:10_000]:
-            if paper.may_hide_a_value(sizes[*unit, row], of_w * of_x):
-                z[*unit, row] = paper.exact_sum(W[*unit], 0, X[row], 0, X.shape[1], of_w, of_x)
+    near_zero = np.abs(z) <= ROUNDING * sizes
+    z[near_zero] = 0
+    if not problem.weight_denominator:
+        return
+    of_w, of_x = float(problem.weight_denominator), float(problem.examples.denominator)
+    doubtful = np.argwhere(near_zero & (ROUNDING * sizes * of_w * of_x >= 0.5))
+    for *unit, row in doubtful[:MOST_EXACT_SUMS]:
+        if paper.may_hide_a_value(sizes[*unit, row], of_w * of_x):
+            z[*unit, row] = paper.exact_sum(W[*unit], 0, X[row], 0, X.shape[1], of_w, of_x)
 
 
 def outputs(problem: Problem, z: Floats, f: Floats | float = 1.0) -> Floats:
@@ -71,7 +80,7 @@ def outputs(problem: Problem, z: Floats, f: Floats | float = 1.0) -> Floats:
 
 
 def leans(problem: Problem, z: Floats) -> Floats:
-    """For two classes: above 0 where h is nearer to 1 than to the other label."""
+    """For two classes, a value that is above 0 where h is nearer to 1 than to the other label."""
     learner = problem.learner
     if learner.rule and not learner.is_linear:
         return z
@@ -86,7 +95,7 @@ def jumps_at_zero(problem: Problem) -> bool:
 
 
 def classes(z: Floats) -> Ints:
-    """With a unit for each class: the one with the greatest z, and the first on a tie."""
+    """For each example, the class whose unit has the greatest z; the first, on a tie."""
     return np.asarray(arrays.argmax(z).argmax(arrays.UNITS))
 
 
@@ -98,10 +107,10 @@ def mistakes(problem: Problem, z: Floats, f: Floats) -> Flags:
     z, f = z[..., 0, :], f[0]
     if learner.has_discrete_h and not learner.rule:
         return np.asarray(outputs(problem, z, f) != f)
-    lean = leans(problem, z)
+    side = leans(problem, z)
     tie = "mistake" if "sign" in operators_in(learner.h) else tie  # sign(0) is neither label
-    wrong: Flags = (lean >= 0 if tie == "positive" else lean > 0) != (f == 1)
-    return wrong | (lean == 0) if tie == "mistake" else wrong
+    wrong: Flags = (side >= 0 if tie == "positive" else side > 0) != (f == 1)
+    return wrong | (side == 0) if tie == "mistake" else wrong
 
 
 def count_wrong(problem: Problem, w: Floats, X: Floats, F: Floats) -> int:
@@ -120,7 +129,7 @@ def of_examples(problem: Problem, formula: Formula, z: Floats, f: Floats) -> Flo
 
 
 def losses(problem: Problem, z: Floats, f: Floats) -> Floats | Flags:
-    """Each example's, summed over the outputs."""
+    """Each example's loss, summed over the outputs. For a perceptron, whether it is wrong."""
     if problem.learner.loss is None:
         return mistakes(problem, z, f)
     return np.asarray(of_examples(problem, problem.learner.loss, z, f).sum(arrays.UNITS))
@@ -131,6 +140,7 @@ def finite(errors: Floats) -> Floats:
 
 
 def surface_values(problem: Problem, formula: Formula, w: Floats) -> Floats:
+    """A formula of the weights w1, w2 and so on, such as a surface's loss."""
     values = {f"w{j + 1}": w[..., j] for j in range(w.shape[-1])} | problem.constants()
     return np.broadcast_to(evaluate(formula, values), w.shape[:-1])
 
@@ -164,7 +174,7 @@ def error(problem: Problem, w: Floats) -> float:
 def penalty_share(problem: Problem) -> float:
     """How much of a penalty falls on one example, in the units of the error."""
     given, m = problem.hyperparameters, max(problem.m, 1)
-    updates_per_row = 1 if given.mean else -(-m // given.batch) / m
+    updates_per_row = 1 if given.mean else ceil(m / given.batch) / m
     return updates_per_row * (problem.learner.loss_slope or 1)
 
 

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 
 class Layer(NamedTuple):
+    """A layer's size, and where it begins among all the weights and all the units."""
+
     units: int
     width: int  # of each unit: its inputs, with the bias input
     first_weight: int
@@ -25,15 +27,20 @@ class Unit(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
+    """One unit, a unit for each class, or a network of several layers."""
+
     sizes: tuple[int, ...]  # the number of features, then of units in each layer
     has_bias: bool = True  # a surface has only weights
 
     @cached_property
     def layers(self) -> list[Layer]:
-        found, weights, units = list[Layer](), 0, 0
-        for below, size in pairwise(self.sizes):
-            found.append(layer := Layer(size, below + self.has_bias, weights, units))
-            weights, units = weights + size * layer.width, units + size
+        found: list[Layer] = []
+        weights = units = 0
+        for inputs, size in pairwise(self.sizes):
+            width = inputs + 1 if self.has_bias else inputs
+            found.append(Layer(size, width, weights, units))
+            weights += size * width
+            units += size
         return found
 
     @cached_property
@@ -51,6 +58,7 @@ class Layout:
 
     @property
     def biases(self) -> list[int]:
+        """The places of the biases among all the weights."""
         return [unit.weights.start for unit in self.units] if self.has_bias else []
 
     @property

@@ -33,13 +33,14 @@ UPDATE_NAMES = ("w", "push", "alpha", "t", "bias", *SETTINGS)
 EXAMPLE_NAMES = ("x", "f", "h", "z", "delta")  # an update has these too, outside a batch
 KERNEL_NAMES = ("dot", "distance")
 
+# The losses that the perceptron rules descend, without their saying so.
 HINGES = {
     RULES["perceptron"]: "max(0, -(2*f - 1 - low)*z)",
     RULES["signed"]: "max(0, margin - f*z)",
 }
 JOINT = ("argmax", "softmax")  # outputs that depend on every unit's z
-JUMPS = {"threshold", "sign", "argmax", "if", *CONDITIONS}
-CORNERS = {"abs", "min", "max"}
+JUMPS = {"threshold", "sign", "argmax", "if", *CONDITIONS}  # operations that are not continuous
+CORNERS = {"abs", "min", "max"}  # operations whose slope is not continuous
 F, H, Z, W = Name("f"), Name("h"), Name("z"), Name("w")
 
 
@@ -56,7 +57,7 @@ def parse_optimiser(optimiser: Optimiser) -> tuple[Assignment, ...]:
 
 @cache
 def formulas_of(rule: Rule) -> tuple[Formula, Formula]:
-    """Its h and δ."""
+    """The rule's h and δ, parsed."""
     return parse_h(rule.h), parse(rule.delta, DELTA_NAMES)
 
 
@@ -67,6 +68,7 @@ def slope_of(h: Formula) -> Formula:
 
 
 def is_joint(h: Formula) -> bool:
+    """Whether each unit's h depends on the z of all the units, as in a softmax."""
     return bool(operators_in(h) & set(JOINT))
 
 
@@ -93,6 +95,8 @@ def is_whole(formula: Formula, whole_names: set[str]) -> bool:
 
 @dataclass(frozen=True)
 class Learner:
+    """The formulas that a run follows. Ask it what it has, never which rule it is."""
+
     layout: Layout
     h: Formula  # of the output units
     delta: Formula
@@ -106,12 +110,12 @@ class Learner:
 
     @property
     def is_surface(self) -> bool:
-        """It has no data, and its loss is a formula of the weights alone."""
+        """Whether it has no data, and its loss is a formula of the weights alone."""
         return not self.layout.has_bias
 
     @cached_property
     def gradient(self) -> list[Formula]:
-        """Of a surface."""
+        """The slope of a surface's loss along each weight."""
         assert self.loss
         return [derivative(self.loss, f"w{j + 1}") for j in range(self.layout.weight_count)]
 
@@ -123,12 +127,12 @@ class Learner:
 
     @cached_property
     def optimiser(self) -> Optimiser | None:
-        """The built-in one with this update, even if it was typed."""
+        """The built-in optimiser with this update, even if it was typed."""
         return next((o for o in OPTIMISERS.values() if parse_optimiser(o) == self.update), None)
 
     @property
     def goal(self) -> str | None:
-        """What it is known to head for. Of another learner, only what is observed can be said."""
+        """The goal of its rule. None for a typed rule, about which nothing is proved."""
         return self.rule.goal if self.rule and self.optimiser else None
 
     @property
@@ -147,6 +151,7 @@ class Learner:
 
     @property
     def has_plain_delta(self) -> bool:
+        """Whether δ is just f − h."""
         return self.delta == apply("-", F, H)
 
     @property
@@ -161,6 +166,11 @@ class Learner:
             return self.rule.goal != "minimum"
         return not self.is_surface and self.has_whole_delta
 
+    @property
+    def is_like_perceptron(self) -> bool:
+        """Whether it takes fixed steps, with no penalty that would give it a minimum to seek."""
+        return self.takes_fixed_steps and not self.penalties
+
     @cached_property
     def descended_loss(self) -> Formula | None:
         """The loss that δ is the slope of, if one is known. A perceptron's is the hinge loss."""
@@ -173,12 +183,18 @@ class Learner:
         return self.h in (parse_h("sigmoid(z)"), parse_h("softmax(z)"))
 
     @property
+    def has_log_loss(self) -> bool:
+        """Whether it has the δ of log loss, which for a sigmoid or a softmax is f − h."""
+        return self.gives_probability and self.has_plain_delta
+
+    @property
     def is_bounded(self) -> bool:
         """Whether h only ever comes near to the labels, as a sigmoid does."""
         return self.gives_probability or self.h == parse_h("tanh(z)")
 
     @cached_property
     def has_discrete_h(self) -> bool:
+        """Whether h is always a whole number, as a threshold's is."""
         return is_whole(self.h, set())
 
     @cached_property
@@ -188,11 +204,12 @@ class Learner:
 
     @cached_property
     def has_whole_delta(self) -> bool:
-        """Given that f is a whole number."""
+        """Whether δ is always a whole number, given that f is."""
         return is_whole(self.delta, {"f", "h"} if self.has_discrete_h else {"f"})
 
     @cached_property
     def memories(self) -> tuple[str, ...]:
+        """The names that the update keeps for each weight, such as momentum's v."""
         return tuple(dict.fromkeys(name for name, _ in self.update if name != "w"))
 
     @cached_property
@@ -200,17 +217,20 @@ class Learner:
         return names_in(*(value for _, value in self.update))
 
     def push(self, gain: Formula, is_bias: bool) -> Formula:
-        """`gain` is x·δ, or a batch's sum or mean of that."""
-        for name in () if is_bias else self.penalties:
+        """The push on a weight: `gain` less any penalty. That is x·δ, or a batch's sum or mean."""
+        if is_bias:
+            return gain
+        for name in self.penalties:
             gain = apply("-", gain, parse(PENALTIES[name], ("w", name)))
         return gain
 
     def update_of(self, push: Formula, is_bias: bool) -> list[Assignment]:
-        """The update of one weight, with its push written out wherever that is the same."""
+        """The update of one weight, with this formula in place of the name `push`."""
         known: dict[Formula, Formula] = {Name("push"): push, Name("bias"): ONE if is_bias else ZERO}
         first = []
         if "w" in names_in(push) and any(name == "w" for name, _ in self.update[:-1]):
-            first = [Assignment("push", known.pop(Name("push")))]  # before w has changed
+            # w changes before the last assignment, so the push is worked out once, in advance.
+            first = [Assignment("push", known.pop(Name("push")))]
         return first + [Assignment(name, replaced(value, known)) for name, value in self.update]
 
     @cached_property

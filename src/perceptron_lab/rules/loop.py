@@ -19,6 +19,7 @@ from perceptron_lab.rules.wiring import Wiring
 
 HUGE = 1e100  # a weight this large is never reached: the run has diverged
 VAST = 1e150  # nor is a z this large, whose square is still finite
+# The loop's arguments. trainer.py says what each holds.
 ARRAYS = (
     "X", "X_update", "F", "lengths", "reach", "order", "shuffled_for", "inputs", "Z", "H", "D",
     "changes", "w", "memories", "total", "weight_sum", "counters", "earlier",
@@ -27,10 +28,12 @@ NUMBERS = (
     "first_alpha", "decay", "batch", "mean", "seed", "low", "margin", "beta", "beta2", "l1", "l2",
     "delta_limit", "total_reach", "w_denominator", "x_denominator",
 )  # fmt: skip
-FUNCTIONS = dict(
-    [("decayed", decayed)]
-    + [f for m in (arithmetic, exponential, order, paper) for f in getmembers(m, isfunction)]
-)
+# What the loop's source may use.
+FUNCTIONS = {"decayed": decayed} | {
+    name: function
+    for module in (arithmetic, exponential, order, paper)
+    for name, function in getmembers(module, isfunction)
+}
 CONSTANTS = {name: value for name, value in vars(state).items() if name.isupper()}
 CONSTANTS |= {"HUGE": HUGE, "VAST": VAST, "ROUNDING": arithmetic.ROUNDING}
 
@@ -48,7 +51,7 @@ def train({arguments}, steps, record, tape):
     while done < steps and (record == NOTHING or lines * {line} < len(tape)):
         epoch, start, updates_before = counters[EPOCHS], counters[PLACE], counters[UPDATES]
         place, updates, mistakes = start, updates_before, counters[MISTAKES]
-        alpha = first_of_these = decayed(first_alpha, decay, updates)
+        alpha = alpha_at_start = decayed(first_alpha, decay, updates)
         {shuffle}
         {begin_batch}
         stop = min(last, start + (1 if record == EACH_STEP else steps - done))
@@ -66,7 +69,7 @@ def train({arguments}, steps, record, tape):
         if record == EACH_STEP or (record == EACH_UPDATE and updates > updates_before):
             at = lines * {line}
             tape[at + ROW], tape[at + EPOCH] = i, epoch + 1
-            tape[at + ALPHA], tape[at + UPDATED] = first_of_these, updates - updates_before
+            tape[at + ALPHA], tape[at + UPDATED] = alpha_at_start, updates - updates_before
             {record}
             lines += 1
         if place == m:
@@ -165,7 +168,7 @@ for j in range(len(memories)):
 
 
 def cells_ahead(plan: Plan) -> str:
-    """One in each of a row's first few lines of cache."""
+    """A sum that touches one cell in each of a later row's first few lines of cache."""
     layout = plan.learner.layout
     width = layout.layers[0].width
     places = sorted({*range(0, min(width, 64), 8), min(width, 64) - 1})
@@ -175,6 +178,7 @@ def cells_ahead(plan: Plan) -> str:
 
 
 def source(plan: Plan, writer: type[StepSource] = StepSource) -> str:
+    """The source of the function `train`, for this plan."""
     step = writer(plan)
     learner, wiring, updates = plan.learner, Wiring(plan), step.updates
     sizes = {"weights": learner.layout.weight_count, "units": len(learner.layout.units)}

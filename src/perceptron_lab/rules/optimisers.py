@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Optimiser(NamedTuple):
+    """An update, as assignments that are made to each weight in turn, with its defaults."""
+
     update: str
     beta: tuple[float, ...] = ()  # the defaults of beta and beta2
     alpha: float | None = None  # the default α; with none, a stable one is chosen from the data

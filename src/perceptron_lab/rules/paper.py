@@ -26,10 +26,11 @@ def as_fraction(value: float) -> Fraction:
 
 
 def denominator_of(values: Iterable[float]) -> int:
-    """One that they all share, or 0 if there is none."""
+    """The least denominator that the values share, or 0 if it is too large."""
     shared = 1
     for value in values:
-        if (shared := lcm(shared, as_fraction(float(value)).denominator)) > FINEST:
+        shared = lcm(shared, as_fraction(float(value)).denominator)
+        if shared > FINEST:
             return 0
     return shared
 
@@ -45,7 +46,7 @@ def decimal_denominator(X: Floats) -> int:
 
 
 def numerator(value: float, denominator: float) -> float:
-    """NaN if the value is not clearly a fraction with this denominator."""
+    """The value's numerator over this denominator, or NaN if that is not clearly whole."""
     scaled = value * denominator
     if not abs(scaled) < (2.0**53 if denominator == 1 else 1e14):
         return np.nan
@@ -56,7 +57,7 @@ def numerator(value: float, denominator: float) -> float:
 def exact_sum(
     w: Floats, at: int, x: Floats, row: int, width: int, w_denominator: float, x_denominator: float
 ) -> float:
-    """Σ w·x in whole numbers, for a sum that is nearly 0. Its last 62 bits then say all of it."""
+    """Σ w·x with no rounding, for a sum so near to 0 that its numerator fits in 62 bits."""
     total = 0
     for j in range(width):
         a, b = numerator(w[at + j], w_denominator), numerator(x[row + j], x_denominator)
@@ -67,6 +68,7 @@ def exact_sum(
 
 
 def size_of_terms(w: Floats, at: int, x: Floats, row: int, width: int) -> float:
+    """Σ |w·x|"""
     size = 0.0
     for j in range(width):
         size += abs(w[at + j] * x[row + j])
@@ -79,22 +81,22 @@ def may_hide_a_value(size: float, denominator: float) -> bool:
 
 
 def may_settle(total: float, change: float) -> bool:
-    """A quick test, which no total that `settled` would change can fail."""
+    """Whether `settled` might change the total. This test is quicker than that one."""
     return abs(total) < 2 * ROUNDING * abs(change)
 
 
 def settled(total: float, change: float) -> float:
-    """A total that is only the rounding left by its last change is 0."""
+    """The total, or 0 if it is only the rounding that its last change left."""
     return 0.0 if is_negligible(total, change) else total
 
 
 def settled_on_grid(total: float, change: float, denominator: float) -> float:
-    """The same, for changes so large that a true total could pass for rounding."""
+    """Like `settled`, for changes so large that a true total could pass for rounding."""
     return total if abs(total) * denominator >= 0.5 else settled(total, change)
 
 
 def differs(f: float, h: float) -> bool:
-    """Not if h is f to its last digits, or is as good as 0 where f is."""
+    """Whether h differs from f by more than its last digit or so."""
     return not is_negligible(f - h, 0.001 * abs(f) + 1e-100)
 
 

@@ -9,11 +9,13 @@ from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import SIGNALS
 
 ON_PAPER = 100  # in a batch no longer than this, terms that cancel on paper leave exactly 0
-CACHED = 200_000  # cells
+CACHED = 200_000  # cells of X that fit in the processor's cache
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A learner, and the choices that its loop is specialised for."""
+
     learner: Learner
     batched: bool
     long_batch: bool  # its sums are not checked for terms that cancel
@@ -48,11 +50,12 @@ class Plan:
 
     @property
     def seeks_ties(self) -> bool:
+        """Whether a z that is only rounding must be found, and made exactly 0."""
         return self.learner.has_ties and not self.learner.layout.is_network
 
     @property
     def checks_weights(self) -> bool:
-        """With the plain update, a bound on δ is enough to keep the weights finite."""
+        """Whether it watches the weights' size. With the plain update, a bound on δ is enough."""
         return self.seeks_ties or not self.learner.is_plain or self.learner.is_surface
 
     @property
@@ -64,11 +67,12 @@ class Plan:
 
     @property
     def may_cycle(self) -> bool:
+        """Whether the same state at two epochs' ends means that the run repeats for ever."""
         return not self.shuffled and "t" not in self.learner.update_names
 
     @cached_property
     def line_length(self) -> int:
-        """Of the tape."""
+        """How many numbers the tape holds for each step."""
         layout = self.learner.layout
         return (
             SIGNALS + 3 * len(layout.units) + layout.weight_count * (1 + len(self.learner.memories))

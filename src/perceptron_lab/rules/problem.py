@@ -16,6 +16,8 @@ from perceptron_lab.rules.learner import SETTINGS, Learner
 
 
 class Hyperparameters(NamedTuple):
+    """The settings that the training loop reads. experiment/options.py says what each means."""
+
     alpha: float = 1.0
     decay: float = 0.0
     batch: int = 1
@@ -44,7 +46,7 @@ class Examples:
 
     X: Floats
     F: Floats
-    exact_row: Callable[[int], list[Fraction]] | None = None  # where X has been rounded
+    exact_row: Callable[[int], list[Fraction]] | None = None  # a row of X, without its rounding
 
     @cached_property
     def reach(self) -> Floats:
@@ -60,11 +62,14 @@ class Examples:
 
     @cached_property
     def denominator(self) -> int:
+        """The power of ten that makes X whole, or 0 if there is none."""
         return paper.decimal_denominator(self.X)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """All that decides the next state, given the present one."""
+
     learner: Learner
     hyperparameters: Hyperparameters
     examples: Examples
@@ -80,6 +85,7 @@ class Problem:
 
     @property
     def m(self) -> int:
+        """The number of examples."""
         return len(self.X)
 
     @property
@@ -92,7 +98,7 @@ class Problem:
 
     @cached_property
     def shown_weights(self) -> list[int]:
-        """All but the biases of a learner whose bias input is 0."""
+        """The places of the weights that matter: all of them, but for the biases if x₀ is 0."""
         dead = set(self.layout.biases) if self.hyperparameters.x0 == 0 else set()
         return [j for j in range(self.layout.weight_count) if j not in dead]
 
@@ -102,10 +108,10 @@ class Problem:
     def constants(self, f: Floats | float = 0.0) -> dict[str, Any]:
         """The settings that a formula may use. Only the tie rule `mistake` looks at f."""
         given = self.hyperparameters
-        on_tie = 1.0 if given.tie == "positive" else given.low
         values = {name: getattr(given, name) for name in (*SETTINGS, "low")}
-        wrong_label = np.where(f == 1, given.low, 1.0) if given.tie == "mistake" else None
-        return values | {"on_tie": on_tie if wrong_label is None else wrong_label}
+        if given.tie == "mistake":
+            return values | {"on_tie": np.where(f == 1, given.low, 1.0)}
+        return values | {"on_tie": 1.0 if given.tie == "positive" else given.low}
 
     @cached_property
     def weight_denominator(self) -> int:

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 
 
 class Rule(NamedTuple):
+    """A rule's two formulas, and what is known about how it learns."""
+
     h: str
     delta: str
     goal: Literal["no mistakes", "margin", "one pass", "minimum"]
     loss: str = ""  # of one example; with none, the error is the share of rows that are wrong
     slope: float = 1  # δ is −∂loss/∂z divided by this: a square's 2 is taken into α
-    gentleness: float = 1  # the loss bends this many times less than a line's, so α can be larger
+    gentleness: float = 1  # its loss curves this many times less than a line's, so α can be larger
 
 
 SQUARED = "(f - h)^2"
@@ -27,13 +29,15 @@ RULES = {
                   Rule("sign(z)",      "f*max(0, 1 - f*z)/xx if xx > 0 else 0", "margin"),
 
     "linear":     Rule("z",            "f - h",                       "minimum", SQUARED, slope=2),
-    "sigmoid":    Rule("sigmoid(z)",   "(f - h)*(h*(1 - h))",         "minimum", SQUARED, 2, 12),
+    "sigmoid":    Rule("sigmoid(z)",   "(f - h)*(h*(1 - h))",         "minimum", SQUARED, slope=2,
+                       gentleness=12),
     "logistic":   Rule("sigmoid(z)",   "f - h",                       "minimum", LOG, gentleness=4),
     "tanh":       Rule("tanh(z)",      "(f - h)*(1 - h^2)",           "minimum", SQUARED, slope=2),
 
     # With a unit for each class, f is 1 for the unit of the example's class, and 0 for the others.
     "argmax":     Rule("argmax(z)",    "f - h",                       "no mistakes"),
-    "softmax":    Rule("softmax(z)",   "f - h",                       "minimum", "-f*log(h)", 1, 2),
+    "softmax":    Rule("softmax(z)",   "f - h",                       "minimum", "-f*log(h)",
+                       gentleness=2),
 }
 # fmt: on
 

@@ -10,7 +10,7 @@ from perceptron_lab.rules.layout import Layout
 # The counters. PLACE and MISTAKES count within the epoch, and AGE in epochs since the last edit.
 # APPLIED counts how often the update was applied; UPDATES, how often that changed a weight.
 EPOCHS, PLACE, UPDATES, APPLIED, MISTAKES, AGE, VERDICT = range(7)
-OPEN, CLEAN, CYCLE, DIVERGED = range(4)  # verdicts
+OPEN, CLEAN, CYCLE, DIVERGED = range(4)  # verdicts; CLEAN is an epoch with no mistake
 NOTHING, EACH_UPDATE, EACH_STEP = range(3)  # what goes on the tape
 ROW, EPOCH, ALPHA, UPDATED, SIGNALS = range(5)  # where things stand in a line of tape
 
@@ -31,8 +31,19 @@ class State:
 
     @classmethod
     def first(cls, w: Floats, memories: int = 0) -> "State":
-        zeros, counters = np.zeros((memories, len(w))), np.zeros(VERDICT + 1, np.int64)
-        return cls(0, w, zeros, 0 * w + 0, 0 * w + 0, counters, np.append(w, zeros), w, np.inf)
+        """The state at step 0, for an update with so many memories."""
+        blank = np.zeros((memories, len(w)))
+        return cls(
+            step=0,
+            w=w,
+            memories=blank,
+            total=np.zeros(len(w)),
+            weight_sum=np.zeros(len(w)),
+            counters=np.zeros(VERDICT + 1, np.int64),
+            earlier=np.append(w, blank),
+            best=w,
+            best_error=np.inf,
+        )
 
     @property
     def place(self) -> int:
@@ -54,7 +65,7 @@ class State:
 
     @property
     def applied(self) -> int:
-        """The update's t."""
+        """How often the update has been applied, which is the t in its formula."""
         return int(self.counters[APPLIED])
 
     @property
@@ -73,11 +84,14 @@ class Tape:
     """
 
     def __init__(self, cells: Floats, layout: Layout) -> None:
-        self.cells, self.epochs, self.alphas = cells, cells[:, EPOCH], cells[:, ALPHA]
-        h, delta, weights = (SIGNALS + k * len(layout.units) for k in (1, 2, 3))
-        memories = weights + layout.weight_count
-        self.z, self.h, self.delta = cells[:, SIGNALS:h], cells[:, h:delta], cells[:, delta:weights]
-        self.weights, self.memories = cells[:, weights:memories], cells[:, memories:]
+        self.cells = cells
+        self.epochs, self.alphas = cells[:, EPOCH], cells[:, ALPHA]
+        units, after_signals = len(layout.units), SIGNALS + 3 * len(layout.units)
+        self.z = cells[:, SIGNALS : SIGNALS + units]
+        self.h = cells[:, SIGNALS + units : SIGNALS + 2 * units]
+        self.delta = cells[:, SIGNALS + 2 * units : after_signals]
+        self.weights = cells[:, after_signals : after_signals + layout.weight_count]
+        self.memories = cells[:, after_signals + layout.weight_count :]
 
     def __len__(self) -> int:
         return len(self.cells)

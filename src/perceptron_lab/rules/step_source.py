@@ -68,9 +68,12 @@ if decay or record == EACH_UPDATE{or_too_large}:
 
 
 class StepSource:
+    """Each method gives some lines of the loop. A subclass can change them, to model a slip."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan, self.learner, self.layout = plan, plan.learner, plan.learner.layout
-        self.names, self.updates = Wiring(plan).names, UpdateSource(plan)
+        self.names = Wiring(plan).names
+        self.updates = UpdateSource(plan)
         self.rests = plan.batched or self.learner.rests_when_right  # a δ of 0 needs no work
 
     def weighted_sum(self, wiring: Wiring) -> str:
@@ -99,7 +102,7 @@ class StepSource:
         return block(TIE, store=wiring.store("w"), terms=terms, exact=exact)
 
     def output_delta(self, *then: str) -> str:
-        """δ, and `then` unless it is 0."""
+        """Find δ, and go on with the lines `then` unless it is 0."""
         delta, test = self.learner.delta, ""
         match delta:
             case Operation("if", (condition, value, otherwise)) if otherwise == ZERO:
@@ -111,6 +114,7 @@ class StepSource:
         return lines("delta = 0.0", under(f"if {test}:", found)) if test else found
 
     def single_unit(self, learn: str) -> str:
+        """Find z, h and δ, and then run the lines `learn`."""
         learner, wiring = self.learner, Wiring(self.plan)
         guard = "" if self.plan.on_grid else under("if not abs(delta) < delta_limit:", DIVERGED)
         # A processor cannot foresee when a margin is crossed, so a narrow update is never skipped.
@@ -133,6 +137,7 @@ class StepSource:
         )
 
     def forward(self, depth: int) -> str:
+        """Find one layer's z and h; and its δ, if it is the output layer."""
         wiring, learner = Wiring(self.plan, depth), self.learner
         layer = wiring.layer
         found = "Z[u] = z", "sum_of_z += abs(z)", "has_tie |= abs(z) <= near_zero"
@@ -184,6 +189,7 @@ class StepSource:
         )
 
     def several_units(self, learn: str) -> str:
+        """Go forward through the layers, then back, and then run the lines `learn`."""
         depths, hidden = range(len(self.layout.layers)), self.learner.hidden
         # A relu passes on its z, so the x of the layer above may be far beyond the data's.
         beyond = "1 + sum_of_z / total_reach" if hidden and "max" in operators_in(hidden) else "1"
@@ -198,7 +204,7 @@ class StepSource:
         )
 
     def surface(self) -> str:
-        """The push is minus the gradient."""
+        """On a surface there is no example, and the push is minus the gradient."""
         names = self.names | {f"w{j + 1}": f"w[{j}]" for j in range(self.layout.weight_count)}
         pushes = (f"total[{j}] = -{python(g, names)}" for j, g in enumerate(self.learner.gradient))
         return lines("f = 0.0", *pushes, under("if not largest(total) < VAST:", DIVERGED))

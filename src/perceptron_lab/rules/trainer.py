@@ -37,48 +37,58 @@ def delta_limit(problem: Problem, total_reach: float) -> float:
     return longest / max(rate * total_reach, 1 / total_reach)
 
 
+def loop_arrays(problem: Problem) -> dict[str, Any]:
+    """The arrays that the loop reads, and those that it works in."""
+    learner, examples, order = problem.learner, problem.examples, problem.hyperparameters.order
+    weights, units = problem.layout.weight_count, len(problem.layout.units)
+    blank = State.first(np.zeros(weights), len(learner.memories))
+    return {
+        "X": flat(problem.X),
+        "X_update": flat(update_inputs(problem)),
+        "F": flat(problem.F),
+        "lengths": examples.squared_lengths if "xx" in names_in(learner.delta) else np.zeros(0),
+        "reach": np.resize(examples.reach, weights),
+        "order": np.arange(problem.m) if isinstance(order, str) else np.array(order) - 1,
+        "shuffled_for": np.full(1, -1),  # the epoch whose order that is
+        "inputs": np.zeros(units + len(problem.layout.layers)),  # of the layers after the first
+        "changes": np.zeros(weights),
+        **{name: np.zeros(units) for name in "ZHD"},  # each unit's z, h and δ
+        **{name: getattr(blank, name).flatten() for name in CARRIED},
+    }
+
+
+def loop_numbers(problem: Problem, plan: Plan) -> list[float]:
+    """The numbers that the loop reads, each of the type that it is compiled for."""
+    total_reach = max(float(np.cumsum(problem.examples.reach)[-1]), 1.0)
+    numbers = problem.hyperparameters._asdict() | {
+        "first_alpha": problem.hyperparameters.alpha,
+        "delta_limit": delta_limit(problem, total_reach),
+        "total_reach": total_reach,
+        "w_denominator": problem.weight_denominator,
+        "x_denominator": problem.examples.denominator if plan.on_grid else 0,
+    }
+    types = {"batch": int, "seed": int, "mean": bool}
+    return [types.get(name, float)(numbers[name]) for name in loop.NUMBERS]
+
+
 class Trainer:
+    """Takes a state some steps further. Another `writer` gives the loop with a student's slip."""
+
     def __init__(self, problem: Problem, writer: type[StepSource] = StepSource) -> None:
-        """Another `writer` gives the loop that a student's slip would make of it."""
         self.problem, self.plan = problem, Plan.of(problem)
         self.recipe = self.plan, writer
         self.train = COMPILED.get(self.recipe)
-        learner, given, examples = problem.learner, problem.hyperparameters, problem.examples
-        count, units = problem.layout.weight_count, len(problem.layout.units)
-        order = range(1, problem.m + 1) if isinstance(given.order, str) else given.order
-        blank = State.first(np.zeros(count), len(learner.memories))
-        arrays: dict[str, Any] = {
-            "X": flat(problem.X),
-            "X_update": flat(update_inputs(problem)),
-            "F": flat(problem.F),
-            "lengths": examples.squared_lengths if "xx" in names_in(learner.delta) else np.zeros(0),
-            "reach": np.resize(examples.reach, count),
-            "order": np.arange(problem.m) if isinstance(order, range) else np.array(order) - 1,
-            "shuffled_for": np.full(1, -1),
-            "inputs": np.zeros(units + len(problem.layout.layers)),
-            "changes": np.zeros(count),
-            **{name: np.zeros(units) for name in "ZHD"},
-            **{name: getattr(blank, name).flatten() for name in CARRIED},
-        }
-        total_reach = max(float(np.cumsum(examples.reach)[-1]), 1.0)
-        numbers = given._asdict() | {
-            "first_alpha": given.alpha,
-            "delta_limit": delta_limit(problem, total_reach),
-            "total_reach": total_reach,
-            "w_denominator": problem.weight_denominator,
-            "x_denominator": examples.denominator if self.plan.on_grid else 0,
-        }
-        kinds = {"batch": int, "seed": int, "mean": bool}
+        arrays = loop_arrays(problem)
         self.carried = {name: arrays[name] for name in CARRIED}
         self.arrays = [arrays[name] for name in loop.ARRAYS]
-        self.numbers = [kinds.get(name, float)(numbers[name]) for name in loop.NUMBERS]
+        self.numbers = loop_numbers(problem, self.plan)
 
     @property
     def is_compiled(self) -> bool:
         return self.train is not None
 
     def compile(self) -> None:
-        """Slow, the first time. Other threads may go on using the trainer meanwhile."""
+        """This takes seconds, the first time. Other threads may use the trainer meanwhile."""
         if self.recipe not in COMPILED:
             arguments = (*self.arrays, *self.numbers, 0, 0, np.zeros(0))
             if train := compiling.compiled(loop.source(*self.recipe), arguments):

@@ -22,19 +22,21 @@ def is_sum(formula: Formula) -> bool:
 
 
 class UpdateSource:
+    """Each method gives some lines of the loop. A subclass can change them, to model a slip."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan, self.learner, self.layout = plan, plan.learner, plan.learner.layout
         name, last = plan.learner.update[-1]
         self.settles_afterwards = self.layout.is_single and name == "w" and is_sum(last)
 
     def settled(self, total: str, change: str) -> str:
-        """A sum whose terms cancel on paper is exactly 0."""
+        """An expression for the total, which is exactly 0 if its terms cancel on paper."""
         if self.plan.large_changes:
             return f"settled_on_grid({total}, {change}, w_denominator)"
         return f"settled({total}, {change})"
 
     def settle_afterwards(self, wiring: Wiring, first: int, hot: bool) -> str:
-        """Terms seldom cancel, so the next step need not wait for the test."""
+        """Settle the weights in a branch of their own, since terms seldom cancel."""
 
         def body(j: Place) -> str:
             cell = wiring.own("w", j)
@@ -45,6 +47,7 @@ class UpdateSource:
     def of_weight(
         self, wiring: Wiring, update: list[Assignment], names: dict[str, str], j: Place
     ) -> str:
+        """Make the update's assignments for weight j."""
         w, count = wiring.own("w", j), self.layout.weight_count
         names = names | {
             "w": w,
@@ -75,7 +78,9 @@ class UpdateSource:
         return lines(*found, f"changed |= new != {w}", f"{w} = new")
 
     def of_unit(self, wiring: Wiring, gain: Formula, hot: bool) -> str:
-        learner, fixed, shared = self.learner, self.plan.fixed_bias, list[Formula]()
+        """Update each weight of a unit. What they have in common is worked out once."""
+        learner, fixed = self.learner, self.plan.fixed_bias
+        shared: list[Formula] = []
         varying = {"w", "x", "the sum", "push", *learner.memories}
 
         def weights(first: int, stop: int, is_bias: bool) -> str:
@@ -86,8 +91,8 @@ class UpdateSource:
                 partial(self.of_weight, wiring, update, names), first, stop, hot
             )
 
-        differs = fixed or learner.penalties or "bias" in learner.update_names
-        first = 1 if differs and self.layout.has_bias else 0
+        bias_differs = fixed or learner.penalties or "bias" in learner.update_names
+        first = 1 if bias_differs and self.layout.has_bias else 0
         bias = weights(0, 1, is_bias=True) if first and not fixed else ""
         others = weights(first, wiring.width, is_bias=False)
         once = (f"shared{k} = {python(part, wiring.names)}" for k, part in enumerate(shared))
@@ -97,6 +102,8 @@ class UpdateSource:
         return lines(*once, "cancels = False", bias, others, afterwards)
 
     def add_to_sums(self, wiring: Wiring) -> str:
+        """Add x·δ to the batch's sum for each weight."""
+
         def body(j: Place) -> str:
             total, term = wiring.own("total", j), f"{wiring.x(j)} * delta"
             if self.plan.long_batch:
@@ -120,6 +127,7 @@ class UpdateSource:
         return lines(wiring.load_inputs(), wiring.each_unit(signals, target, body))
 
     def of_batch(self) -> str:
+        """Update every weight from the batch's sums."""
         wirings = [Wiring(self.plan, depth) for depth in range(len(self.layout.layers))]
         updates = (each.each_unit(self.of_unit(each, OF_BATCH, hot=False)) for each in wirings)
         return lines("total[0] = 0.0" if self.plan.fixed_bias else "", *updates)

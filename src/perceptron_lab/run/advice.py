@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from perceptron_lab.analysis.curvature import Curvature
 from perceptron_lab.analysis.newton import can_search
 from perceptron_lab.analysis.separability import separability
 from perceptron_lab.arrays import Floats
@@ -25,19 +26,23 @@ NO_MINIMUM = (
     "No minimum exists: a boundary sets some rows apart with no mistake, so the error falls for "
     "as long as the weights grow. A penalty gives it one: try --l2 0.01."
 )
-LARGE_TARGET = 100
+MORE_STEPS = "Ask for more steps to go on."
+SPENT = "The budget of work for one run is spent"
+LARGE_TARGET = 100  # a network cannot reach a target of this size with its small start weights
 BADLY_SCALED = 1e3  # λ_max / λ_min
 SATURATED = 12  # a |z| at which a sigmoid is flat
 
 
 def is_understood(problem: Problem) -> bool:
-    return problem.learner.goal is not None and defaults.is_understood(problem)
+    """Whether the rule and its update are ones that theory can give advice on."""
+    return problem.learner.goal is not None and defaults.has_known_stable_alpha(problem)
 
 
 def diverged(segment: Segment) -> Work[str]:
-    problem, alpha = segment.problem, segment.problem.hyperparameters.alpha
-    learner = problem.learner
-    if not is_understood(problem) or (learner.takes_fixed_steps and not learner.penalties):
+    """Why the weights grew without limit, and which α would be stable."""
+    problem = segment.problem
+    learner, alpha = problem.learner, problem.hyperparameters.alpha
+    if not is_understood(problem) or learner.is_like_perceptron:
         return "The next step would give a number that is not finite, or is past 1e100."
     curvature = yield from segment.facts.curvature.wait()
     stable = defaults.stable_alpha(problem, curvature)
@@ -62,8 +67,8 @@ def better_options(setup: Setup, scale: bool) -> str:
     if scale:
         scaling = Scaling.of(setup.data.expand(setup.data.values))
         setup = Setup.of(setup.data, replace(was, scale=True), scaling)
-    setup = setup.tuned(alpha=(alpha := defaults.usual_alpha(setup.problem, w)))
-    decay = defaults.settling_decay(setup.problem, w)
+    alpha = defaults.usual_alpha(setup.problem, w)
+    decay = defaults.settling_decay(setup.tuned(alpha=alpha).problem, w)
     options = ["--scale"] if scale else []
     options += [f"--alpha {values.typed(alpha)}"] if alpha != was.alpha else []
     options += [f"--decay {values.typed(decay or 'none')}"] if decay != was.decay else []
@@ -71,7 +76,7 @@ def better_options(setup: Setup, scale: bool) -> str:
 
 
 def twin_units(problem: Problem, w: Floats) -> str:
-    """Hidden units with the same weights in and out get the same updates for ever."""
+    """Advice if some hidden units have the same weights in and out, or else nothing."""
     matrices = hypothesis.matrices(problem, w)
     for layer, (W, above) in enumerate(pairwise(matrices), 1):
         _, which, counts = np.unique(
@@ -90,7 +95,8 @@ def network_stalled(segment: Segment, state: State) -> str:
     setup, problem = segment.setup, segment.problem
     if twins := twin_units(problem, state.w):
         return twins
-    if (size := np.abs(problem.F).mean()) > LARGE_TARGET and defaults.may_scale(setup.settings):
+    size = np.abs(problem.F).mean()
+    if size > LARGE_TARGET and defaults.may_scale(setup.settings):
         return (
             f"A target near {number(size, 1)} drives the hidden units to their limits, where they "
             "learn little. Leave out --alpha, --weights and --no-scale, and it is standardised."
@@ -100,19 +106,19 @@ def network_stalled(segment: Segment, state: State) -> str:
 
 def cause(segment: Segment, state: State) -> Work[str]:
     """What is holding a descent back, and the cure; empty if nothing stands out."""
-    setup, problem, given = segment.setup, segment.problem, segment.problem.hyperparameters
-    learner, is_network = problem.learner, problem.layout.is_network
+    setup, problem = segment.setup, segment.problem
+    learner, given = problem.learner, problem.hyperparameters
     if not is_understood(problem):
         return ""
     if given.alpha < 0:
         return NEGATIVE
-    if is_network and (said := network_stalled(segment, state)):
+    if problem.layout.is_network and (said := network_stalled(segment, state)):
         return said
-    log_loss = learner.gives_probability and learner.has_plain_delta
-    if log_loss and can_search(problem) and not (yield from segment.facts.minimum.wait()):
+    if learner.has_log_loss and (yield from has_no_minimum(segment)):
         return NO_MINIMUM
+
     curvature = yield from segment.facts.curvature.wait()
-    stable, alpha = defaults.stable_alpha(problem, curvature), problem.alpha_after(state.updates)
+    stable = defaults.stable_alpha(problem, curvature)
     crawls = curvature.spread > BADLY_SCALED and not setup.scaling
     scale = crawls and defaults.may_scale(setup.settings)
     cure = yield from Background(lambda: better_options(setup, scale)).wait()
@@ -122,20 +128,39 @@ def cause(segment: Segment, state: State) -> Work[str]:
         return f"α is too small to make headway.{cure}"
     if crawls:
         return f"The features' sizes or offsets differ so much that descent crawls.{cure}"
-    if is_network:
+    if problem.layout.is_network:
         return ""
+    return (yield from cause_in_one_layer(segment, state, curvature, cure))
+
+
+def has_no_minimum(segment: Segment) -> Work[bool]:
+    """Whether a search has shown that the loss falls for ever."""
+    return can_search(segment.problem) and not (yield from segment.facts.minimum.wait())
+
+
+def cause_in_one_layer(
+    segment: Segment, state: State, curvature: Curvature, cure: str
+) -> Work[str]:
+    """The subtler causes, which can be told only where there are no hidden units."""
+    problem = segment.problem
+    learner, given = problem.learner, problem.hyperparameters
+    flattest = curvature.flattest
     if learner.is_bounded:
         z = hypothesis.sums(problem, state.w, problem.X)
-        if np.median(np.abs(z)) > SATURATED and any(setup.settings.weights):
+        if np.median(np.abs(z)) > SATURATED and any(segment.setup.settings.weights):
             return "Many h lie on the sigmoid's flat ends, where little is learnt. Start from 0."
-        if not log_loss and can_search(problem) and not (yield from segment.facts.minimum.wait()):
+        if (yield from has_no_minimum(segment)):
             return "Squared loss has no minimum here: it falls for as long as the weights grow."
-    least = (yield from segment.facts.minimum.wait()) if learner.is_bounded else curvature
-    if given.batch < problem.m and least and alpha * least.flattest * state.step > 3:
+        minimum = yield from segment.facts.minimum.wait()
+        flattest = minimum.flattest if minimum else 0.0
+    alpha = problem.alpha_after(state.updates)
+    # The distance to the minimum shrinks by e^(−α·λ·steps), and e^−3 leaves only 5% of it.
+    has_had_time = alpha * flattest * state.step > 3
+    if given.batch < problem.m and has_had_time:
         return f"Each example pulls its own way, so it hovers near the goal.{cure}"
     if alpha < given.alpha / 10 and cure:
         return f"α decayed before the goal was reached.{cure}"
-    if given.alpha > stable * 1.5 and state.epoch > 1000:
+    if given.alpha > 1.5 * defaults.stable_alpha(problem, curvature) and state.epoch > 1000:
         return f"α is so large that it swings across the goal.{cure}"
     if learner.has_ties or given.l1:
         return f"The loss has corners, which each step overshoots.{cure}"
@@ -154,7 +179,7 @@ def stalled(segment: Segment, state: State, distance: str) -> Work[str]:
 
 
 def unfinished(segment: Segment, state: State, distance: str) -> Work[str]:
-    """For a descent that was stopped before its end."""
+    """What to say of a descent that was stopped before its end."""
     if segment.problem.layout.is_network:
         return twin_units(segment.problem, state.w)
     said = (yield from cause(segment, state)) if state.updates else ""
@@ -177,30 +202,35 @@ def smaller_alpha(problem: Problem, bias: float) -> float | None:
 
 
 def over_budget(segment: Segment, state: State, distance: str) -> Work[str]:
-    problem, given = segment.problem, segment.problem.hyperparameters
-    learner, spent = problem.learner, "The budget of work for one run is spent"
-    if learner.goal != "no mistakes" or learner.penalties:
-        why = (yield from cause(segment, state)) if learner.goal == "minimum" else ""
-        return (
-            f"{spent} before the error settled.{distance} {why or 'Ask for more steps to go on.'}"
-        )
+    """What to say of a run that has used up its budget."""
+    learner = segment.problem.learner
+    if learner.goal == "no mistakes" and not learner.penalties:
+        return (yield from perceptron_over_budget(segment, state))
+    why = (yield from cause(segment, state)) if learner.goal == "minimum" else ""
+    return f"{SPENT} before the error settled.{distance} {why or MORE_STEPS}"
+
+
+def perceptron_over_budget(segment: Segment, state: State) -> Work[str]:
+    """This promises that it would converge only where the convergence theorem applies."""
+    problem = segment.problem
+    learner, given = problem.learner, problem.hyperparameters
     found = yield from segment.facts.separability.wait()
     if not (found.separable and found.weights is not None and learner.is_plain):
-        return f"{spent}. Ask for more steps to go on."
+        return f"{SPENT}. {MORE_STEPS}"
     if learner.layout.outputs > 1 and not (is_joint(learner.h) and given.x0):
-        return f"{spent}. Ask for more steps to go on."
+        return f"{SPENT}. {MORE_STEPS}"
     if given.fixed_bias:
         alpha = yield from Background(lambda: smaller_alpha(problem, float(state.w[0]))).wait()
         if alpha is None or alpha < given.alpha:
             cure = f" A smaller α cannot: try --alpha {values.typed(alpha)}." if alpha else ""
             return (
-                f"{spent}. With a fixed bias, this α can step over every solution for ever.{cure}"
+                f"{SPENT}. With a fixed bias, this α can step over every solution for ever.{cure}"
             )
     elif not (found.margin or given.x0):
-        return f"{spent}, though the data are separable."  # perhaps only on a tie
-    spent += ", though the data are separable and it would converge in the end"
+        return f"{SPENT}, though the data are separable."  # perhaps only on a tie
     curvature = yield from segment.facts.curvature.wait()
     free_bias = given.x0 and not given.fixed_bias and not learner.kernel
+    cure = MORE_STEPS
     if curvature.spread > BADLY_SCALED and not segment.setup.scaling and free_bias:
-        return f"{spent}. Standardised features would be faster: try --scale."
-    return f"{spent}. Ask for more steps to go on."
+        cure = "Standardised features would be faster: try --scale."
+    return f"{SPENT}, though the data are separable and it would converge in the end. {cure}"

@@ -1,8 +1,7 @@
 """The best weights that a perceptron saw, found afterwards if it kept no pocket."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import hypothesis
@@ -14,33 +13,41 @@ MOST_WORK = 1e9  # as step_cost counts it
 
 
 class Best(NamedTuple):
+    """The weights with the least error so far."""
+
     weights: tuple[float, ...]
     error: float
     is_complete: bool  # every update was tried, and not just a sample of them
 
 
 def best_seen(segment: Segment, step: int) -> Work[Best]:
-    problem, last, state = segment.problem, segment.at(step), segment.start
+    """The best weights up to this step. In a long run, only those at some checkpoints are tried."""
+    problem, start, last = segment.problem, segment.start, segment.at(step)
     if segment.setup.settings.pocket:
         return Best(tuple(last.best), last.best_error, True)
-    work = (last.updates - state.updates) * pocket_cost(problem)
-    complete = work + (step - state.step) * training_cost(problem) <= MOST_WORK
-    best = Best(tuple(state.w), hypothesis.error(problem, state.w), complete)
-
-    def better(candidates: Floats) -> Best:
-        errors = hypothesis.errors(problem, candidates, problem.X, problem.F)
-        if errors.min(initial=np.inf) >= best.error:
-            return best
-        return Best(tuple(candidates[errors.argmin()]), float(errors.min()), complete)
-
-    if not complete:
-        marks = [*segment.marks(step), last]
-        for mark in marks[:: -int(1 + len(marks) * 4 * pocket_cost(problem) // MOST_WORK)]:
-            best = better(mark.w[None])
-            yield
-    while complete and state.step < step:
-        steps = min(step - state.step, segment.stride)
-        state, tape = segment.trainer.advance(state, steps, EACH_UPDATE, pocket_batch(problem))
-        best = better(tape.weights) if len(tape) else best
+    work = (last.updates - start.updates) * pocket_cost(problem)
+    is_complete = work + (step - start.step) * training_cost(problem) <= MOST_WORK
+    best = Best(tuple(start.w), hypothesis.error(problem, start.w), is_complete)
+    for weights in after_each_update(segment, step) if is_complete else sampled(segment, step):
+        if len(weights):
+            errors = hypothesis.errors(problem, weights, problem.X, problem.F)
+            if errors.min() < best.error:
+                best = Best(tuple(weights[errors.argmin()]), float(errors.min()), is_complete)
         yield
     return best
+
+
+def after_each_update(segment: Segment, step: int) -> Iterator[Floats]:
+    """Stacks of weights, from a replay of the run."""
+    state, lines = segment.start, pocket_batch(segment.problem)
+    while state.step < step:
+        steps = min(step - state.step, segment.stride)
+        state, tape = segment.trainer.advance(state, steps, EACH_UPDATE, lines)
+        yield tape.weights
+
+
+def sampled(segment: Segment, step: int) -> Iterator[Floats]:
+    """Stacks of one, from as many checkpoints as there is time to try, the latest first."""
+    states = [*segment.marks(step), segment.at(step)]
+    stride = int(1 + len(states) * 4 * pocket_cost(segment.problem) // MOST_WORK)
+    return (state.w[None] for state in states[::-stride])

@@ -25,22 +25,27 @@ BUDGET = 4e9  # of work, for a run that is not told how far to go
 LEVELLED_OFF = 0.98  # where the least error is not known
 SLOW = 0.9  # where it is; then the budget decides
 FASTEST_GAIN = 2.8  # each further doubling may gain this many times as much as the last did
+FEWEST_STEPS = 20_000  # before one layer of units may be said to have stalled
+FAIR_STEPS, FEWEST_FAIR_EPOCHS, MOST_FAIR_EPOCHS = 100_000, 20, 1000  # a perceptron's fair try
 
 
 class Judge:
+    """Follows one segment, and sets `ending` at the first step where the run is over."""
+
     def __init__(self, segment: Segment) -> None:
         self.segment, self.problem, self.facts = segment, segment.problem, segment.facts
         self.learner = self.problem.learner
-        self.seen = segment.start.step
+        self.seen = segment.start.step  # the last step that was considered
         self.ending: Ending | None = None
         self.gaps: list[float] = []  # the error above the least, at each mark that ends an epoch
         self.budget = max(int(BUDGET / training_cost(self.problem)), self.problem.m)
-        self.inseparable_asked = False
+        self.has_checked_separability = False
         self.goal = Goal(segment)
 
     def consider(self, state: State) -> Work[None]:
-        """`state` must not lie beyond the next mark."""
-        segment, settled, ending = self.segment, self.segment.settled, None
+        """Decide whether the run has ended by this state, which is not past the next mark."""
+        segment, settled = self.segment, self.segment.settled
+        ending = None
         if settled and settled.step <= state.step:
             ending = yield from self.verdict(settled)
         elif state.step == segment.next_mark(self.seen):
@@ -51,7 +56,8 @@ class Judge:
                 distance = yield from self.goal.distance(state)
                 reason = yield from advice.over_budget(segment, state, distance)
                 ending = Ending("limit", state.step, reason)
-        self.ending = ending and (yield from self.with_best(ending))
+        if ending:
+            self.ending = yield from self.with_best(ending)
         self.seen = state.step
 
     def at_epoch_end(self, state: State) -> Work[Ending | None]:
@@ -64,7 +70,8 @@ class Judge:
             return Ending("limit", state.step, reasons.one_pass(self.segment, state))
         if self.goal.kind == "margin":
             return (yield from self.inseparable(state))
-        least, error = (yield from self.goal.least()), (yield from self.goal.error(state))
+        least = yield from self.goal.least()
+        error = yield from self.goal.error(state)
         self.gaps.append(error - least if error > least else error)
         if self.has_stalled(state):
             distance = yield from self.goal.distance(state)
@@ -81,14 +88,13 @@ class Judge:
             return (yield from self.verdict(settled))
         if ending := (yield from self.goal.reached(state)):
             return ending
-        said, hopeless = [reasons.DONE, reasons.open_batch(segment, state)], False
+        said = [reasons.DONE, reasons.open_batch(segment, state)]
+        hopeless = False
+        needs_separable_data = self.goal.kind in ("no mistakes", "margin")
         if settled and settled.verdict == CYCLE and settled.step <= state.step:
-            said, hopeless = [*said, reasons.cycle(segment, settled)], True
-        elif (
-            self.goal.kind in ("no mistakes", "margin")
-            and state.epochs_done
-            and is_small(self.problem)
-        ):
+            hopeless = True
+            said.append(reasons.cycle(segment, settled))
+        elif needs_separable_data and state.epochs_done and is_small(self.problem):
             found = yield from self.facts.separability.wait()
             hopeless = found.separable is False
             said.append(reasons.inseparable(found) if hopeless else "")
@@ -99,6 +105,7 @@ class Judge:
         return (yield from self.with_best(ending)) if hopeless else ending
 
     def with_best(self, ending: Ending) -> Work[Ending]:
+        """The ending, with the best weights seen if a perceptron has failed to converge."""
         failed = ending.status in ("cycle", "inseparable", "limit") and self.goal.kind != "one pass"
         if not (failed and self.learner.counts_mistakes):
             return ending
@@ -112,30 +119,33 @@ class Judge:
         return max(state.step - start.step, (state.updates - start.updates) * each_update)
 
     def verdict(self, state: State) -> Work[Ending]:
-        """For a state at which the loop itself stopped."""
+        """The ending for a state at which the loop itself stopped."""
         segment = self.segment
         if state.step == segment.last:
             return Ending("diverged", state.step, (yield from advice.diverged(segment)))
         if state.verdict == CLEAN:
             proven = self.goal.kind == "no mistakes" and self.problem.hyperparameters.margin >= 0
-            if wrong := 0 if proven else self.goal.wrong(state):
+            wrong = 0 if proven else self.goal.wrong(state)
+            if wrong:
                 reason = f"Epoch {state.epoch:,} changed nothing, with {count(wrong, 'row')} wrong."
                 return Ending("stalled", state.step, reason)
             return Ending("converged", state.step, reasons.clean_epoch(segment, state))
         if self.goal.kind != "no mistakes" and (ending := (yield from self.goal.reached(state))):
             return ending
-        longest = self.problem.hyperparameters.alpha * self.problem.examples.reach.max()
-        if self.goal.kind and is_negligible(longest / 10, abs(state.w).max()):
+        longest_step = self.problem.hyperparameters.alpha * self.problem.examples.reach.max()
+        if self.goal.kind and is_negligible(longest_step / 10, abs(state.w).max()):
             return Ending("stalled", state.step, reasons.IMPERCEPTIBLE)
         return Ending("cycle", state.step, reasons.cycle(segment, state))
 
     def inseparable(self, state: State) -> Work[Ending | None]:
+        """Once a perceptron has had a fair try, check whether it can converge at all."""
         m, given = self.problem.m, self.problem.hyperparameters
-        fair = min(max(100_000 // m, 20), 1000) * m * (10 if given.decay else 1)
-        if self.inseparable_asked or self.spent(state) < min(fair, self.budget):
+        epochs = min(max(FAIR_STEPS // m, FEWEST_FAIR_EPOCHS), MOST_FAIR_EPOCHS)
+        fair = epochs * m * (10 if given.decay else 1)
+        if self.has_checked_separability or self.spent(state) < min(fair, self.budget):
             return None
         found = yield from self.facts.separability.wait()
-        self.inseparable_asked = True
+        self.has_checked_separability = True
         if found.separable is False:
             return Ending("inseparable", state.step, reasons.inseparable(found))
         if given.alpha < 0:
@@ -144,25 +154,37 @@ class Judge:
 
     def has_stalled(self, state: State) -> bool:
         """Whether the last doubling of the run did so little that the budget cannot suffice."""
-        learner, given = self.learner, self.problem.hyperparameters
-        steps, is_network = state.step - self.segment.start.step, learner.layout.is_network
-        patience = self.budget // 3 if is_network else 20_000
-        patience = max(patience, self.budget // 16 if given.decay else 0)
-        decay_to_come = state.updates < 8 * given.decay < self.budget / given.batch
-        if len(self.gaps) < 3 * MARKS or steps < patience or decay_to_come:
+        learner, is_network = self.learner, self.learner.layout.is_network
+        if self.is_too_early(state):
             return False
-        now, then = median(self.gaps[-MARKS:]), median(self.gaps[-2 * MARKS : -MARKS])
-        if not now or not then:
+        now, before = median(self.gaps[-MARKS:]), median(self.gaps[-2 * MARKS : -MARKS])
+        if not now or not before:
             return True
-        ratio = now / then
-        if ratio > 1 and not learner.is_bounded and not is_network:
-            lately = np.abs(self.gaps[-2 * MARKS :])
-            rising = all(np.diff(lately) > 1e-9 * lately[1:])
-            if ratio > 100 or (rising and (ratio > 1.001 or now > self.gaps[0])):
-                return False  # it is diverging, however slowly
-        if is_network or learner.is_surface or now < 0 or ratio <= 0:
-            return LEVELLED_OFF < ratio < 2
-        doublings = (
-            log(self.goal.near_enough() / now or 1e-300) / log(ratio) if ratio < 1 else np.inf
-        )
-        return ratio > SLOW and steps * (1 + doublings / FASTEST_GAIN) > self.budget
+        progress = now / before
+        if not learner.is_bounded and not is_network and self.is_diverging(now, progress):
+            return False
+        if is_network or learner.is_surface or now < 0 or progress <= 0:
+            return LEVELLED_OFF < progress < 2
+        if progress >= 1:
+            return True
+        doublings = log(self.goal.near_enough() / now or 1e-300) / log(progress)  # still needed
+        steps = state.step - self.segment.start.step
+        return progress > SLOW and steps * (1 + doublings / FASTEST_GAIN) > self.budget
+
+    def is_too_early(self, state: State) -> bool:
+        """Whether to wait, since a network may yet leave a plateau, and a decay takes time."""
+        given = self.problem.hyperparameters
+        patience = self.budget // 3 if self.learner.layout.is_network else FEWEST_STEPS
+        if given.decay:
+            patience = max(patience, self.budget // 16)
+        # After 8·c updates, α has fallen to a ninth.
+        decay_to_come = state.updates < 8 * given.decay < self.budget / given.batch
+        steps = state.step - self.segment.start.step
+        return len(self.gaps) < 3 * MARKS or steps < patience or decay_to_come
+
+    def is_diverging(self, now: float, progress: float) -> bool:
+        """Whether the error has leapt, or is rising at every mark, however slowly."""
+        lately = np.abs(self.gaps[-2 * MARKS :])
+        always_rises = all(np.diff(lately) > 1e-9 * lately[1:])
+        has_risen = progress > 1.001 or (progress > 1 and now > self.gaps[0])
+        return progress > 100 or (always_rises and has_risen)

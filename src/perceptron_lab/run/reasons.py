@@ -20,7 +20,8 @@ def clean_epoch(segment: Segment, state: State) -> str:
 
 def cycle(segment: Segment, state: State) -> str:
     age = int(state.counters[AGE])
-    earlier = state.epoch - age + (1 << (age - 1).bit_length() >> 1)
+    kept_at = 2 ** (age - 1).bit_length() // 2  # the last power of two below the age, or 0
+    earlier = state.epoch - age + kept_at
     same = f"as epoch {earlier:,} did" if earlier else "with the start weights"
     if not segment.problem.learner.goal:
         return f"Epoch {state.epoch:,} ended {same}, to 12 digits, so the run repeats itself."
@@ -34,9 +35,11 @@ def one_pass(segment: Segment, state: State) -> str:
 
 
 def open_batch(segment: Segment, state: State) -> str:
+    """Why the weights have not moved, if the run stopped in the middle of a batch."""
     problem = segment.problem
     batch = min(problem.hyperparameters.batch, problem.m)
-    if not (added := state.place % batch):
+    added = state.place % batch
+    if not added:
         return ""
     left = min(batch - added, problem.m - state.place)
     cure = f"--epochs {state.epoch}" if batch == problem.m else f"--steps {state.step + left}"
@@ -48,10 +51,11 @@ def open_batch(segment: Segment, state: State) -> str:
 
 def at_minimum(segment: Segment, is_above_zero: bool) -> str:
     learner = segment.problem.learner
-    goal = "a minimum" if is_above_zero or learner.rule else "0"
-    goal = "least squares" if learner.is_least_squares else goal
     if learner.penalties:
         return "With its penalty, the loss is within tolerance of the penalised minimum."
+    if learner.is_least_squares:
+        return "The error is within tolerance of least squares."
+    goal = "a minimum" if is_above_zero or learner.rule else "0"
     return f"The error is within tolerance of {goal}."
 
 

@@ -24,12 +24,13 @@ from perceptron_lab.work import Work
 
 
 class Run:
+    """`state` is where it stands, after the first `applied` of the experiment's edits."""
+
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         setup = experiment.setup
-        first = Segment(
-            setup, State.first(np.array(setup.settings.weights), len(setup.learner.memories))
-        )
+        start = State.first(np.array(setup.settings.weights), len(setup.learner.memories))
+        first = Segment(setup, start)
         self.judges = [Judge(first)]  # one for each segment reached so far
         self.applied, self.state = 0, first.start
         self.take_step = lru_cache(maxsize=256)(take_step)
@@ -83,10 +84,13 @@ class Run:
     def go(
         self, step: int, applied: int | None = None, *, to_end: bool = False, judged: bool = True
     ) -> Work[None]:
-        """Go to a step, or as near as can be. With `to_end`, stop if the run ends on the way."""
+        """Go to a step, or as near as can be, with so many edits made (by default, all so far).
+
+        With `to_end`, stop if the run ends on the way. Unless it is `judged`, no ending is sought.
+        """
         if applied is None:
             applied = bisect_right(self.edits, step, key=lambda edit: edit.step)
-        set_out = self.state.step if self.applied == applied else -1
+        started_at = self.state.step if self.applied == applied else -1
         while len(self.judges) <= applied:
             k = len(self.judges) - 1
             state = yield from self.travel(k, self.edits[k].step)
@@ -98,8 +102,14 @@ class Run:
         judge = self.judges[applied]
         while judged and not judge.ending and judge.seen < step and judge.problem.m:
             mark = min(step, judge.segment.next_mark(judge.seen))
-            yield from judge.consider((yield from self.travel(applied, mark, to_verdict=True)))
-        if to_end and judge.ending and applied == len(self.edits) and judge.ending.step > set_out:
+            state = yield from self.travel(applied, mark, to_verdict=True)
+            yield from judge.consider(state)
+        if (
+            to_end
+            and judge.ending
+            and applied == len(self.edits)
+            and judge.ending.step > started_at
+        ):
             step = min(step, judge.ending.step)
         state = yield from self.travel(applied, step)
         self.applied, self.state = applied, state
@@ -146,7 +156,9 @@ class Run:
         furthest = start.step + 2 * segment.problem.m
         if upcoming := self.edits[self.applied : self.applied + 1]:
             furthest = upcoming[0].step
-        quiet, moved, span = start.step, None, 1  # no update up to `quiet`; one by `moved`
+        # Double the span until it holds an update, and then halve it.
+        quiet, span = start.step, 1  # there is no update up to this step
+        moved = None  # there is one by this step
         while quiet < furthest and moved != quiet + 1:
             probe = min(quiet + span, furthest) if moved is None else (quiet + moved) // 2
             for _ in segment.reach(probe):
@@ -162,7 +174,7 @@ class Run:
 
     def edit(self, edit: Edit, *, amend: bool = False) -> None:
         """Make an edit here, and forget any later ones. With `amend`, it replaces the last."""
-        kept = self.applied - amend
+        kept = self.applied - 1 if amend else self.applied
         if kept >= limits.EDITS:
             raise InputError(f"A run can hold {limits.EDITS:,} edits. Change a setting to go on.")
         before = self.judges[kept].segment

@@ -33,8 +33,10 @@ from perceptron_lab.rules.trainer import Trainer
 from perceptron_lab.work import SLICE, Background
 
 MARKS = 16  # lasting checkpoints for each doubling of the run's length
+FEW_STEPS = 64  # these take no time to speak of, even interpreted
 RECENT = 200  # passing ones, near where the user has been
 PATIENCE = 0.2  # seconds of interpreting, after which compiling is worth its cost
+SLOWDOWN = 150  # about how many times slower the loop is when it is interpreted
 LONG_SHUFFLE = 150_000  # rows whose interpreted shuffle would hold up the screen
 
 
@@ -44,19 +46,19 @@ def step_cost(problem: Problem) -> float:
     units = sum(problem.layout.sizes[1:])
     if problem.layout.is_network:
         return 40 + 1.5 * weights + 12 * units
-    fixed, each = (
-        (4, 0.3) if learner.has_discrete_h else (10, 0.5) if learner.is_linear else (35, 0.6)
-    )
-    return fixed * units + each * weights
+    if learner.has_discrete_h:
+        return 4 * units + 0.3 * weights
+    if learner.is_linear:
+        return 10 * units + 0.5 * weights
+    return 35 * units + 0.6 * weights
 
 
 def training_cost(problem: Problem) -> float:
-    """The same, with what a long formula or an update with memories adds."""
+    """The work in one step, with what a long formula or an update with memories adds."""
     learner, cost = problem.learner, step_cost(problem)
     if not learner.rule:
-        cost += sum(
-            map(size, learner.gradient if learner.is_surface else (learner.h, learner.delta))
-        )
+        typed = learner.gradient if learner.is_surface else (learner.h, learner.delta)
+        cost += sum(map(size, typed))
     if not learner.is_plain:
         each = sum(size(value) for _, value in learner.update) / 8 / problem.hyperparameters.batch
         cost += each * (problem.layout.weight_count + 4)
@@ -70,12 +72,16 @@ def pocket_batch(problem: Problem) -> int:
 
 def pocket_cost(problem: Problem) -> float:
     """The work in finding one update's error: its own sums, and its share of reading the data."""
-    return problem.m * (
-        step_cost(problem) / 4 + (problem.layout.sizes[0] + 1) / pocket_batch(problem)
-    )
+    reading = (problem.layout.sizes[0] + 1) / pocket_batch(problem)
+    return problem.m * (step_cost(problem) / 4 + reading)
 
 
 class Segment:
+    """Keeps some states as checkpoints: the marks for ever, and others for a while.
+
+    `stride` is how many steps can be taken between two pauses.
+    """
+
     def __init__(self, setup: Setup, start: State, facts: Facts | None = None) -> None:
         self.setup, self.problem = setup, setup.problem
         self.facts = facts or Facts(self.problem, start.w)
@@ -89,15 +95,16 @@ class Segment:
         self.recent: deque[int] = deque()
         self.compiler = Background(self.trainer.compile)
         self.interpreted = 0.0  # seconds
-        self.stride = max(1, int(SLICE * 1e9 / (150 * training_cost(self.problem))))
+        self.stride = max(1, int(SLICE * 1e9 / (SLOWDOWN * training_cost(self.problem))))
 
     def next_mark(self, step: int) -> int:
-        """Marks thin out as the run grows. Once an epoch apart, they fall on epochs' ends."""
-        m, done = max(self.problem.m, 1), step - self.origin
-        shift = 64 + MARKS.bit_length() - 1  # whole numbers keep this exact
-        gap = 1 << max(0, ((done << shift) // m).bit_length() - MARKS.bit_length())
-        share = ((done << shift) // m // gap + 1) * gap
-        return self.origin + -(-share * m >> shift)
+        """The first mark after this step. Marks thin out, and then fall on the ends of epochs."""
+        m = max(self.problem.m, 1)
+        one_epoch = MARKS << 64  # epochs are counted in whole numbers of tiny parts, to be exact
+        done = (step - self.origin) * one_epoch // m
+        gap = 1 << max(0, done.bit_length() - MARKS.bit_length())
+        mark = (done // gap + 1) * gap
+        return self.origin + (mark * m + one_epoch - 1) // one_epoch
 
     def marks(self, upto: int) -> list[State]:
         passing = set(self.recent)
@@ -116,17 +123,19 @@ class Segment:
         yield state
         while state.step < step and state.step != self.last:
             left = step - state.step
-            if self.must_compile(left):
+            self.compile_if_slow()
+            if self.should_wait_for_compiler(left):
                 for _ in self.compiler.wait():
                     yield state
             # Closing in by halves leaves checkpoints that make stepping back cheap.
-            state = self.hop(state, min(self.stride, max(left // 2, min(left, 64))))
+            state = self.advance(state, min(self.stride, max(left // 2, min(left, FEW_STEPS))))
             yield state
 
     def at(self, step: int) -> State:
+        """The state at this step, or the last that there is. This does not pause."""
         state = self.nearest(step)
         while state.step < step and state.step != self.last:
-            state = self.hop(state, step - state.step)
+            state = self.advance(state, step - state.step)
         return state
 
     def tapes(self, first: int, last: int) -> Iterator[tuple[State, Tape]]:
@@ -136,22 +145,24 @@ class Segment:
             began, before = perf_counter(), state
             state, tape = self.trainer.advance(state, last - state.step, EACH_STEP, lines)
             self.interpreted += perf_counter() - began
-            self.must_compile(0)
+            self.compile_if_slow()
             yield before, tape
 
-    def must_compile(self, steps: int) -> bool:
-        if self.trainer.is_compiled or self.compiler.results:  # or there is no compiler
-            return False
-        if self.interpreted > PATIENCE:
+    def compile_if_slow(self) -> None:
+        """Start the compiler in the background, once interpreting has cost enough time."""
+        if self.interpreted > PATIENCE and not self.trainer.is_compiled:
             self.compiler.peek()
-        shuffling = self.trainer.plan.shuffled and self.problem.m > LONG_SHUFFLE
-        return (
-            shuffling
-            or (self.interpreted > 1.5 * PATIENCE and steps > 64)
-            or steps > 200 * self.stride
-        )
 
-    def hop(self, before: State, steps: int) -> State:
+    def should_wait_for_compiler(self, steps: int) -> bool:
+        """Whether that is better than interpreting so many steps."""
+        if self.trainer.is_compiled or self.compiler.results:  # it has run, or cannot
+            return False
+        is_long_shuffle = self.trainer.plan.shuffled and self.problem.m > LONG_SHUFFLE
+        has_been_slow = self.interpreted > 1.5 * PATIENCE and steps > FEW_STEPS
+        return is_long_shuffle or has_been_slow or steps > 200 * self.stride
+
+    def advance(self, before: State, steps: int) -> State:
+        """Take up to so many steps, stopping at the next mark, and keep the state reached."""
         mark, began = self.next_mark(before.step), perf_counter()
         steps = min(steps, mark - before.step)
         if self.setup.settings.pocket:
@@ -160,7 +171,7 @@ class Segment:
             state = self.pocketed(state, tape.weights) if len(tape) else state
         else:
             state, _ = self.trainer.advance(before, steps)
-        self.time(state.step - before.step, perf_counter() - began)
+        self.adjust_stride(state.step - before.step, perf_counter() - began)
 
         if state.verdict != before.verdict:
             self.settled = state
@@ -169,7 +180,7 @@ class Segment:
         self.keep(state, lasting=state.step == mark or state is self.settled)
         return state
 
-    def time(self, steps: int, seconds: float) -> None:
+    def adjust_stride(self, steps: int, seconds: float) -> None:
         """Keep the stride to what can be done between pauses."""
         if steps >= self.stride // 2 or seconds > 2 * SLICE:
             self.stride = max(1, int(min(steps * SLICE / max(seconds, 1e-6), 8 * self.stride)))
@@ -189,6 +200,7 @@ class Segment:
             self.steps.remove(oldest)
 
     def pocketed(self, state: State, candidates: Floats) -> State:
+        """The state, with the best of these weights in its pocket if they beat what is there."""
         errors = hypothesis.errors(self.problem, candidates, self.problem.X, self.problem.F)
         k = int(errors.argmin())
         if errors[k] < state.best_error:
@@ -207,7 +219,8 @@ def after_edit(segment: Segment, state: State, edit: Edit) -> Segment:
         counters[MISTAKES] = state.place
         state = replace(state, w=np.array(edit.values))
     earlier = np.append(state.w, state.memories)
-    earlier = earlier if counters[PLACE] == 0 else np.full_like(earlier, np.nan)
+    if counters[PLACE]:  # only a state at the end of an epoch can begin a cycle
+        earlier = np.full_like(earlier, np.nan)
     same_facts = not edit.touches_data and not setup.settings.fixed_bias
     start = replace(state, counters=counters, earlier=earlier)
     return Segment(setup, start, segment.facts if same_facts else None)

@@ -15,6 +15,8 @@ from perceptron_lab.run.segment import Segment
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """One example presented, with the states before and after."""
+
     setup: Setup
     before: State
     after: State
@@ -59,7 +61,7 @@ class Step:
 
     @property
     def loss(self) -> float:
-        """On this example, before the update. For a perceptron, 1 if it was wrong."""
+        """The loss on this example, before the update. For a perceptron, 1 if it was wrong."""
         problem = self.setup.problem
         if problem.learner.is_surface:
             return hypothesis.error(problem, self.before.w)
@@ -68,12 +70,12 @@ class Step:
 
     @property
     def was_wrong(self) -> bool:
-        """Of an example that has a class."""
+        """Whether the learner put this example in the wrong class."""
         z = self.zs[-len(self.targets) :, None]
         return bool(hypothesis.mistakes(self.setup.problem, z, self.targets[:, None])[0])
 
     def outputs(self, layer: int) -> Floats:
-        """Of each unit in a layer. Layer 0 is the features."""
+        """The h of each unit in a layer. Layer 0 is the features."""
         if not layer:
             return self.x[1:]
         units, _, _, first = self.setup.layout.layers[layer - 1]
@@ -90,7 +92,7 @@ class Step:
         return self.inputs(unit)
 
     def target_of(self, unit: Unit) -> float | None:
-        """None for a hidden unit."""
+        """An output unit's f, or None for a hidden unit."""
         is_output = unit.layer == len(self.setup.layout.layers)
         return float(self.targets[unit.number - 1]) if is_output else None
 
@@ -113,7 +115,8 @@ class Step:
     def term(self) -> tuple[int, int]:
         """Which of its batch's terms this is, from 1, and how many there are."""
         problem, place = self.setup.problem, self.before.place
-        first = place - place % (batch := problem.hyperparameters.batch)
+        batch = problem.hyperparameters.batch
+        first = place - place % batch
         return place - first + 1, min(batch, problem.m - first)
 
     @property
@@ -122,7 +125,7 @@ class Step:
 
 
 def steps_after(segment: Segment, before: State) -> Iterator[Step]:
-    """One after another, until a step cannot be taken. The pocket is not kept up."""
+    """Each later step in turn, until one cannot be taken. Their states have no pocket."""
     while segment.problem.m:
         after, tape = segment.trainer.advance(before, 1, EACH_STEP, 1)
         if not len(tape):
@@ -133,8 +136,8 @@ def steps_after(segment: Segment, before: State) -> Iterator[Step]:
 
 
 def take_step(segment: Segment, number: int) -> Step | None:
-    """None if that step cannot be taken."""
+    """The step of this number, replayed; or None if it cannot be taken."""
     before, after = segment.at(number - 1), segment.at(number)
-    return (
-        replace(next(steps_after(segment, before)), after=after) if after.step == number else None
-    )
+    if after.step != number:
+        return None
+    return replace(next(steps_after(segment, before)), after=after)

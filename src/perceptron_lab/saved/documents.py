@@ -40,13 +40,15 @@ def with_rows_as_json(text: str) -> dict[str, Any] | None:
 
 def parse(data: bytes, name: str) -> dict[str, Any]:
     check_length(name, len(data), data.count(b","))
+    text = decode(data, name)
     try:
-        return with_rows_as_json(text := decode(data, name)) or tomli.loads(text)
+        return with_rows_as_json(text) or tomli.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is damaged, or is not TOML: {clean(str(error))}.") from None
 
 
 def field(table: Any, key: str, kind: type[T], default: T | None = None) -> T:
+    """The value of a key, which must be of this kind. With no default, it must be there."""
     value = table.get(key, default) if isinstance(table, dict) else None
     if value is None:
         raise InputError(f"“{key}” is missing.")
@@ -56,7 +58,7 @@ def field(table: Any, key: str, kind: type[T], default: T | None = None) -> T:
 
 
 def only(table: dict[str, Any], *keys: str) -> None:
-    """A mistyped key must not pass for a missing one."""
+    """Refuse any other key, so that a mistyped one does not pass for a missing one."""
     if strange := [clean(key) for key in table if key not in keys]:
         raise InputError(f"“{strange[0][:40]}” is not one of: {listing(keys, 20)}.")
 

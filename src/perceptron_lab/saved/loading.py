@@ -9,7 +9,6 @@ import numpy as np
 from perceptron_lab import limits
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.builtin import SUGGESTED, built_in
-from perceptron_lab.data.classes import distinct
 from perceptron_lab.data.generators import GENERATORS, Recipe
 from perceptron_lab.data.selection import select
 from perceptron_lab.data.table import Table, numeric_table
@@ -37,6 +36,7 @@ class Opened:
 
 
 def load(document: dict[str, Any]) -> Opened:
+    """The experiment in a parsed file. Raises InputError if any part of it is damaged."""
     check_format(document, FORMAT)
     only(
         document, "format", "step", "edits_made", "settings", "defaults", "recipe", "edits", "data"
@@ -51,11 +51,10 @@ def load(document: dict[str, Any]) -> Opened:
         # In format 1, nothing was ever standardised unless that was asked for.
         suggested = {"scale": False} if document["format"] == 1 else {}
         table, credit = read_table(data), clean(field(data, "credit", str, ""))
-        source, held_out = (
-            OwnSource(table, suggested, credit=credit),
-            read_held_out(data, len(table)),
-        )
-        settings = as_in_format_1(settings, table) if document["format"] == 1 else settings
+        source = OwnSource(table, suggested, credit=credit)
+        held_out = read_held_out(data, len(table))
+        if document["format"] == 1:
+            settings = as_in_format_1(settings, table)
     scalings = read_scaling(data, ""), read_scaling(data, "target_")
     experiment = prepare(source, settings, held_out, scalings)
     if "recipe" in document:
@@ -66,14 +65,15 @@ def load(document: dict[str, Any]) -> Opened:
     experiment = replace(experiment, source=source, asked=asked, edits=edits)
 
     step, applied = read_step(document), field(document, "edits_made", int, -1)
-    before, by = sum(e.step < step for e in edits), sum(e.step <= step for e in edits)
-    return Opened(experiment, step, applied if before <= applied <= by else by)
+    fewest = sum(edit.step < step for edit in edits)
+    most = sum(edit.step <= step for edit in edits)
+    return Opened(experiment, step, applied if fewest <= applied <= most else most)
 
 
 def as_in_format_1(settings: dict[str, Any], table: Table) -> dict[str, Any]:
-    """With the choices that a file written by hand leaves open, made as they were in format 1."""
+    """The settings, with any choice that the file leaves open made as it was in format 1."""
     data, _ = select(table, settings.get("target"), settings.get("features"), exercise=True)
-    values, rule = distinct(data.cells[:, -1]), settings.get("rule")
+    values, rule = data.target_values, settings.get("rule")
     if len(data.targets) > 1 or data.labels or settings.keys() & {"positive", "classes"}:
         return settings
     if len(values) == 2 and rule != "linear":
@@ -92,7 +92,7 @@ def read_step(table: Any) -> int:
     return step
 
 
-def numbers(values: list[Any], where: str) -> list[float]:
+def read_numbers(values: list[Any], where: str) -> list[float]:
     # If their sizes add up to no more than the limit, none of them needs a look of its own.
     with suppress(OverflowError):
         if set(map(type, values)) <= {int, float} and sum(map(abs, values)) <= limits.MAGNITUDE:
@@ -103,7 +103,7 @@ def numbers(values: list[Any], where: str) -> list[float]:
     return list(map(float, values))
 
 
-def coded(row: Any, labels: tuple[str, ...] | None, where: str) -> list[float]:
+def read_row(row: Any, labels: tuple[str, ...] | None, where: str) -> list[float]:
     """A row as numbers, its class's name replaced by its place among the labels."""
     if not isinstance(row, list):
         raise InputError(f"{where} must be a list.")
@@ -111,7 +111,7 @@ def coded(row: Any, labels: tuple[str, ...] | None, where: str) -> list[float]:
         if row[-1] not in labels:
             raise InputError(f"{where} does not end with one of the “classes”.")
         row = [*row[:-1], labels.index(row[-1])]
-    return numbers(row, where)
+    return read_numbers(row, where)
 
 
 def read_table(data: dict[str, Any]) -> Table:
@@ -119,7 +119,9 @@ def read_table(data: dict[str, Any]) -> Table:
     labels = tuple(clean(str(label)) for label in field(data, "classes", list, [])) or None
     if len(names) < 2 or not all(names):
         raise InputError("“columns” must name the features and the target.")
-    rows = [coded(row, labels, f"row {i + 1}") for i, row in enumerate(field(data, "rows", list))]
+    rows = [
+        read_row(row, labels, f"row {i + 1}") for i, row in enumerate(field(data, "rows", list))
+    ]
     for i, row in enumerate(rows):
         if len(row) != len(names):
             raise InputError(f"row {i + 1} has {len(row)} values for {len(names)} columns.")
@@ -136,7 +138,7 @@ def read_held_out(data: dict[str, Any], rows: int) -> Ints | None:
 
 def read_scaling(data: dict[str, Any], prefix: str) -> Scaling | None:
     def read(key: str) -> Floats:
-        return np.array(numbers(field(data, key, list), f"“{key}”"))
+        return np.array(read_numbers(field(data, key, list), f"“{key}”"))
 
     centre, spread = f"{prefix}centre", f"{prefix}spread"
     return Scaling(read(centre), read(spread)) if centre in data or spread in data else None
@@ -168,7 +170,7 @@ def read_edits(tables: list[Any], experiment: Experiment) -> tuple[Edit, ...]:
             row = field(table, "row", int) - 1 if kind in ("change", "delete") else 0
             edit = Edit(read_step(table), kind, row=row)
             labels = setup.data.labels if edit.touches_data else None
-            values = coded(field(table, "values", list, []), labels, "“values”")
+            values = read_row(field(table, "values", list, []), labels, "“values”")
             if edits and edit.step < edits[-1].step:
                 raise InputError("its step is before the last edit's.")
             edits.append(replace(edit, values=tuple(values)))

@@ -18,8 +18,9 @@ from perceptron_lab.experiment.settings import ALL, Settings
 from perceptron_lab.saved.documents import check_length
 
 FORMAT = 2
-NAMES = [field.name for field in fields(Settings)]
-NEW_IN_FORMAT_2 = NAMES[NAMES.index("h") :]
+ROWS_AT_A_TIME = 200  # few enough to write between two frames
+SETTING_NAMES = [field.name for field in fields(Settings)]
+NEW_IN_FORMAT_2 = SETTING_NAMES[SETTING_NAMES.index("h") :]
 
 
 def toml(value: Any) -> str:
@@ -35,12 +36,12 @@ def section(header: str, entries: Mapping[str, Any]) -> str:
     return "".join([f"{header}\n", *(f"{k} = {toml(v)}\n" for k, v in entries.items()), "\n"])
 
 
-def named(data: Dataset, row: Sequence[float]) -> Sequence[float | str]:
+def with_class_name(data: Dataset, row: Sequence[float]) -> Sequence[float | str]:
     return [*row[:-1], data.labels[int(row[-1])]] if data.labels else row
 
 
 def row_lines(data: Dataset, cells: Floats) -> str:
-    """Lists of numbers are written the same way in JSON, whose library is quick."""
+    """A line for each row. Lists of numbers look the same in JSON, whose library is quick."""
     numbers = json.dumps(((cells[:, :-1] if data.labels else cells) + 0.0).tolist())
     rows = numbers.replace(".0,", ",").replace(".0]", "]")[2:-2].split("], [")
     if labels := [toml(label) for label in data.labels or ()]:
@@ -69,7 +70,7 @@ def saved_text(
 
 
 def format_needed(experiment: Experiment) -> int:
-    """The oldest that can hold it, so that older releases open what they can."""
+    """The oldest format that can hold it, so that older releases open what they can."""
     settings, usual = experiment.setup.settings, Settings()
     new = [name for name in NEW_IN_FORMAT_2 if getattr(settings, name) != getattr(usual, name)]
     uses_new = set(new) - {"output"} or experiment.asked.keys() & NEW_IN_FORMAT_2
@@ -89,7 +90,7 @@ def saved_settings(experiment: Experiment, version: int) -> dict[str, Any]:
 
 
 def pieces(experiment: Experiment, step: int, applied: int, only_used: bool) -> Iterator[str]:
-    """Only the rows and columns that are used, and columns that exist nowhere else."""
+    """The sections of the file. `only_used` leaves out the spare columns."""
     source, data, setup = experiment.source, experiment.used, experiment.setup
     version = format_needed(experiment)
     settings = saved_settings(experiment, version)
@@ -105,26 +106,31 @@ def pieces(experiment: Experiment, step: int, applied: int, only_used: bool) -> 
         if edit.kind in ("change", "delete"):
             entries["row"] = edit.row + 1
         if edit.values:
-            entries["values"] = named(data, edit.values) if edit.touches_data else edit.values
+            entries["values"] = (
+                with_class_name(data, edit.values) if edit.touches_data else edit.values
+            )
         yield section("[[edits]]", entries)
 
     if setup.learner.is_surface:  # this line comes last, so that a file cut short is refused
         yield "[data]\nsurface = true\n"
-        return
-    about: dict[str, Any] = {"name": experiment.name, "credit": source.credit}
+    else:
+        yield from data_section(experiment, only_used)
+
+
+def data_section(experiment: Experiment, only_used: bool) -> Iterator[str]:
+    """The rows and columns that are used, and spare columns that exist nowhere else."""
+    data, setup = experiment.used, experiment.setup
+    about: dict[str, Any] = {"name": experiment.name, "credit": experiment.source.credit}
     about |= {"classes": data.labels, "held_out": (experiment.held_out + 1).tolist()}
-    if setup.scaling:
-        about |= {"centre": setup.scaling.centre.tolist(), "spread": setup.scaling.spread.tolist()}
-    if scaling := setup.target_scaling:
-        about |= {
-            "target_centre": scaling.centre.tolist(),
-            "target_spread": scaling.spread.tolist(),
-        }
+    for prefix, scaling in ("", setup.scaling), ("target_", setup.target_scaling):
+        if scaling:
+            about[f"{prefix}centre"] = scaling.centre.tolist()
+            about[f"{prefix}spread"] = scaling.spread.tolist()
     spare = {} if only_used else spare_columns(experiment)
     about["columns"] = (*data.inputs, *spare, *data.targets)
-    cells = np.column_stack([data.values, *spare.values(), data.cells[:, len(data.inputs) :]])
+    cells = np.column_stack([data.values, *spare.values(), data.target_cells])
     # The rows come last, so that a file cut short anywhere is no longer TOML.
     yield section("[data]", {k: v for k, v in about.items() if v})[:-1] + "rows = [\n"
-    for at in range(0, len(data), 200):
-        yield row_lines(data, cells[at : at + 200])
+    for at in range(0, len(data), ROWS_AT_A_TIME):
+        yield row_lines(data, cells[at : at + ROWS_AT_A_TIME])
     yield "]\n"
