@@ -9,6 +9,8 @@ from itertools import islice
 def clean(text: str) -> str:
     """The text on one line, without control characters or stray spaces."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
+    if text.isprintable():
+        return text
     return "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
 
 

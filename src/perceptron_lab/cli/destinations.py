@@ -56,7 +56,7 @@ def agreed(request: Request, found: object, option: str, path: Path) -> Path:
 
 
 def has_columns_of(path: Path, piped: Source, request: Request) -> bool:
-    """A pipe does not say which file it comes from, so that file is known by its columns."""
+    """Whether the file may be the one that was piped in, which a pipe itself cannot tell us."""
     with suppress(InputError):
         if isinstance(other := open_data(str(path), **request.layout), Source):
             return [c.name for c in other.table.columns] == [c.name for c in piped.table.columns]

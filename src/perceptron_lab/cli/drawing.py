@@ -25,9 +25,11 @@ def unit_called(name: str, layout: Layout) -> int:
 
 
 def write_figure(request: Request, view: str, unit: str | None) -> None:
-    if (suffix := Path(request.out or "").suffix.lower()[1:]) not in SUFFIXES:
+    suffix = Path(request.out or "").suffix.lower()[1:]
+    if suffix not in SUFFIXES:
         raise InputError("--out: a figure's name must end in .png, .svg, .pdf or .gif.")
-    opened = open_experiment(request, found := find(request))
+    found = find(request)
+    opened = open_experiment(request, found)
     require_rows(opened)
     out, path = out_path(request, found), save_path(request, found, opened)
     assert out

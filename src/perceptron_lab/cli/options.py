@@ -61,7 +61,8 @@ SWITCHES = {
 # fmt: on
 
 
-def offering(option: Option) -> Callable[..., list[str] | list[CompletionItem]]:
+def completions(option: Option) -> Callable[..., list[str] | list[CompletionItem]]:
+    """What a shell offers for the option's value."""
     if option.form == "FILE":
         return lambda _, __, start: [CompletionItem(start, type="file")]
     return lambda _, __, start: [choice for choice in option.choices if choice.startswith(start)]
@@ -69,21 +70,19 @@ def offering(option: Option) -> Callable[..., list[str] | list[CompletionItem]]:
 
 def complete_data(_: object, __: object, start: str) -> list[CompletionItem]:
     names = [CompletionItem(name, help=ABOUT[name]) for name in ABOUT if name.startswith(start)]
-    return (
-        names
-        if start and names and not any(Path().glob(f"{start}*"))
-        else [CompletionItem(start, type="file")]
-    )
+    if start and names and not any(Path().glob(f"{start}*")):
+        return names
+    return [CompletionItem(start, type="file")]
 
 
 def shared_options(prints: bool) -> Callable[[Command], Command]:
-    """A command that prints needs DATA, and takes --out. The others open the app."""
+    """A decorator that adds DATA and the settings. A command that `prints` also takes --out."""
 
     def decorate(command: Command) -> Command:
         for name, text in reversed(SWITCHES.items()):
             command = click.option(f"--{name}", is_flag=True, help=text)(command)
         for option in reversed([*OPTIONS.values(), *COMMAND_OPTIONS, *([OUT] if prints else [])]):
-            kind: dict[str, Any] = {"metavar": option.form, "shell_complete": offering(option)}
+            kind: dict[str, Any] = {"metavar": option.form, "shell_complete": completions(option)}
             flag = option.flag
             if option.form == FLAG and option.name in OPTIONS:  # a saved file may have it on
                 flag, kind = f"{flag}/--no-{flag[2:]}", {"default": None}
@@ -98,11 +97,11 @@ def shared_options(prints: bool) -> Callable[[Command], Command]:
 
 
 def printing_options(command: Command) -> Command:
-    """For a command that has no DATA, and so no settings."""
+    """A decorator for a command that has no DATA, and so no settings."""
     for name in "ascii", "force":
         command = click.option(f"--{name}", is_flag=True, help=SWITCHES[name])(command)
     for option in OUT, *(o for o in COMMAND_OPTIONS if o.name in ("encoding", "format")):
-        kind: dict[str, Any] = {"metavar": option.form, "shell_complete": offering(option)}
+        kind: dict[str, Any] = {"metavar": option.form, "shell_complete": completions(option)}
         command = click.option(option.flag, help=option.help, **kind)(command)
     return command
 

@@ -23,7 +23,7 @@ class ScreensFull(Exception):
 
 
 def show(request: Request, out: Path | None, pieces: Iterable[str]) -> None:
-    """Always in UTF-8, of which ASCII is a part."""
+    """Write the pieces to the file `out`, or else to standard output, in UTF-8."""
     if request.format == "text" and (request.ascii_asked if out else request.ascii):
         pieces = map(in_ascii, pieces)
     if out:
@@ -54,7 +54,7 @@ def field_table(fields: object, style: Text) -> str:
 
 
 def first_screens(pieces: Iterable[str], form: str) -> Iterator[str]:
-    """Whole steps: in text a step is a piece, and in the other formats it is a line."""
+    """As many whole steps as fill a few screens. A step is a piece of text, or a table's line."""
     width, height = shutil.get_terminal_size()
     room = SCREENS * height
     for piece in pieces:

@@ -26,7 +26,8 @@ For the result alone, use fit in place of trace."""
 
 
 def trace(request: Request) -> None:
-    opened = open_experiment(request, found := find(request))
+    found = find(request)
+    opened = open_experiment(request, found)
     require_rows(opened)
     out, path = out_path(request, found), save_path(request, found, opened)
     run, last_word = Run(opened.experiment), ""
@@ -39,7 +40,7 @@ def trace(request: Request) -> None:
             yield from run.go(opened.step)
 
     def save_whole_run() -> None:
-        """However much of it is read, the file is still wanted."""
+        """Finish the run and save it, even if the reader of the trace has gone."""
         if path:
             complete(moves)
             save(path, run)
@@ -71,7 +72,8 @@ def trace(request: Request) -> None:
 
 
 def fit(request: Request) -> None:
-    opened = open_experiment(request, found := find(request))
+    found = find(request)
+    opened = open_experiment(request, found)
     require_rows(opened)
     out, path = out_path(request, found), save_path(request, found, opened)
     run = Run(opened.experiment)
@@ -87,7 +89,8 @@ def fit(request: Request) -> None:
 
 
 def inspect(request: Request) -> None:
-    opened = open_experiment(request, found := find(request))
+    found = find(request)
+    opened = open_experiment(request, found)
     out, path = out_path(request, found), save_path(request, found, opened)
     with spinner("Inspecting the data"):
         if path:

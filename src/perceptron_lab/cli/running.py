@@ -1,7 +1,10 @@
 """What the commands have in common: open, run, save."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from perceptron_lab.cli.options import Request
 from perceptron_lab.cli.waiting import spinner
@@ -10,13 +13,15 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.revising import final_setup
 from perceptron_lab.files.opening import open_data, with_options
 from perceptron_lab.files.writing import write
-from perceptron_lab.lessons.lesson import Lesson
 from perceptron_lab.rules import compiling
 from perceptron_lab.run.goal import Ending
 from perceptron_lab.run.run import Run
 from perceptron_lab.saved.loading import Opened
 from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.work import Work, complete
+
+if TYPE_CHECKING:
+    from perceptron_lab.lessons.lesson import Lesson
 
 
 def find(request: Request) -> Source | Opened | Lesson:
@@ -25,7 +30,7 @@ def find(request: Request) -> Source | Opened | Lesson:
 
 
 def unscaled(request: Request, found: object) -> Request:
-    """For numbers that a person compares with their own: standardised only if that is asked for."""
+    """The request, with no standardising unless asked for, so that a person can compare numbers."""
     if not isinstance(found, Source) or found.suggested.get("rule") == "surface":
         return request
     return replace(request, asked={"scale": False} | request.asked)
@@ -37,7 +42,8 @@ def configured(request: Request, found: Source | Opened) -> Opened:
 
 
 def open_experiment(request: Request, found: Source | Opened | Lesson) -> Opened:
-    if isinstance(found, Lesson):
+    """The experiment that a command is to run. Its notes are printed."""
+    if not isinstance(found, Source | Opened):
         raise InputError(f"{request.data} is a lesson. Open it in the app, with no command.")
     opened = configured(request, found)
     if isinstance(found, Opened) and opened is not found and found.experiment.edits:
@@ -58,7 +64,7 @@ def save(path: Path | None, run: Run) -> None:
 
 
 def going(run: Run, request: Request) -> Work[Ending]:
-    """As far as was asked, or else to the run's own end."""
+    """Run as far as was asked, or else to the run's own end."""
     if request.steps is not None:
         yield from run.go(request.steps, judged=False)
     elif request.epochs is not None:

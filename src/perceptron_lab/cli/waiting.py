@@ -16,7 +16,7 @@ PATIENCE = 0.7  # seconds before a sign appears
 
 @contextmanager
 def spinner(doing: str) -> Iterator[None]:
-    """It gains a bar if the work tells how far it has got. Print nothing inside it."""
+    """Show a spinner during slow work, with a bar if it reports progress. Print nothing inside."""
     if not sys.stderr.isatty():
         yield
         return
@@ -48,7 +48,8 @@ def spinner(doing: str) -> Iterator[None]:
 
     with ExitStack() as shown:
         shown.callback(on_progress.reset, on_progress.set(note))
-        (timer := threading.Timer(PATIENCE, start)).start()
+        timer = threading.Timer(PATIENCE, start)
+        timer.start()
         try:
             yield
         finally:
@@ -58,7 +59,8 @@ def spinner(doing: str) -> Iterator[None]:
 
 def with_progress(run: Run, request: Request, work: Work[Ending]) -> Ending:
     """Do the work, with a bar on a terminal if it takes long."""
-    endings, began = list[Ending](), perf_counter()
+    endings: list[Ending] = []
+    began = perf_counter()
 
     def working() -> Work[None]:
         endings.append((yield from work))

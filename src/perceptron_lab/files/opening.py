@@ -35,7 +35,7 @@ def open_data(
     encoding: str | None = None,
     targets: str | None = None,
 ) -> Source | Opened | Lesson:
-    """The keywords say how to read a table. `targets` is the path of a file with its targets."""
+    """Open a name or a path. The keywords are the options that say how to read a table."""
     if wanted.lower() in ABOUT:
         _refuse_targets(wanted, targets)
         return built_in(wanted.lower())
@@ -64,7 +64,7 @@ def open_lesson(document: dict[str, Any], path: str) -> Lesson:
 
 
 def table_beside(lesson: Path, name: str) -> Table:
-    """A lesson may come from anyone, so it reaches no further than the files that came with it."""
+    """A table in the lesson's own folder. A lesson may be anyone's, so it can read no other."""
     if re.search(r"[/\\:]|^[.~]", name) or name != clean(name):
         raise InputError(
             f"“data” cannot be {quoted(name)}. Put the table in the lesson's own folder, and "
@@ -81,6 +81,7 @@ def table_beside(lesson: Path, name: str) -> Table:
 
 
 def with_options(found: Source | Opened, asked: Asked) -> Opened:
+    """The experiment with these settings. A saved one keeps its step if they change nothing."""
     if isinstance(found, Source):
         return Opened(prepare(found, asked))
     old = found.experiment

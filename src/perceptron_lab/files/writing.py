@@ -50,7 +50,7 @@ def temporary_beside(path: Path) -> Path:
 def write(
     path: Path, pieces: Iterable[str | bytes], *, for_spreadsheet: bool = False
 ) -> Work[None]:
-    """In UTF-8. Excel reads that only after a byte order mark, which plain ASCII can do without."""
+    """Write the pieces in UTF-8. Excel needs a byte order mark, unless they are plain ASCII."""
     temporary, may_need_mark = temporary_beside(path), for_spreadsheet
     try:
         with temporary.open("x+b") as file:

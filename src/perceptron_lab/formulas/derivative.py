@@ -25,7 +25,12 @@ DERIVATIVES = {
 
 
 def derivative(formula: Formula, name: str) -> Formula:
-    """∂formula/∂name, simplified."""
+    """∂formula/∂name, simplified.
+
+    >>> from perceptron_lab.formulas.notation import written
+    >>> written(derivative(parse("(f - h)^2", ["f", "h"]), "h"))
+    '−2·(f − h)'
+    """
     if name not in names_in(formula):
         return ZERO
     if not isinstance(formula, Operation):

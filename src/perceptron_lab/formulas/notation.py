@@ -76,7 +76,15 @@ def written(
     digits: int = 6,
     notation: Notation = TEXT,
 ) -> str:
-    """A name in `values` is shown as the number or the text that is given for it there."""
+    """The formula as text. A name in `values` is shown as the number or text given for it there.
+
+    >>> from perceptron_lab.formulas.parsing import parse
+    >>> change = parse("alpha*x*(f - h)", ["alpha", "x", "f", "h"])
+    >>> written(change)
+    'α·x·(f − h)'
+    >>> written(change, {"alpha": 0.1, "x": -2, "f": 0, "h": 1})
+    '0.1·(−2)·(0 − 1)'
+    """
     names, values = names_of(formula), values or {}
     shown = [values[name] if name in values else symbol(name, notation) for name in names]
     texts = [v if isinstance(v, str) else numeral(number(v, digits), notation) for v in shown]

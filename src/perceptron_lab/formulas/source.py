@@ -24,7 +24,11 @@ ON_PAPER = {
 
 
 def python(formula: Formula, variables: Mapping[str, str]) -> str:
-    """A Python expression for the formula. `variables` has the source for each of its names."""
+    """A Python expression for the formula. `variables` has the source for each of its names.
+
+    >>> python(apply("-", Name("f"), Name("h")), {"f": "F[i]", "h": "h"})
+    '(F[i] - h)'
+    """
     if isinstance(formula, Number):
         return f"({formula.value!r})"
     if isinstance(formula, Name):

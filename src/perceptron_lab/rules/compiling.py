@@ -1,19 +1,11 @@
 """The training loop as machine code, by numba. Importing numba is slow, so only long runs do."""
 
-import hashlib
 import os
-import shutil
-from contextlib import suppress
 from functools import cache
-from inspect import getfile
-from pathlib import Path
 from typing import Any
-
-from platformdirs import user_cache_path
 
 from perceptron_lab.rules import loop
 
-MOST_KEPT = 200  # compiled loops on disk
 WITHOUT_NUMBA = "numba cannot be loaded here, so long runs are about 100 times slower."
 is_allowed = True  # a process that many students share compiles nothing
 notices: list[str] = []  # for a front end to take and show
@@ -34,30 +26,11 @@ def load_numba() -> Any:
     return numba
 
 
-def folder_for(source: str) -> Path:
-    """A folder named after all that the loop depends on, since numba watches only one file."""
-    files = sorted({getfile(f) for f in loop.FUNCTIONS.values()} | {loop.__file__})
-    digest = hashlib.sha256(f"{source}{loop.CONSTANTS}".encode())
-    for file in files:
-        digest.update(Path(file).read_bytes())
-    return user_cache_path("perceptron-lab", appauthor=False) / "loops" / digest.hexdigest()[:24]
-
-
-def source_file(folder: Path, source: str) -> str:
-    """The path of a file that holds the source, beside which numba keeps its cache."""
-    file = folder / "loop.py"
-    if not file.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        file.write_text(source, "utf-8")
-        for old in sorted(folder.parent.iterdir(), key=os.path.getmtime)[:-MOST_KEPT]:
-            shutil.rmtree(old, ignore_errors=True)
-    return str(file)
-
-
 def compiled(source: str, arguments: tuple[Any, ...]) -> loop.Train | None:
     """The loop, compiled for arguments like these. Without fastmath, no bit of a result changes."""
     if not is_allowed or not (numba := load_numba()):
         return None
+    from perceptron_lab.rules.loop_cache import cached
 
     def build(*file: str) -> loop.Train:
         signatures = [tuple(map(numba.typeof, arguments))]
@@ -65,9 +38,4 @@ def compiled(source: str, arguments: tuple[Any, ...]) -> loop.Train | None:
         train: loop.Train = jit(loop.defined(source, *file))
         return train
 
-    folder = folder_for(source)
-    for _ in range(2):
-        with suppress(Exception):  # a cache that is damaged is built again
-            return build(source_file(folder, source))
-        shutil.rmtree(folder, ignore_errors=True)
-    return build()  # there is nowhere to keep one
+    return cached(source, build) or build()

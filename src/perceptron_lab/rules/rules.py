@@ -1,6 +1,12 @@
 """The rules. Every unit finds z = Σ w·x, gives an output h, and learns by w ← w + α·x·δ.
 
-These formulas are what the screen shows, and what runs.
+These formulas are what the screen shows, and what runs. Here one example has x = (1, 2) with its
+bias input, and f = 0. From w = (0, 1), z is 2, so the perceptron's h is 1 and its δ is −1:
+
+>>> import perceptron_lab as lab
+>>> run = lab.start([[2]], [0], rule="perceptron", alpha=0.5, weights=[0, 1])
+>>> run.step().weights.tolist()
+[-0.5, 0.0]
 """
 
 from typing import Literal, NamedTuple

@@ -1,5 +1,6 @@
 """A saved experiment, read back. Nothing in it is run, and it names no other file."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, get_args
@@ -92,26 +93,28 @@ def read_step(table: Any) -> int:
     return step
 
 
-def read_numbers(values: list[Any], where: str) -> list[float]:
-    # If their sizes add up to no more than the limit, none of them needs a look of its own.
-    with suppress(OverflowError):
-        if set(map(type, values)) <= {int, float} and sum(map(abs, values)) <= limits.MAGNITUDE:
-            return list(map(float, values))
-    for value in values:
-        if type(value) not in (int, float) or not abs(value) <= limits.MAGNITUDE:
-            raise InputError(f"{where}: “{clean(str(value))[:30]}” is not a number in range.")
-    return list(map(float, values))
+def read_numbers(values: Sequence[Any], place: Callable[[int], str]) -> Floats:
+    """The values, which must be numbers within the limit. `place` names one in a message."""
+    if set(map(type, values)) <= {int, float}:
+        with suppress(OverflowError):
+            numbers = np.array(values, float)
+            if (np.abs(numbers) <= limits.MAGNITUDE).all():
+                return numbers
+    k = next(k for k, value in enumerate(values) if not is_number_in_range(value))
+    raise InputError(f"{place(k)}: “{clean(str(values[k]))[:30]}” is not a number in range.")
 
 
-def read_row(row: Any, labels: tuple[str, ...] | None, where: str) -> list[float]:
-    """A row as numbers, its class's name replaced by its place among the labels."""
-    if not isinstance(row, list):
-        raise InputError(f"{where} must be a list.")
-    if labels and row:
-        if row[-1] not in labels:
-            raise InputError(f"{where} does not end with one of the “classes”.")
-        row = [*row[:-1], labels.index(row[-1])]
-    return read_numbers(row, where)
+def is_number_in_range(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= limits.MAGNITUDE
+
+
+def with_class_code(row: list[Any], labels: tuple[str, ...] | None, where: str) -> list[Any]:
+    """The row, with its class's name replaced by that name's place among the labels."""
+    if not labels or not row:
+        return row
+    if row[-1] not in labels:
+        raise InputError(f"{where} does not end with one of the “classes”.")
+    return [*row[:-1], labels.index(row[-1])]
 
 
 def read_table(data: dict[str, Any]) -> Table:
@@ -119,13 +122,15 @@ def read_table(data: dict[str, Any]) -> Table:
     labels = tuple(clean(str(label)) for label in field(data, "classes", list, [])) or None
     if len(names) < 2 or not all(names):
         raise InputError("“columns” must name the features and the target.")
-    rows = [
-        read_row(row, labels, f"row {i + 1}") for i, row in enumerate(field(data, "rows", list))
-    ]
-    for i, row in enumerate(rows):
+    cells: list[Any] = []
+    for number, row in enumerate(field(data, "rows", list), 1):
+        if not isinstance(row, list):
+            raise InputError(f"row {number} must be a list.")
+        cells += with_class_code(row, labels, f"row {number}")
         if len(row) != len(names):
-            raise InputError(f"row {i + 1} has {len(row)} values for {len(names)} columns.")
-    table = numeric_table(clean(field(data, "name", str, "saved")), names, rows)
+            raise InputError(f"row {number} has {len(row)} values for {len(names)} columns.")
+    numbers = read_numbers(cells, lambda k: f"row {k // len(names) + 1}")
+    table = numeric_table(clean(field(data, "name", str, "saved")), names, numbers)
     return replace(table, columns=(*table.columns[:-1], replace(table.columns[-1], labels=labels)))
 
 
@@ -138,7 +143,7 @@ def read_held_out(data: dict[str, Any], rows: int) -> Ints | None:
 
 def read_scaling(data: dict[str, Any], prefix: str) -> Scaling | None:
     def read(key: str) -> Floats:
-        return np.array(read_numbers(field(data, key, list), f"“{key}”"))
+        return read_numbers(field(data, key, list), lambda _: f"“{key}”")
 
     centre, spread = f"{prefix}centre", f"{prefix}spread"
     return Scaling(read(centre), read(spread)) if centre in data or spread in data else None
@@ -170,7 +175,8 @@ def read_edits(tables: list[Any], experiment: Experiment) -> tuple[Edit, ...]:
             row = field(table, "row", int) - 1 if kind in ("change", "delete") else 0
             edit = Edit(read_step(table), kind, row=row)
             labels = setup.data.labels if edit.touches_data else None
-            values = read_row(field(table, "values", list, []), labels, "“values”")
+            given = with_class_code(field(table, "values", list, []), labels, "“values”")
+            values = read_numbers(given, lambda _: "“values”").tolist()
             if edits and edit.step < edits[-1].step:
                 raise InputError("its step is before the last edit's.")
             edits.append(replace(edit, values=tuple(values)))

@@ -66,9 +66,20 @@ def _with_gaps_as_nan(text: str, delimiter: str) -> str:
     """The text with nan, which numpy can read, in place of the usual missing values."""
     if '"' in text and delimiter in "".join(text.split('"')[1::2]):
         return text
-    edge = delimiter + "\n" + delimiter  # now every cell lies between two delimiters
-    text = delimiter + text.replace("\n", edge)
     for gap in USUAL_GAPS if delimiter == SPACES else ("", *USUAL_GAPS):
-        while gap[:1] in text and (cell := delimiter + gap + delimiter) in text:
-            text = text.replace(cell, delimiter + "nan" + delimiter)
-    return text[1:].replace(edge, "\n")
+        if gap[:1] in text:
+            text = "nan".join(_split_at_cell(text, gap, delimiter))
+    return text
+
+
+def _split_at_cell(text: str, cell: str, delimiter: str) -> list[str]:
+    """The text between the cells that are just this. A regular expression takes far longer."""
+    data = f"\n{text}".encode()
+    codes = np.frombuffer(data, np.uint8)
+    is_edge = (codes == ord(delimiter)) | (codes == ord("\n"))
+    precedes_cell = is_edge[: -len(cell) - 1] & is_edge[len(cell) + 1 :]
+    for i, letter in enumerate(cell, 1):
+        precedes_cell &= codes[i : i + len(precedes_cell)] == ord(letter)
+    stops = (np.flatnonzero(precedes_cell) + 1).tolist()
+    starts = [1, *(stop + len(cell) for stop in stops)]
+    return [data[start:stop].decode() for start, stop in zip(starts, [*stops, None], strict=True)]

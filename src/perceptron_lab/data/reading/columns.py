@@ -94,7 +94,7 @@ class ColumnBuilder:
         indices: dict[str, float] = dict.fromkeys(MISSING, math.nan)
 
         def index(cell: str) -> float:
-            label = cell if cell.isascii() and cell.isalnum() else clean(cell)
+            label = clean(cell)
             key = unicodedata.normalize("NFKC", label).casefold()
             if key not in indices:
                 indices[key] = len(labels)
