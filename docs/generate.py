@@ -9,7 +9,7 @@ sys.path.insert(0, str(DOCS.parent / "tests"))
 from film import write_film  # noqa: E402
 from screens import Screen  # noqa: E402
 
-from perceptron_lab.cli.main import commands  # noqa: E402
+from perceptron_lab.cli.commands import commands  # noqa: E402
 from perceptron_lab.data.builtin import ABOUT  # noqa: E402
 from perceptron_lab.ui.cells.picture import picture  # noqa: E402
 from perceptron_lab.ui.dialogs.help import grouped, names_of  # noqa: E402

@@ -196,3 +196,8 @@ def test_targets_must_belong_to_their_rows(tmp_path):
         apart(tmp_path, x, "id,y\n8,1\n7,0")
     with pytest.raises(InputError, match=r"y.txt has 3 rows, but x.txt has 2"):
         apart(tmp_path, x, "0\n1\n1")
+
+
+def test_an_empty_target_is_blamed_and_not_a_column_with_one_gap():
+    with pytest.raises(InputError, match=r"every row lacks a value in label\."):
+        chosen("a,b,label 1,,? 2,3,? 4,5,?")

@@ -14,7 +14,7 @@ from click.shell_completion import ShellComplete
 from command_line import command, fit, inspect, printed, quoted, refusal, strict, table, trace
 from markdown_it import MarkdownIt
 
-from perceptron_lab.cli.main import commands
+from perceptron_lab.cli.commands import commands
 from perceptron_lab.data.builtin import ABOUT
 
 COMMANDS = ["trace", "fit", "inspect", "worksheet"]

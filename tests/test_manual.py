@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from command_line import command, fit, quoted
 
-from perceptron_lab.cli.main import commands
+from perceptron_lab.cli.commands import commands
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -199,7 +199,8 @@ def test_a_fault_far_down_names_its_line():
 
 
 def test_negatives_in_brackets_do_not_make_a_column_text():
-    assert "“(1.5)” is not" in read("x,y\n(1.5),0\n(2),1\n(3),1\n4,0").columns[0].fault
+    column = read("x,y\n(1.5),0\n(2),1\n(3),1\n4,0").columns[0]
+    assert "“(1.5)” may or may not be negative" in column.fault
 
 
 def test_a_long_file_with_gaps_and_trailing_separators():

@@ -7,7 +7,7 @@ from random_runs import random_run, whole_state
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.segment import MARKS, RECENT
+from perceptron_lab.run.segment import PER_DOUBLING, RECENT
 from perceptron_lab.work import complete
 
 
@@ -106,5 +106,5 @@ def test_checkpoints_stay_bounded_and_the_past_stays_near():
         complete(run.go(step))
     complete(run.go(5_000_000))
     assert whole_state(run) == there
-    assert len(run.segment.states) <= RECENT + MARKS * (5_000_000).bit_length()
+    assert len(run.segment.states) <= RECENT + PER_DOUBLING * (5_000_000).bit_length()
     assert run.is_near(4_999_999)

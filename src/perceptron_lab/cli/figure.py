@@ -1,36 +1,42 @@
-"""The figure command."""
+"""Carries out the figure command."""
 
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
 
-import click
-
-from perceptron_lab.cli.options import DATA, Request, shared_options
+from perceptron_lab.cli.destinations import out_path, save_path
+from perceptron_lab.cli.options import Request
+from perceptron_lab.cli.running import find, going, open_experiment, require_rows, save
+from perceptron_lab.cli.waiting import spinner, with_progress
 from perceptron_lab.errors import InputError
-from perceptron_lab.views.names import VIEW_NAMES
+from perceptron_lab.explain.symbols import in_ascii, unit_name
+from perceptron_lab.figures.files import SUFFIXES, figure_file
+from perceptron_lab.files.writing import write
+from perceptron_lab.rules.layout import Layout
+from perceptron_lab.run.run import Run
+from perceptron_lab.text import clean, listing
+from perceptron_lab.work import complete
 
 
-@click.command(epilog=DATA)
-@click.option(
-    "--view",
-    default="plot",
-    type=click.Choice(VIEW_NAMES),
-    metavar="NAME",
-    help=f"What to draw: {', '.join(VIEW_NAMES)}. Default: plot.",
-)
-@click.option("--unit", metavar="NAME", help="A unit to show in the network or neuron, such as a2.")
-@shared_options(prints=True)
-def figure(view: str, unit: str | None, **given: Any) -> None:
-    """Draw a view for notes or slides, as PNG, SVG, PDF or an animated GIF.
+def unit_called(name: str, layout: Layout) -> int:
+    names = [in_ascii(unit_name(layout.sizes, unit.layer, unit.number)) for unit in layout.units]
+    if in_ascii(name) not in names:
+        raise InputError(f"--unit: “{clean(name)[:40]}” is not one of: {listing(names)}.")
+    return names.index(in_ascii(name))
 
-    It shows the step given, or else the end. A GIF shows the run up to there.
 
-    \b
-    Examples:
-      perceptron-lab figure and --steps 5 --out and.png
-      perceptron-lab figure xor --rule network --view hidden-space --out xor.gif
-    """
-    from perceptron_lab.cli import drawing
-
-    if not (request := Request.of(given)).out:
-        raise InputError("A figure needs a file, such as --out plot.png.")
-    drawing.write_figure(request, view, unit)
+def write_figure(request: Request, view: str, unit: str | None) -> None:
+    suffix = Path(request.out or "").suffix.lower()[1:]
+    if suffix not in SUFFIXES:
+        raise InputError("--out: a figure's name must end in .png, .svg, .pdf or .gif.")
+    found = find(request)
+    opened = open_experiment(request, found)
+    require_rows(opened)
+    out, path = out_path(request, found), save_path(request, found, opened)
+    assert out
+    run = Run(opened.experiment)
+    chosen = unit_called(unit, run.setup.layout) if unit else None
+    with_progress(run, request, going(run, request))
+    save(path, run)
+    with spinner("Drawing"):
+        drawing = figure_file(run, view, suffix, lambda subject: replace(subject, unit=chosen))
+        complete(write(out, [complete(drawing)]))

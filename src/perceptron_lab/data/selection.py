@@ -142,8 +142,9 @@ def _complete_rows(names: Names, used: list[int]) -> tuple[Table, list[str]]:
     for j in with_gaps:
         kept &= ~np.isnan(table.columns[j].values)
     if not kept.any():
+        lacking = [j for j in with_gaps if not table.columns[j].row_count] or with_gaps
         raise InputError(
-            f"{table.name}: every row lacks a value in {names.listing(with_gaps)}. "
+            f"{table.name}: every row lacks a value in {names.listing(lacking)}. "
             "Choose other columns with --features or --target."
         )
     skipped = count(len(table) - int(kept.sum()), "row")

@@ -1,7 +1,7 @@
 """When a run has ended, and why.
 
-The judge looks only at a segment's marks, so its verdict does not depend on how it got there. Of a
-rule that it does not know, it says only what it has observed.
+The judge looks only at a segment's checkpoints, so its verdict does not depend on how it got there.
+Of a rule that it does not know, it says only what it has observed.
 """
 
 from dataclasses import replace
@@ -16,7 +16,7 @@ from perceptron_lab.rules.state import CLEAN, CYCLE, State
 from perceptron_lab.run import advice, reasons
 from perceptron_lab.run.best import best_seen
 from perceptron_lab.run.goal import Ending, Goal
-from perceptron_lab.run.segment import MARKS, Segment, pocket_cost, training_cost
+from perceptron_lab.run.segment import PER_DOUBLING, Segment, pocket_cost, training_cost
 from perceptron_lab.text import count
 from perceptron_lab.work import Work
 
@@ -37,18 +37,18 @@ class Judge:
         self.learner = self.problem.learner
         self.seen = segment.start.step  # the last step that was considered
         self.ending: Ending | None = None
-        self.gaps: list[float] = []  # the error above the least, at each mark that ends an epoch
+        self.gaps: list[float] = []  # the error above the least, at the checkpoints that end epochs
         self.budget = max(int(BUDGET / training_cost(self.problem)), self.problem.m)
         self.has_checked_separability = False
         self.goal = Goal(segment)
 
     def consider(self, state: State) -> Work[None]:
-        """Decide whether the run has ended by this state, which is not past the next mark."""
-        segment, settled = self.segment, self.segment.settled
+        """Decide whether the run has ended by this state, which must not skip a checkpoint."""
+        segment, stopped = self.segment, self.segment.stopped
         ending = None
-        if settled and settled.step <= state.step:
-            ending = yield from self.verdict(settled)
-        elif state.step == segment.next_mark(self.seen):
+        if stopped and stopped.step <= state.step:
+            ending = yield from self.verdict(stopped)
+        elif state.step == segment.next_checkpoint(self.seen):
             over_budget = self.spent(state) >= self.budget
             if state.place == 0 or (over_budget and self.goal.kind == "no mistakes"):
                 ending = yield from self.at_epoch_end(state)
@@ -63,7 +63,7 @@ class Judge:
     def at_epoch_end(self, state: State) -> Work[Ending | None]:
         if self.goal.kind == "no mistakes":
             return (yield from self.inseparable(state))
-        now_and_then = len(self.gaps) % MARKS == 0 and len(self.gaps) > 4 * MARKS
+        now_and_then = len(self.gaps) % PER_DOUBLING == 0 and len(self.gaps) > 4 * PER_DOUBLING
         if ending := (yield from self.goal.reached(state, look_nearby=now_and_then)):
             return ending
         if self.goal.kind == "one pass":
@@ -81,19 +81,19 @@ class Judge:
 
     def as_asked(self, state: State) -> Work[Ending]:
         """The ending of a run that was told how far to go, with what is known by then."""
-        segment, settled = self.segment, self.segment.settled
+        segment, stopped = self.segment, self.segment.stopped
         if not self.problem.m:
             return Ending("limit", state.step, "There are no rows left to learn from.")
-        if settled and state.step == segment.last:
-            return (yield from self.verdict(settled))
+        if stopped and state.step == segment.last:
+            return (yield from self.verdict(stopped))
         if ending := (yield from self.goal.reached(state)):
             return ending
         said = [reasons.DONE, reasons.open_batch(segment, state)]
         hopeless = False
         needs_separable_data = self.goal.kind in ("no mistakes", "margin")
-        if settled and settled.verdict == CYCLE and settled.step <= state.step:
+        if stopped and stopped.verdict == CYCLE and stopped.step <= state.step:
             hopeless = True
-            said.append(reasons.cycle(segment, settled))
+            said.append(reasons.cycle(segment, stopped))
         elif needs_separable_data and state.epochs_done and is_small(self.problem):
             found = yield from self.facts.separability.wait()
             hopeless = found.separable is False
@@ -157,7 +157,10 @@ class Judge:
         learner, is_network = self.learner, self.learner.layout.is_network
         if self.is_too_early(state):
             return False
-        now, before = median(self.gaps[-MARKS:]), median(self.gaps[-2 * MARKS : -MARKS])
+        now, before = (
+            median(self.gaps[-PER_DOUBLING:]),
+            median(self.gaps[-2 * PER_DOUBLING : -PER_DOUBLING]),
+        )
         if not now or not before:
             return True
         progress = now / before
@@ -180,11 +183,11 @@ class Judge:
         # After 8·c updates, α has fallen to a ninth.
         decay_to_come = state.updates < 8 * given.decay < self.budget / given.batch
         steps = state.step - self.segment.start.step
-        return len(self.gaps) < 3 * MARKS or steps < patience or decay_to_come
+        return len(self.gaps) < 3 * PER_DOUBLING or steps < patience or decay_to_come
 
     def is_diverging(self, now: float, progress: float) -> bool:
-        """Whether the error has leapt, or is rising at every mark, however slowly."""
-        lately = np.abs(self.gaps[-2 * MARKS :])
+        """Whether the error has leapt, or is rising at every checkpoint, however slowly."""
+        lately = np.abs(self.gaps[-2 * PER_DOUBLING :])
         always_rises = all(np.diff(lately) > 1e-9 * lately[1:])
         has_risen = progress > 1.001 or (progress > 1 and now > self.gaps[0])
         return progress > 100 or (always_rises and has_risen)

@@ -101,8 +101,8 @@ class Run:
 
         judge = self.judges[applied]
         while judged and not judge.ending and judge.seen < step and judge.problem.m:
-            mark = min(step, judge.segment.next_mark(judge.seen))
-            state = yield from self.travel(applied, mark, to_verdict=True)
+            checkpoint = min(step, judge.segment.next_checkpoint(judge.seen))
+            state = yield from self.travel(applied, checkpoint, to_verdict=True)
             yield from judge.consider(state)
         if (
             to_end

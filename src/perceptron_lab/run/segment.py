@@ -32,9 +32,9 @@ from perceptron_lab.rules.state import (
 from perceptron_lab.rules.trainer import Trainer
 from perceptron_lab.work import SLICE, Background
 
-MARKS = 16  # lasting checkpoints for each doubling of the run's length
+PER_DOUBLING = 16  # checkpoints for each doubling of the run's length
 FEW_STEPS = 64  # these take no time to speak of, even interpreted
-RECENT = 200  # passing ones, near where the user has been
+RECENT = 200  # other states that are kept, near where the user has been
 PATIENCE = 0.2  # seconds of interpreting, after which compiling is worth its cost
 SLOWDOWN = 150  # about how many times slower the loop is when it is interpreted
 LONG_SHUFFLE = 150_000  # rows whose interpreted shuffle would hold up the screen
@@ -77,7 +77,7 @@ def pocket_cost(problem: Problem) -> float:
 
 
 class Segment:
-    """Keeps some states as checkpoints: the marks for ever, and others for a while.
+    """Keeps the states at its checkpoints for ever, and other recent states for a while.
 
     `stride` is how many steps can be taken between two pauses.
     """
@@ -86,9 +86,9 @@ class Segment:
         self.setup, self.problem = setup, setup.problem
         self.facts = facts or Facts(self.problem, start.w)
         self.trainer = Trainer(self.problem)
-        self.start = self.pocketed(start, start.w[None]) if setup.settings.pocket else start
+        self.start = self.with_pocket(start, start.w[None]) if setup.settings.pocket else start
         self.origin = start.step - start.place  # where its first epoch began
-        self.settled: State | None = None  # where the loop reached a verdict
+        self.stopped: State | None = None  # where the loop reached a verdict
         self.last = start.step if not self.problem.m else None  # no step can follow this one
 
         self.states, self.steps = {start.step: self.start}, [start.step]
@@ -97,18 +97,20 @@ class Segment:
         self.interpreted = 0.0  # seconds
         self.stride = max(1, int(SLICE * 1e9 / (SLOWDOWN * training_cost(self.problem))))
 
-    def next_mark(self, step: int) -> int:
-        """The first mark after this step. Marks thin out, and then fall on the ends of epochs."""
+    def next_checkpoint(self, step: int) -> int:
+        """The first checkpoint after this step. They thin out, until each ends an epoch."""
         m = max(self.problem.m, 1)
-        one_epoch = MARKS << 64  # epochs are counted in whole numbers of tiny parts, to be exact
+        one_epoch = (
+            PER_DOUBLING << 64
+        )  # epochs are counted in whole numbers of tiny parts, to be exact
         done = (step - self.origin) * one_epoch // m
-        gap = 1 << max(0, done.bit_length() - MARKS.bit_length())
-        mark = (done // gap + 1) * gap
-        return self.origin + (mark * m + one_epoch - 1) // one_epoch
+        gap = 1 << max(0, done.bit_length() - PER_DOUBLING.bit_length())
+        checkpoint = (done // gap + 1) * gap
+        return self.origin + (checkpoint * m + one_epoch - 1) // one_epoch
 
     def marks(self, upto: int) -> list[State]:
-        passing = set(self.recent)
-        return [self.states[step] for step in self.steps if step <= upto and step not in passing]
+        recent = set(self.recent)
+        return [self.states[step] for step in self.steps if step <= upto and step not in recent]
 
     def nearest(self, step: int) -> State:
         return self.states[self.steps[bisect_right(self.steps, step) - 1]]
@@ -127,7 +129,7 @@ class Segment:
             if self.should_wait_for_compiler(left):
                 for _ in self.compiler.wait():
                     yield state
-            # Closing in by halves leaves checkpoints that make stepping back cheap.
+            # Closing in by halves leaves recent states that make stepping back cheap.
             state = self.advance(state, min(self.stride, max(left // 2, min(left, FEW_STEPS))))
             yield state
 
@@ -162,22 +164,22 @@ class Segment:
         return is_long_shuffle or has_been_slow or steps > 200 * self.stride
 
     def advance(self, before: State, steps: int) -> State:
-        """Take up to so many steps, stopping at the next mark, and keep the state reached."""
-        mark, began = self.next_mark(before.step), perf_counter()
-        steps = min(steps, mark - before.step)
+        """Take up to so many steps, stopping at the next checkpoint, and keep the state reached."""
+        checkpoint, began = self.next_checkpoint(before.step), perf_counter()
+        steps = min(steps, checkpoint - before.step)
         if self.setup.settings.pocket:
             lines = pocket_batch(self.problem)
             state, tape = self.trainer.advance(before, steps, EACH_UPDATE, lines)
-            state = self.pocketed(state, tape.weights) if len(tape) else state
+            state = self.with_pocket(state, tape.weights) if len(tape) else state
         else:
             state, _ = self.trainer.advance(before, steps)
         self.adjust_stride(state.step - before.step, perf_counter() - began)
 
         if state.verdict != before.verdict:
-            self.settled = state
+            self.stopped = state
         if state.verdict == DIVERGED:
             self.last, state.counters[VERDICT] = state.step, OPEN
-        self.keep(state, lasting=state.step == mark or state is self.settled)
+        self.keep(state, is_checkpoint=state.step == checkpoint or state is self.stopped)
         return state
 
     def adjust_stride(self, steps: int, seconds: float) -> None:
@@ -187,19 +189,19 @@ class Segment:
         if steps > 16 or seconds > SLICE / 8:
             self.interpreted += seconds
 
-    def keep(self, state: State, lasting: bool) -> None:
+    def keep(self, state: State, is_checkpoint: bool) -> None:
         if state.step in self.states:
             return
         self.states[state.step] = state
         insort(self.steps, state.step)
-        if not lasting:
+        if not is_checkpoint:
             self.recent.append(state.step)
         if len(self.recent) > RECENT:
             oldest = self.recent.popleft()
             del self.states[oldest]
             self.steps.remove(oldest)
 
-    def pocketed(self, state: State, candidates: Floats) -> State:
+    def with_pocket(self, state: State, candidates: Floats) -> State:
         """The state, with the best of these weights in its pocket if they beat what is there."""
         errors = hypothesis.errors(self.problem, candidates, self.problem.X, self.problem.F)
         k = int(errors.argmin())

@@ -19,6 +19,7 @@ _TO_ASCII = str.maketrans("−–‐‑－＋．，％⁄\xa0\u202f", "-----+.,%
 _PLAIN = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|inf|infinity)")
 # No letter but an exponent's: this spares most words a closer look.
 _NUMERAL = re.compile(r"\W*+\d[\W\deE]*+(?<!,)")
+_ACCOUNTANTS_MINUS = re.compile(rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]+%?\)|[\d.,]+-")
 # These are compiled only for a file that needs them.
 _THOUSANDS = r"[-+]?[1-9]\d{0,2}([, '’])\d{3}(\1\d{3})*(\.\d+)?"
 _DECIMAL_OR_THOUSANDS = r"[-+]?[1-9]\d{0,2}[., ]\d{3}"
@@ -107,6 +108,11 @@ def looks_mistyped(cell: str) -> bool:
     return len(cell) < 40 and re.fullmatch(typo, _tidy(cell)) is not None
 
 
+def may_be_negative(cell: str) -> bool:
+    """Whether it is like (1.5) or 1.5-, as accountants write −1.5. But (1) may be a footnote."""
+    return _ACCOUNTANTS_MINUS.fullmatch(cell) is not None
+
+
 def diagnosis(cell: str, notation: Notation) -> str:
     """Why a cell among numbers cannot be used, and what to do."""
     shown = clean(cell[:40]) + ("…" if len(cell) > 40 else "")
@@ -119,6 +125,8 @@ def diagnosis(cell: str, notation: Notation) -> str:
             f"“{shown}” can be read two ways, as a decimal or as thousands. "
             "Say which mark is the decimal one with --decimal point or --decimal comma."
         )
+    if may_be_negative(cell):
+        return f"“{shown}” may or may not be negative. If it is, write it like -1.5."
     if is_number(cell):
         other = "comma" if notation.decimal == "point" else "point"
         return (

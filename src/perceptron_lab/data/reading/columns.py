@@ -1,7 +1,6 @@
 """One column's cells, collected a block at a time and then judged to be numbers or text."""
 
 import math
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +11,6 @@ import numpy as np
 from perceptron_lab import limits
 from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.data.reading.cells import (
-    CURRENCIES,
     MISSING,
     SWAP_POINT_AND_COMMA,
     Notation,
@@ -20,13 +18,13 @@ from perceptron_lab.data.reading.cells import (
     is_gap,
     is_number,
     looks_mistyped,
+    may_be_negative,
     split_unit,
 )
 from perceptron_lab.data.table import Column
 from perceptron_lab.text import clean, number
 
 _AS_NAN = {form: "nan" for cell in MISSING for form in (cell, cell.upper())}
-_ACCOUNTANTS_MINUS = rf"[{CURRENCIES}]?\([{CURRENCIES}]?[\d.,]+%?\)|[\d.,]+-"  # (1.5) or 1.5-
 
 
 class ColumnBuilder:
@@ -133,7 +131,7 @@ def _plain_numbers(cells: Sequence[str], notation: Notation) -> Floats | None:
 def _is_text(cells: list[str], words: Flags, word_count: int, number_count: int) -> bool:
     """A few words among numbers are typos. Many are codes, or classes such as 1, 2 and more."""
     different_words = list(compress(cells, words))
-    if number_count and any(re.fullmatch(_ACCOUNTANTS_MINUS, word) for word in different_words):
+    if number_count and any(map(may_be_negative, different_words)):
         return False
     if word_count == 1 or (number_count and word_count == 2):
         return word_count > number_count and not all(map(looks_mistyped, different_words))
