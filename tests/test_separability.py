@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from command_line import inspect, table
 from scipy.optimize import linprog, nnls
 from test_rules_problems import Interpreted, go, pose
 
@@ -212,3 +213,23 @@ def test_the_solver_is_silent(capfd):
 def test_the_smallest_floats_do_not_overflow():
     X = with_bias([[-1e-310], [1e-310]], x0=0)
     assert separability(X, np.array([False, True]), "mistake").separable is not False
+
+
+@pytest.mark.parametrize(("rows", "features"), [(400, 12), (12_000, 6)])
+def test_many_classes_that_overlap_are_proved_not_separable(tmp_path, rows, features):
+    random = np.random.default_rng(0)
+    own = np.arange(rows) % 6
+    X = (random.normal(size=(rows, features)) + own[:, None] / 4).round(3)
+    found = inspect(table(tmp_path, [(*x, "abcdef"[k]) for x, k in zip(X, own, strict=True)]))
+    assert found["separable"] is False
+    witness = np.array(found["witness"]) - 1
+    # scipy agrees that no weights give each of these rows the greatest z for its own class.
+    units = np.eye(6)
+    beats = [
+        np.kron(units[rival] - units[own[i]], [1, *X[i]])
+        for i in witness
+        for rival in range(6)
+        if rival != own[i]
+    ]
+    verdict = linprog(np.zeros(len(beats[0])), beats, -np.ones(len(beats)), bounds=(None, None))
+    assert verdict.status == 2  # infeasible

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_lab.analysis.curvature import curvature
 from perceptron_lab.analysis.least_squares import least_squares
 from perceptron_lab.analysis.newton import minimum
-from perceptron_lab.analysis.separability import separability_of
+from perceptron_lab.analysis.problem_separability import separability_of
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.work import Background

@@ -7,7 +7,7 @@ called a proof only once it has been checked with no rounding.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -24,14 +24,11 @@ from perceptron_lab.analysis.margin import (
 )
 from perceptron_lab.arrays import Flags, Floats, Ints
 from perceptron_lab.formulas.arithmetic import ROUNDING
-from perceptron_lab.formulas.tree import operators_in
 from perceptron_lab.rules.paper import as_fraction
-from perceptron_lab.rules.problem import Problem
 
 EPSILON = float(np.finfo(np.float64).eps)
 WIDE = 100  # features past which a sparse simplex method is too slow on these dense rows
 WORK = 2e9  # simplex iterations × matrix entries, with the passes over the data
-MOST_COMPARED = 2_000_000  # entries in the table that compares each row's class with the others
 ATTEMPTS = 5  # each in a frame more magnified than the last
 
 
@@ -53,44 +50,6 @@ class Separability:
 
 
 ExactRow = Callable[[int], list[Fraction]]
-
-
-def separability_of(problem: Problem, fixed_bias: float | None) -> Separability:
-    """Whether the problem's learner could get every example right."""
-    learner, X = problem.learner, problem.X
-    exact_row = problem.examples.exact_row or (lambda i: list(map(as_fraction, X[i].tolist())))
-    if problem.layout.outputs > 1:
-        return of_several_classes(problem, exact_row)
-    tie = problem.hyperparameters.tie if "threshold" in operators_in(learner.h) else "mistake"
-    positive = problem.F[:, 0] == 1
-    return separability(
-        X, positive, tie, fixed_bias, with_margin=not learner.kernel, exact_row=exact_row
-    )
-
-
-def of_several_classes(problem: Problem, exact_row: ExactRow) -> Separability:
-    """Kesler's construction: a row for each example and each class that it must beat."""
-    X, own, units = problem.X, problem.F.argmax(axis=1), problem.layout.outputs
-    radius = float(np.sqrt(problem.examples.squared_lengths.max()))
-    if X.size * units**2 > MOST_COMPARED or problem.hyperparameters.fixed_bias:
-        return Separability(None, None, None, radius, (), False)
-    rows, rivals = np.nonzero(np.arange(units) != own[:, None])
-    wins_tie = own[rows] < rivals  # these are the "positive" rows, which need only z ≥ 0
-    signs = np.eye(units, dtype=int)[own[rows]] - np.eye(units, dtype=int)[rivals]
-    signs *= np.where(wins_tie, 1, -1)[:, None]
-    compared = (signs[:, :, None] * X[rows, None, :]).reshape(len(rows), -1)
-
-    def exact(k: int) -> list[Fraction]:
-        x = exact_row(int(rows[k]))
-        return [Fraction(0), *(sign * value for sign in signs[k].tolist() for value in x)]
-
-    table = np.column_stack([np.zeros(len(rows)), compared])
-    found = separability(
-        table, wins_tie, "positive", with_margin=False, exact_row=exact, may_add_bias=False
-    )
-    witness = tuple(sorted({int(rows[k]) for k in found.witness}))
-    weights = None if found.weights is None else found.weights[1:]
-    return replace(found, weights=weights, radius=radius, witness=witness)
 
 
 def separability(
