@@ -4,8 +4,9 @@ import pytest
 from screens import Screen
 from textual import events
 
-from perceptron_lab.terminal.events import deliver, key_name
+from perceptron_lab.terminal.events import input_of, key_name
 from perceptron_lab.terminal.keyboard import InputParser
+from perceptron_lab.ui import controls
 
 
 def heard(*pieces, gap=0.002):
@@ -52,7 +53,6 @@ def test_a_paste_in_pieces_is_one_paste():
 def test_a_bare_modifier_or_the_desktops_shortcut_closes_no_notice(code):
     screen = Screen().press("?")
     (event,) = heard(f"\x1b[{code}u")
-    deliver(screen.lab, event)
-    assert screen.lab.dialogs
-    deliver(screen.lab, *heard("\x1b[97;2;65u"))  # shift and a
+    assert input_of(event) is None
+    controls.obey(screen.lab, input_of(*heard("\x1b[97;2;65u")))  # shift and a
     assert not screen.lab.dialogs

@@ -12,7 +12,7 @@ from textual.driver import Driver
 from textual.strip import Strip
 from textual.widget import Widget
 
-from perceptron_lab.terminal.events import deliver
+from perceptron_lab.terminal.events import input_of
 from perceptron_lab.terminal.textual_internals import SelfDrawingApp
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.cells.canvas import Canvas
@@ -79,8 +79,8 @@ class LabApp(SelfDrawingApp):
             self.wire.last = None
         elif isinstance(event, events.Key) and event.key == "ctrl+l":
             self.wire.last = self.lab.frame = None
-        elif not self.lab.closed:
-            deliver(self.lab, event)
+        elif not self.lab.closed and (given := input_of(event)):
+            controls.obey(self.lab, given)
         if self.lab.closed:
             self.exit()
         elif self.lab.frame is None and self.has_screen:

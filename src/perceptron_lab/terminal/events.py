@@ -1,4 +1,4 @@
-"""Textual's input events, passed on to a lab."""
+"""Textual's events, turned into the input that a lab takes."""
 
 from typing import TypeGuard
 
@@ -6,15 +6,14 @@ from textual import events
 from textual.message import Message
 
 from perceptron_lab.terminal.textual_internals import MODIFIER_FUNCTIONAL_KEYS
-from perceptron_lab.ui import controls
-from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.controls import Input
 
 # The kitty keyboard protocol also reports keys that type nothing.
 SILENT_KEYS = {*MODIFIER_FUNCTIONAL_KEYS, "caps_lock", "num_lock", "scroll_lock", "print_screen"}
 
 
 def is_keystroke(event: Message) -> TypeGuard[events.Key]:
-    """Not a bare Shift or Alt, nor a shortcut of the desktop's such as Cmd+C."""
+    """Whether it is a key, and not a bare Shift or Alt, nor a desktop shortcut such as Cmd+C."""
     if not isinstance(event, events.Key):
         return False
     name = event.key.rpartition("+")[2]
@@ -22,20 +21,25 @@ def is_keystroke(event: Message) -> TypeGuard[events.Key]:
 
 
 def key_name(event: events.Key) -> str:
+    """Return the character that was typed, or a name such as space, enter or ctrl+c."""
     if event.character and event.is_printable and "ctrl+" not in event.key:
         return "space" if event.character == " " else event.character
     return event.key
 
 
-def deliver(lab: Lab, event: Message) -> None:
+def input_of(event: Message) -> Input | None:
+    """Return the input that an event stands for, or None if a lab has no use for it."""
     if is_keystroke(event):
-        controls.press(lab, key_name(event))
-    elif isinstance(event, events.Paste):
-        controls.paste(lab, event.text)
-    elif isinstance(event, events.MouseDown):
-        controls.click(lab, event.screen_x, event.screen_y, event.button)
-    elif isinstance(event, events.MouseUp | events.MouseMove) and event.button:
-        controls.drag(lab, event.screen_x, event.screen_y, isinstance(event, events.MouseUp))
-    elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
-        by = 1 if isinstance(event, events.MouseScrollDown) else -1
-        controls.scroll(lab, event.screen_x, event.screen_y, by)
+        return Input("press", (key_name(event),))
+    if isinstance(event, events.Paste):
+        return Input("paste", (event.text,))
+    if not isinstance(event, events.MouseEvent):
+        return None
+    x, y = event.screen_x, event.screen_y
+    if isinstance(event, events.MouseDown):
+        return Input("click", (x, y, event.button))
+    if isinstance(event, events.MouseUp | events.MouseMove) and event.button:
+        return Input("drag", (x, y, isinstance(event, events.MouseUp)))
+    if isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
+        return Input("scroll", (x, y, 1 if isinstance(event, events.MouseScrollDown) else -1))
+    return None

@@ -1,7 +1,8 @@
 """Turns keys, clicks and pastes into changes to a lab. Bad input ends here, as a message."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment
@@ -16,6 +17,17 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import frame_of
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3
+
+
+class Input(NamedTuple):
+    """A key, a paste or a use of the mouse, as a plain value that can be sent or replayed."""
+
+    action: str  # a name in ACTIONS
+    arguments: tuple[Any, ...] = ()
+
+    @property
+    def key(self) -> str | None:
+        return self.arguments[0] if self.action == "press" else None
 
 
 def new_lab(opened: Opened | Experiment, style: TerminalStyle) -> Lab:
@@ -148,3 +160,17 @@ def scroll(lab: Lab, x: int, y: int, by: int) -> None:
         browsing.focus(lab, panes[0])
         lab.frame = None
     press(lab, "down" if by > 0 else "up")
+
+
+ACTIONS: dict[str, Callable[..., None]] = {
+    "press": press,
+    "paste": paste,
+    "click": click,
+    "drag": drag,
+    "scroll": scroll,
+}
+
+
+def obey(lab: Lab, given: Input) -> None:
+    """Pass any kind of input to the function that deals with it."""
+    ACTIONS[given.action](lab, *given.arguments)
