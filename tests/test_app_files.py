@@ -1,6 +1,7 @@
 """Opening, saving and exporting from inside the app."""
 
 import csv
+import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,7 +9,9 @@ import pytest
 from command_line import fit, printed, strict
 from screens import Screen
 
-from perceptron_lab.ui import controls
+from perceptron_lab.desktop import desk
+from perceptron_lab.ui import controls, job
+from perceptron_lab.work import on_progress
 
 PETS = "name,mass,ears,kind\nA,4,2,cat\nB,30,?,dog\nC,25,9,dog\nD,3,3,cat\n"
 
@@ -141,3 +144,23 @@ def test_a_worksheet_from_points_placed_by_hand(points):
     sheet = strict(printed("worksheet drawn.toml --format json"))
     first = dict(zip(sheet["columns"], sheet["answers"][0], strict=True))
     assert (first["Sum0"], first["Sum1"]) == (2, 2)
+
+
+def test_a_bar_shows_how_much_of_a_table_has_been_read(monkeypatch):
+    reported, may_finish, open_data = threading.Event(), threading.Event(), desk.open_data
+
+    def read_slowly(name):
+        on_progress.get()(0.5)
+        reported.set()
+        may_finish.wait()
+        return open_data(name)
+
+    monkeypatch.setattr(desk, "open_data", read_slowly)
+    monkeypatch.setattr(job, "NOTICEABLE", 0)
+    screen = Screen(size=(90, 24))
+    screen.desk.open(screen.lab, "pets.csv")
+    reported.wait()
+    screen.lab.tick()
+    assert f"Reading pets.csv {'█' * 15}{'░' * 15} 50%" in screen
+    may_finish.set()
+    assert "Reading" not in screen.settle() and "name mass ears kind" in screen

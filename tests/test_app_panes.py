@@ -1,5 +1,10 @@
 """What the panes show of each kind of learner, and how they share the screen."""
 
+import re
+from copy import copy
+from dataclasses import is_dataclass
+from itertools import groupby
+
 import pytest
 from screens import Screen
 
@@ -7,8 +12,10 @@ from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.run import Run
+from perceptron_lab.ui import controls
 from perceptron_lab.ui.first_problem import first_problem
-from perceptron_lab.ui.screen import frame_of
+from perceptron_lab.ui.screen import draw_screen, frame_of
+from perceptron_lab.ui.waiting import awaited_by
 
 
 def size_of(screen, name):
@@ -135,3 +142,51 @@ def test_a_regression_on_many_features_starts_with_its_rows_on_the_page():
 def test_a_falling_alpha_is_put_briefly_where_its_formula_would_be_cut():
     screen = Screen("noisy-line", alpha=0.02, decay=200_000).press("g :1000")
     assert "α falls from 0.02" in screen.lines[0]
+
+
+def state_of(lab):
+    """Every field of the lab and of its parts, with copies of their lists."""
+    parts = [lab, lab.run, *filter(is_dataclass, vars(lab).values())]
+    fields = [item for part in parts for item in vars(part).items()]
+    return [(name, copy(value) if isinstance(value, list) else value) for name, value in fields]
+
+
+@pytest.mark.parametrize("view", ["plot", "weights", "error", "neuron", "separability"])
+def test_drawing_leaves_the_lab_as_it_is_and_the_next_tick_fetches_what_it_lacks(view):
+    lab = controls.new_lab(first_problem(), Screen().lab.style)
+    lab.viewing.view = view
+    before = state_of(lab)
+    frame = draw_screen(lab, 120, 36, ascii=False)
+    solver = lab.run.segment.facts.separability
+    assert state_of(lab) == before
+    assert solver in awaited_by(frame) and solver.thread is None
+    frame_of(lab)
+    lab.tick()
+    assert solver.thread is not None
+
+
+@pytest.mark.parametrize("steps", [40, 400, 40_000])
+def test_the_errors_chart_shows_a_swing_from_step_to_step(steps):
+    """w goes 1, −2, 1, −2, …, since the slope is 3 or −3 and α is 1. The loss goes 3, 6, 3, 6."""
+    screen = Screen("surface", loss="3*abs(w1)", weights="1", alpha=1).press(f"g :{steps}")
+    top_line = next(line for line in screen.pane("weights").splitlines() if "6┤" in line)
+    assert top_line.count("╭") >= 10
+
+
+def test_the_h_axis_of_a_regression_changes_once_to_match_that_of_f():
+    screen = Screen("iris", target="sepal_length")
+    seen = [frame_of(screen.press("space").lab).find("axes").value for _ in range(160)]
+    opening, final = (axes for axes, _ in groupby(seen))
+    assert opening.up[0] < 0 and final.up == final.across
+
+
+def test_rows_whose_h_is_off_the_page_stand_at_its_edge():
+    screen = Screen("iris", target="sepal_length").press("w :90,0,0,0")
+    assert "150 of 150 are off the page" in screen and screen.pane("plot").count("▲") > 10
+
+
+def test_in_a_narrow_diagram_nothing_touches_a_weight_or_could_be_read_as_its_sign():
+    screen = Screen("xor", rule="network", hidden=2, alpha=2, seed=1).press("g :7")
+    for _ in range(13):
+        plot = screen.press(".").pane("plot")
+        assert not re.search("[⠁-⣿→][−w0-9]", plot)

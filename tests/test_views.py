@@ -234,7 +234,7 @@ def at_stage(kind, unit):
 def test_the_diagram_and_the_neuron_show_the_same_moment():
     """On row 1, h = 0.5 and δ = −0.125, so h's weight 8 becomes 8 − 0.125·0.5."""
     run = run_of("xor", 1, **XOR)
-    assert {"0.5", "−0.125", "8→7.938"} <= set(words(panel_of("network", run)))
+    assert {"0.5", "−0.125", "8 → 7.938"} <= set(words(panel_of("network", run)))
     assert {"× w₁ = 8", "z = 0 → h = 0.5"} <= set(words(panel_of("neuron", run)))
 
 
@@ -244,7 +244,7 @@ def test_values_are_blank_until_their_stage():
     assert "−0.125" not in words(at_stage("loss", 2))
     assert "−0.125" in words(at_stage("delta", 2))
     assert not any("→" in text for text in words(at_stage("delta", 1)))
-    assert [text for text in words(at_stage("update", 0)) if "→" in text] == ["w₀ 0→−0.25"]
+    assert [text for text in words(at_stage("update", 0)) if "→" in text] == ["w₀ 0 → −0.25"]
 
 
 @pytest.mark.parametrize(("kind", "is_below"), [("z", True), ("delta", False), ("update", True)])
@@ -253,7 +253,7 @@ def test_a_stage_lights_its_unit_and_the_wires_that_feed_it(kind, is_below):
     (card,) = [card for card in marks(panel, Card) if card.tint == "chosen"]
     assert card.unit == 1
     lit = np.concatenate([wires.path for wires in marks(panel, Lines) if wires.ink != "faint"])
-    assert len(lit) == 3 * (2 if is_below else 1)
+    assert np.isnan(lit[:, 0]).sum() == (2 if is_below else 1)  # the pen lifts after each wire
     assert (np.nanmax(lit[:, 0]) <= card.across[0]) == is_below
 
 

@@ -14,7 +14,7 @@ from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
 from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.work import Background, Work
+from perceptron_lab.work import Work
 
 LAST_OFFER = "last-offer"  # an empty file, touched whenever drafts are offered
 
@@ -79,7 +79,9 @@ def list_drafts(lab: Lab, drafts: Drafts) -> None:
 
 def carry_on(lab: Lab, drafts: Drafts, path: Path) -> None:
     def work() -> Work[None]:
-        found = yield from Background(lambda: open_data(str(path))).wait()
+        found = yield from lab.jobs.in_background(
+            "Reading the draft", partial(open_data, str(path))
+        )
         if not isinstance(found, Opened):
             raise InputError(f"{clean(path.name)} is not a saved experiment.")
         going = show_other_data(lab, found)

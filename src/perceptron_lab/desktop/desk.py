@@ -27,7 +27,7 @@ from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
 from perceptron_lab.ui.lab import Key, Lab
-from perceptron_lab.work import Background, Work
+from perceptron_lab.work import Work
 
 TWO_WAYS: dict[str, dict[str, Any]] = {
     "--header": {"The first row is names": True, "The first row is data": False},
@@ -75,7 +75,10 @@ class Desk:
 
         def work() -> Work[None]:
             try:
-                found = yield from Background(lambda: open_data(wanted, **layout)).wait()
+                read = partial(open_data, wanted, **layout)
+                found = yield from lab.jobs.in_background(
+                    f"Reading {clean(Path(typed).name)}", read
+                )
             except InputError as error:
                 return self.ask_how_to_read(lab, typed, layout, error)
             if isinstance(found, Opened):

@@ -16,9 +16,9 @@ from perceptron_lab.text import clean
 from perceptron_lab.ui.cells.picture import picture
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.screen import compose
+from perceptron_lab.ui.screen import draw_screen
 from perceptron_lab.ui.views.pane import subject_of, view_shown
-from perceptron_lab.views.subject import Subject, wait_for
+from perceptron_lab.views.subject import Subject
 from perceptron_lab.work import Work
 
 TRACES = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex", "JSON": "jsonl", "text": "txt"}
@@ -33,7 +33,7 @@ FIGURES = {
 def write_figure(lab: Lab, offered: str, path: Path) -> None:
     """In the format that the file's name ends in, if it is one."""
     suffix = path.suffix.lower()[1:] if path.suffix.lower()[1:] in SUFFIXES else offered
-    on_screen = replace(subject_of(lab, ROOM), fetch=wait_for, draw_again=None)
+    on_screen = subject_of(lab, ROOM)
 
     def as_on_screen(plain: Subject) -> Subject:
         return replace(on_screen, run=plain.run, room=plain.room)
@@ -62,7 +62,7 @@ def ask_export(lab: Lab, inputs: set[Path | int]) -> None:
         return trace(copy(lab.run), form)
 
     lab.stop()
-    shot = compose(lab, *lab.size, lab.style.ascii)
+    shot = draw_screen(lab, *lab.size, lab.style.ascii)
     screen = partial(write_text, lambda: [picture(shot, lab.style)], False)
     items = [Item("A picture of the screen, as SVG", partial(ask, ".svg", screen))]
     for name, suffix in TRACES.items():

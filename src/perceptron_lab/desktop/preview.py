@@ -16,12 +16,12 @@ from perceptron_lab.experiment.options import OPTIONS, Asked
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import count, number
 from perceptron_lab.ui.actions.configuring import changed
-from perceptron_lab.ui.actions.switching import QUICK
+from perceptron_lab.ui.actions.switching import PREPARING, QUICK
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.dialogs.settings import column_names, setting, value_of
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.work import Background, Work
+from perceptron_lab.work import Work
 
 ROWS = 5
 COLUMNS = 6
@@ -50,9 +50,9 @@ class Preview:
         quick = len(table) * len(table.columns) <= QUICK
         self.asked, self.experiment, self.fault = asked, None, ""
         try:
-            self.experiment = yield from Background(
-                lambda: prepare(self.source, asked), quick
-            ).wait()
+            self.experiment = yield from self.lab.jobs.in_background(
+                PREPARING, partial(prepare, self.source, asked), quick
+            )
         except WhichClass as which:
             self.classes = which.classes[:1000]
             self.fault = f"The target has {len(which.classes):,} classes. Choose the positive one."

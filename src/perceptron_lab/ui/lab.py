@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.stages import Moment
@@ -13,13 +12,12 @@ from perceptron_lab.run.step import Step
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
-from perceptron_lab.ui.dialogs.dialog import Dialog, Form
+from perceptron_lab.ui.dialogs.dialog import Dialog, Form, Prompt
 from perceptron_lab.ui.job import Jobs
 from perceptron_lab.ui.state import Editor, Quiz, Saving, Viewpoint
 from perceptron_lab.ui.tutor import Progress, Tutor
-from perceptron_lab.work import Background, Work
-
-T = TypeVar("T")
+from perceptron_lab.ui.waiting import awaited_by
+from perceptron_lab.work import Work
 
 
 @dataclass(frozen=True)
@@ -61,10 +59,18 @@ class Lab:
         return self.saving.differs_from(self.run.experiment)
 
     @property
+    def prompt(self) -> Prompt | None:
+        """The dialog that has the keys, if it is a prompt."""
+        top = self.dialogs[-1] if self.dialogs else None
+        return top if isinstance(top, Prompt) else None
+
+    @property
     def last_step(self) -> Step | None:
-        """The step just taken, unless an edit has followed it."""
+        """The step just taken, unless an edit has followed it or it has yet to be replayed."""
         run = self.run
-        return None if run.last_edit or not self.has(run.state.step) else run.step(run.state.step)
+        if run.last_edit or not run.is_near(run.state.step):
+            return None
+        return run.step(run.state.step)
 
     @property
     def moment(self) -> Moment | None:
@@ -79,21 +85,6 @@ class Lab:
     def hides(self, name: str) -> bool:
         """Whether a lesson keeps this part of the screen back, because it is not yet taught."""
         return self.tutor is not None and name in self.tutor.page.hide
-
-    # Drawing does no long work. With these three it says what it lacks, and `tick` fetches that.
-
-    def has(self, number: int) -> bool:
-        """Whether this step can be shown now. If not, it is fetched for a later frame."""
-        if not (near := self.run.is_near(number)):
-            self.jobs.want(None for _ in self.run.segment_of(number).reach(number - 1))
-        return near
-
-    def draw_again(self) -> None:
-        self.jobs.want(None for _ in ())
-
-    def peek(self, later: Background[T]) -> T | None:
-        """A result from another thread. The screen is drawn again when it comes."""
-        return self.jobs.result_of(later)
 
     def say(self, text: str) -> None:
         """Only for the program's own words, since backticks mark keys."""
@@ -114,18 +105,23 @@ class Lab:
         self.jobs.stop()
 
     def tick(self) -> float | None:
-        """Do a slice of work. Returns the seconds until there is more, if there ever is."""
-        if job := self.jobs.due:
-            if self.jobs.advance(job, self.refuse) and job.doing in ("running", "finishing"):
-                self.message = []  # let the ending be told
+        """Do a slice of work. Return the seconds until there is more, or None if all is done."""
+        if self.frame:
+            self.jobs.fetch(awaited_by(self.frame))
+        job = self.jobs.current
+        if job and not job.is_resting():
+            has_ended = self.jobs.advance(job, self.refuse)
+            if has_ended and job.doing in ("running", "finishing"):
+                self.message = []  # so that the footer tells how the run ended
             self.changed()
         elif self.jobs.advance_chore():
             self.frame = None
         if compiling.notices:
-            self.message, self.frame = [(compiling.notices.pop(), "changed")], None
-        if self.jobs.results_have_come():
+            self.message = [(compiling.notices.pop(), "changed")]
+            self.frame = None
+        if self.jobs.poll_awaited():
             self.changed()
-        return self.jobs.wait
+        return self.jobs.time_to_next
 
     def is_at_stage(self) -> bool:
         """Whether the run is still where the chosen stage left it."""

@@ -6,6 +6,7 @@ from math import ceil, log10
 
 import numpy as np
 
+from perceptron_lab.arrays import Floats
 from perceptron_lab.run.run import Run
 from perceptron_lab.views import history
 from perceptron_lab.views.comparing import pinned_name
@@ -20,27 +21,29 @@ STEEP = 6  # the most error over the least, past which error is too
 UNSEEN = {"test": "held-out", "true": "true"}
 
 
+def errors_of(subject: Subject, run: Run, unseen: bool) -> tuple[Floats, Floats]:
+    """Return some steps, and the error at each in the file's own units."""
+    past = history.error_history(run, POINTS, unseen)
+    while not past.is_whole and not subject.draw_again:  # a figure can wait for all of it
+        past = history.error_history(run, POINTS, unseen)
+    if subject.draw_again and not past.is_whole:
+        subject.draw_again()
+    return past.steps, finite(finite(past.errors) * run.setup.error_unit)
+
+
 def curves_of(subject: Subject, run: Run) -> Iterator[Curve]:
-    kind, is_own = UNSEEN.get(run.experiment.unseen_kind or ""), run is subject.run
-    for unseen in (False, True) if kind else (False,):
-        steps, errors, whole = history.curve(run, POINTS, unseen)
-        while not whole and not subject.draw_again:
-            steps, errors, whole = history.curve(run, POINTS, unseen)
-        if subject.draw_again and not whole:
-            subject.draw_again()
-        errors = finite(finite(errors) * run.setup.error_unit)
-        if unseen:
-            name, ink = (f"{kind}", "negative") if is_own else (f"its {kind}", "pinned")
-            yield Curve(steps, errors, ink, "dotted", name)
-        elif is_own:
-            yield Curve(
-                steps,
-                errors,
-                "line",
-                meaning="now" if run.setup.learner.is_surface else "empirical",
-            )
-        else:
-            yield Curve(steps, errors, "pinned", meaning=pinned_name(run.setup, subject.setup))
+    """Yield a run's empirical error, and then its error on unseen examples if it has any."""
+    if run is subject.run:
+        name = "now" if run.setup.learner.is_surface else "empirical"
+        ink, unseen_ink, whose = "line", "negative", ""
+    else:
+        name = pinned_name(run.setup, subject.setup)
+        ink, unseen_ink, whose = "pinned", "pinned", "its "
+    yield Curve(*errors_of(subject, run, unseen=False), ink, meaning=name)
+    if kind := run.experiment.unseen_kind:
+        yield Curve(
+            *errors_of(subject, run, unseen=True), unseen_ink, "dotted", whose + UNSEEN[kind]
+        )
 
 
 def scene(subject: Subject) -> Scene:

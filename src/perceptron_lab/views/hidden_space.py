@@ -18,6 +18,7 @@ from perceptron_lab.views.scene import Axis, Label, Lines, Mark, Panel, Ring, Sc
 from perceptron_lab.views.spans import Span, around, length, steady
 from perceptron_lab.views.subject import GUTTER, Room, Subject
 
+FIELD_POINTS = 1500  # in the grid that the boundary is traced on
 MOST_NAMED = 8  # examples that each have their inputs written beside them
 
 
@@ -43,43 +44,41 @@ def plane_of(setup: Setup, outputs: Floats, W: Floats) -> Plane:
 
 
 def scene(subject: Subject) -> Scene:
-    setup, room, problem, w = subject.setup, subject.room, subject.setup.problem, subject.w
+    setup, room, problem = subject.setup, subject.room, subject.setup.problem
     if not suits(setup):
         return saying("This view is for a network that tells classes apart.")
     if subject.is_asking:
         return saying("This plot would give the answer away.")
 
-    def hidden(X: Floats) -> Floats:
-        return finite(
-            hypothesis.hidden_outputs(problem, hypothesis.layer_sums(problem, w, X)[-2])
-        ).T
-
     rows, X = rows_drawn(setup, room, subject.current_row)
-    outputs, W = hidden(X), finite(hypothesis.matrices(problem, w)[-1])
+    *_, hidden_z, output_z = hypothesis.layer_sums(problem, subject.w, X)
+    outputs = finite(hypothesis.hidden_outputs(problem, hidden_z)).T
+    W = finite(hypothesis.matrices(problem, subject.w)[-1])
     plane = plane_of(setup, outputs, W[:, 1:])
     places = plane.places(outputs)
-    across, up = (span_for(setup, values, outputs.shape[1]) for values in places.T)
+    units = outputs.shape[1]
+    across, up = (span_for(setup, values, units) for values in places.T)
 
-    def z_at(points: Floats) -> Floats:
-        return np.asarray(W[:, 1:] @ points.T + W[:, :1] * setup.settings.x0)
+    # No example need give these hidden outputs, so only the last layer can be applied to them.
+    columns, lines = grid_shape(room.aspect, FIELD_POINTS * room.detail)
+    points = plane.origin + grid(across, up, columns, lines).reshape(-1, 2) @ plane.ways
+    z = (W[:, 1:] @ points.T + W[:, :1] * setup.settings.x0).reshape(-1, lines, columns)
 
-    shape = grid_shape(room.aspect, 1500 * room.detail)
-    z = z_at(plane.origin + grid(across, up, *shape).reshape(-1, 2) @ plane.ways)
-    z = z.reshape(-1, *shape[::-1])
-    edge, shows_sides = classes.boundary(setup, z, across, up), not subject.is_predicting
+    shows_sides = not subject.is_predicting
+    boundary = classes.boundary(setup, z, across, up)
     marks: list[Mark] = [*classes.regions(setup, z, across, up)] if shows_sides else []
-    marks.append(Lines(edge, "line", meaning="boundary"))
+    marks.append(Lines(boundary, "line", meaning="boundary"))
     if len(rows) <= MOST_NAMED and len(setup.data.inputs) <= 3:
         marks += names(setup, rows, places, across, up, room)
-    marks.append(
-        classes.examples(setup, room, rows, places, z_at(outputs) if shows_sides else None)
-    )
-    if (row := subject.current_row) is not None:
-        x, y = plane.places(hidden(problem.X[[row]]))[0]
+    marks.append(classes.examples(setup, room, rows, places, output_z if shows_sides else None))
+    if subject.current_row is not None:
+        x, y = places[rows == subject.current_row][0]
         marks.append(Ring((x, y), "current"))
-    axes = Axis(across, plane.names[0]), Axis(up, plane.names[1], None if plane.names[1] else [])
-    note = "a slice" if min(len(W) - 1, outputs.shape[1]) > 2 else sample_note(setup, rows)
-    return Scene([Panel(*axes, marks, "" if len(edge) else "boundary off the page", note)])
+    across_name, up_name = plane.names
+    axes = Axis(across, across_name), Axis(up, up_name, None if up_name else [])
+    remark = "" if len(boundary) else "boundary off the page"
+    note = "a slice" if min(len(W) - 1, units) > 2 else sample_note(setup, rows)
+    return Scene([Panel(*axes, marks, remark, note)])
 
 
 def span_for(setup: Setup, values: Floats, units: int) -> Span:

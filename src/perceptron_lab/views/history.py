@@ -1,6 +1,7 @@
-"""Errors now and along the run, cheap enough for every frame. Large data are sampled."""
+"""The error now and along the run, found cheaply enough for every frame."""
 
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,72 +10,136 @@ from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.problem import Problem
-from perceptron_lab.rules.state import State
+from perceptron_lab.rules.state import EACH_UPDATE, State
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment, step_cost
 from perceptron_lab.views.memo import remembered
 
-NOW, PAST = 1.5e6, 1.5e5  # work, as step_cost counts it, for one error
-GOLDEN = 0.6180339887498949
-PATIENCE = 0.004  # seconds of a frame that may go to one curve
+# The work, as `step_cost` counts it, that may go to one error. Larger data are sampled.
+PRESENT_WORK = 1.5e6
+PAST_WORK = 1.5e5
+LEAST_SAMPLE = 200  # rows
+MOST_KEPT = 1500  # errors that one meter remembers
+GOLDEN = 0.6180339887498949  # the fractional parts of its multiples are spread evenly
+PATIENCE = 0.004  # seconds of a frame that may go to one history
+SWING = 3  # updates after a checkpoint, whose errors show whether the error swings there
+SHORT_HISTORY = 64  # checkpoints, up to which none is left out of a search for swings
 
 
 def sample(m: int, most: float) -> Ints:
-    """Rows spread over the data, in step with no pattern that they may have."""
+    """Return at most so many of m rows, evenly spread, and in step with no pattern in the data."""
     if m <= most:
         return np.arange(m)
     edges = np.arange(int(most) + 1) * m // int(most)
-    within = np.arange(int(most)) * GOLDEN % 1 * np.diff(edges)
-    return np.asarray(edges[:-1] + within, np.int64)
+    offsets = np.arange(int(most)) * GOLDEN % 1 * np.diff(edges)
+    return np.asarray(edges[:-1] + offsets, np.int64)
 
 
-class Gauge:
+class ErrorMeter:
+    """Measures the error of any weights on some examples, or on a sample if they are many."""
+
     def __init__(self, problem: Problem, X: Floats, F: Floats, work: float) -> None:
-        most = max(200, work / step_cost(problem))
-        self.problem, self.exact = problem, len(X) <= most
-        rows = slice(None) if self.exact else sample(len(X), most)
+        most = max(LEAST_SAMPLE, work / step_cost(problem))
+        self.problem = problem
+        self.is_exact = len(X) <= most
+        rows = slice(None) if self.is_exact else sample(len(X), most)
         self.X, self.F = X[rows], F[rows]
         self.known: dict[bytes, float] = {}
 
+    def knows(self, w: Floats) -> bool:
+        return w.tobytes() in self.known
+
     def error(self, w: Floats) -> float:
-        if (key := w.tobytes()) not in self.known:
-            if len(self.known) > 1500:
+        key = w.tobytes()
+        if key not in self.known:
+            if len(self.known) > MOST_KEPT:
                 self.known.clear()
             self.known[key] = float(hypothesis.errors(self.problem, w, self.X, self.F))
         return self.known[key]
 
 
 @remembered
-def gauges(_: Dataset) -> dict[tuple[float, bool], Gauge]:
+def meters_of(_: Dataset) -> dict[tuple[float, bool], ErrorMeter]:
+    """Return the store of meters for these data. Segments with the same data share it."""
     return {}
 
 
-def gauge(segment: Segment, work: float, unseen: Experiment | None = None) -> Gauge:
-    """Of the empirical error, or of that on the experiment's unseen examples."""
-    problem, known, key = segment.problem, gauges(segment.setup.data), (work, unseen is not None)
-    if key not in known:
-        known[key] = Gauge(problem, *(unseen.unseen if unseen else (problem.X, problem.F)), work)
-    return known[key]
+def meter_of(segment: Segment, work: float, unseen: Experiment | None = None) -> ErrorMeter:
+    """Return a meter of the empirical error, or of that on an experiment's unseen examples."""
+    problem = segment.problem
+    meters = meters_of(segment.setup.data)
+    key = work, unseen is not None
+    if key not in meters:
+        X, F = unseen.unseen if unseen else (problem.X, problem.F)
+        meters[key] = ErrorMeter(problem, X, F, work)
+    return meters[key]
 
 
-def milestones(run: Run) -> list[tuple[Segment, State]]:
-    """Checkpoints up to the present, which is the last. They thin out as the run grows."""
+def checkpoints(run: Run) -> list[tuple[Segment, State]]:
+    """Return the checkpoints so far, and then the present. They thin out as the run grows."""
     ends = [edit.step - 1 for edit in run.edits[: run.applied]] + [run.state.step - 1]
-    passed = zip(run.judges, ends, strict=False)
-    found = [(j.segment, state) for j, end in passed for state in j.segment.marks(end)]
+    found = []
+    for judge, end in zip(run.judges, ends, strict=False):
+        found += [(judge.segment, state) for state in judge.segment.marks(end)]
     return [*found, (run.segment, run.state)]
 
 
-def curve(run: Run, most: int, unseen: bool = False) -> tuple[Floats, Floats, bool]:
-    """Steps, the error at each, and whether there was time to find them all."""
-    marks = milestones(run)
-    every = 1 << ((len(marks) - 1) // max(most - 1, 1)).bit_length() if len(marks) > most else 1
-    points, deadline, whole = list[tuple[int, float]](), perf_counter() + PATIENCE, True
-    for segment, state in reversed([*marks[:-1:every], marks[-1]]):
-        meter = gauge(segment, PAST, run.experiment) if unseen else gauge(segment, PAST)
-        if not points or state.w.tobytes() in meter.known or perf_counter() < deadline:
-            points.append((state.step, meter.error(state.w)))
-        else:
-            whole = False
-    steps, errors = np.array(points[::-1], float).T
-    return steps, errors, whole
+class History(NamedTuple):
+    """The error at some of a run's steps."""
+
+    steps: Floats
+    errors: Floats
+    least: Floats  # of the errors at each of those steps, and just after it
+    greatest: Floats
+    is_whole: bool  # there was time to find them all
+
+
+@remembered
+def swings_of(_: Segment) -> dict[tuple[int, int, ErrorMeter], list[float]]:
+    """Return the store of errors after checkpoints: by step, steps replayed and meter."""
+    return {}
+
+
+def errors_after(segment: Segment, state: State, steps: int, meter: ErrorMeter) -> list[float]:
+    """Return the errors after the first few updates in the next so many steps."""
+    _, tape = segment.trainer.advance(state, steps, EACH_UPDATE, SWING)
+    if not len(tape):
+        return []
+    errors: list[float] = hypothesis.errors(meter.problem, tape.weights, meter.X, meter.F).tolist()
+    return errors
+
+
+def error_history(run: Run, most: int, unseen: bool = False, with_swings: bool = False) -> History:
+    """Return the error at about `most` checkpoints. The latest are found first.
+
+    Checkpoints are an even number of steps apart, so they can all fall on one side of a swing.
+    `with_swings` also looks at the next few updates after each, unless the data are large.
+    """
+    unseen_in = run.experiment if unseen else None
+    with_swings = with_swings and meter_of(run.segment, PAST_WORK, unseen_in).is_exact
+    *earlier, present = checkpoints(run)
+    if len(earlier) >= (max(most, SHORT_HISTORY) if with_swings else most):
+        # With a power of two, the same checkpoints are chosen from one frame to the next.
+        earlier = earlier[:: 1 << (len(earlier) // max(most - 1, 1)).bit_length()]
+
+    deadline = perf_counter() + PATIENCE
+    points: list[tuple[int, float, float, float]] = []
+    is_whole = True
+    next_step = run.state.step
+    for segment, state in reversed([*earlier, present]):
+        meter = meter_of(segment, PAST_WORK, unseen_in)
+        swings = swings_of(segment)
+        steps = SWING * segment.problem.hyperparameters.batch
+        steps = min(steps, next_step - state.step - 1, segment.stride // 4) if with_swings else 0
+        key = state.step, steps, meter
+        next_step = state.step
+        is_known = meter.knows(state.w) and (steps < 1 or key in swings)
+        if points and not is_known and perf_counter() > deadline:
+            is_whole = False
+            continue
+        if steps > 0 and key not in swings:
+            swings[key] = errors_after(segment, state, steps, meter)
+        errors = [meter.error(state.w), *swings.get(key, ())]
+        points.append((state.step, errors[0], min(errors), max(errors)))
+    steps_taken, errors_found, least, greatest = np.array(points[::-1], float).T
+    return History(steps_taken, errors_found, least, greatest, is_whole)

@@ -49,7 +49,9 @@ def scene(subject: Subject) -> Scene:
         return saying("Least squares is the goal of a single linear unit.")
     if not (fit := subject.fetch(run.segment.facts.least_squares)):
         return saying("Solving…")
-    now = history.gauge(run.segment, history.NOW * subject.room.detail).error(run.state.w)
+    now = history.meter_of(run.segment, history.PRESENT_WORK * subject.room.detail).error(
+        run.state.w
+    )
     errors = [("least error ", "dim"), (number(fit.error * setup.error_unit, digits), "right")]
     errors += [("   descent is at ", "dim"), (number(now * setup.error_unit, digits), "text")]
     plot = Plotted(setup, run.experiment.setup.data, subject.room, fit.weights, "least squares")

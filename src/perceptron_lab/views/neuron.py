@@ -31,10 +31,11 @@ from perceptron_lab.views.scene import (
     saying,
     segments,
 )
-from perceptron_lab.views.signals import Signals, fitted
+from perceptron_lab.views.signals import Signals, fitted, ink_of
 from perceptron_lab.views.spans import around, round_up
 from perceptron_lab.views.subject import Subject
 
+WIDE = 36  # columns, from which the diagram names each weight
 REACH = 6.5  # of z, unless this one lies further out
 # Each of these is drawn beside the other, since only one of them has a slope to pass blame by.
 THRESHOLD, SIGMOID = parse_h("threshold(z)"), parse_h("sigmoid(z)")
@@ -94,38 +95,49 @@ def compared(subject: Subject, h: Formula) -> dict[str, Formula]:
 def wiring(
     subject: Subject, signals: Signals, step: Step, unit: Unit, width: int
 ) -> Iterator[Mark]:
-    """Each x_j·w_j, gathered into z; then h, and the slope there."""
-    setup, rows, sizes = subject.setup, subject.room.rows, subject.setup.layout.sizes
-    is_wide, digits = width >= 36, subject.digits
-    size = 8 if is_wide else 6  # of a number
-    notes = results(subject, signals, step, unit, width)[: max(rows - 3, 1)]
+    """Draw each x_j·w_j, gathered into a sum. Beneath stand z, h and the slope there."""
+    setup, rows, digits = subject.setup, subject.room.rows, subject.digits
     x, w = step.inputs(unit), signals.w[unit.weights]
-    inputs = list(range(0 if setup.settings.x0 else 1, len(x)))
-    free = max(rows - len(notes) - 1, 2)
-    shown = inputs if len(inputs) <= free else inputs[: free - 1]
-    count = len(shown) + (len(shown) < len(inputs))
-    pitch = min(max(free // count, 1), 3)
+    notes = results(subject, signals, step, unit, width)[: max(rows - 3, 1)]
+
+    # Each input has a line, and a last line counts those for which there is no room.
+    inputs = range(0 if setup.settings.x0 else 1, len(x))
+    free_lines = max(rows - len(notes) - 1, 2)
+    shown = inputs if len(inputs) <= free_lines else inputs[: free_lines - 1]
+    left_out = len(inputs) - len(shown)
+    count = len(shown) + (1 if left_out else 0)
+    pitch = min(max(free_lines // count, 1), 3)
     height = (count - 1) * pitch + 1
     top = max((rows - height - len(notes) - 1) // 2, 0)
     ys = top + pitch * np.arange(count) + 0.5
-    middle, end = size + (9 if is_wide else 4), min(2 * size + (16 if is_wide else 6), width - 6)
-    body = width - 3, top + height // 2 + 0.5
-    wires: list[tuple[Place, Place]] = [((end, y), body) for y in ys]
-    labels = [Label((body[0] + 1.5, body[1]), [("Σ", "strong")], "centre")]
+
+    # Along a line: the input, its weight, a bend in the wire, and the body of the neuron.
+    is_wide = width >= WIDE
+    x_width, w_width, weights_x, bend_x = (8, 8, 17, 32) if is_wide else (5, 6, 10, 19)
+
+    body_x = width - (5 if is_wide else 3)
+    body_y = top + height // 2 + 0.5
+    bend_x = min(bend_x, body_x - 2)
+    wires: list[tuple[Place, Place]] = [((bend_x, y), (body_x, body_y)) for y in ys]
+    labels = [Label((body_x + 1.5, body_y), [("Σ", "strong")], "centre")]
     for j, y in zip(shown, ys, strict=False):
-        name = unit_name(sizes, unit.layer - 1, j) if j else "x₀"
+        name = unit_name(setup.layout.sizes, unit.layer - 1, j) if j else "x₀"
         value = [(f"{name} = " if is_wide else f"{name} ", "dim")]
-        value.append((fitted(x[j], digits, size if is_wide else size - 1), "text"))
+        value.append((fitted(x[j], digits, x_width), "text"))
         weight = [(f"× {sub('w', j)} = " if is_wide else "× ", "dim")]
-        weight.append((fitted(w[j], digits, size), "negative" if w[j] < 0 else "positive"))
-        labels += [Label((1, y), value), Label((middle, y), weight)]
-        gaps = (2 + len(plain(value)), middle - 1.5), (middle + len(plain(weight)) + 1, end)
-        wires += [((left, y), (right, y)) for left, right in gaps if left < right]
+        weight.append((fitted(w[j], digits, w_width), ink_of(w[j])))
+        labels += [Label((1, y), value), Label((weights_x, y), weight)]
+        before_weight = 2 + len(plain(value)), weights_x - 1.5
+        after_weight = weights_x + len(plain(weight)) + 1, bend_x
+        for left, right in before_weight, after_weight:
+            if left < right:
+                wires.append(((left, y), (right, y)))
+
     yield Lines(segments(*zip(*wires, strict=True)), "dim")
-    yield Card((body[0], body[0] + 3), (body[1] + 0.5, body[1] - 0.5), "chosen")
+    yield Card((body_x, body_x + 3), (body_y + 0.5, body_y - 0.5), "chosen")
     yield from labels
-    if len(shown) < len(inputs):
-        yield Label((1, ys[-1]), [(f"and {len(inputs) - len(shown)} more", "dim")])
+    if left_out:
+        yield Label((1, ys[-1]), [(f"and {left_out} more", "dim")])
     for y, line in enumerate(notes, top + height + 1):
         yield Label((1, y + 0.5), line)
 

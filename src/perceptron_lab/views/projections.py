@@ -34,7 +34,7 @@ from perceptron_lab.views.subject import Room
 
 ZOOM = 10  # distances near the boundary are magnified, down to this share of the data's size
 EDGE = asinh(3 * ZOOM)
-TYPICAL_Z = 10.0
+TYPICAL_Z = 10.0  # stands for the data's size, where the boundary is not flat
 
 
 @remembered
@@ -152,39 +152,57 @@ def verdicts(plot: Plotted, w: Floats) -> Panel:
     return Panel(*axes, marks, remark, sample_note(setup, rows))
 
 
-def predicted_against_actual(plot: Plotted, w: Floats) -> Panel:
-    """h against f. A perfect fit lies on the diagonal."""
-    setup, room, problem = plot.setup, plot.room, plot.setup.problem
+def f_and_h(setup: Setup, w: Floats, rows: Ints) -> Floats:
+    """Return a point (f, h) for each output of these rows, in the file's own units."""
+    f = in_file_units(setup, setup.problem.F[rows])
+    h = predictions(setup, w, setup.problem.X[rows])
+    return np.column_stack([f.ravel(), finite(h).ravel()])
 
-    def places_of(of: Setup, weights: Floats, rows: Ints) -> Floats:
-        f, h = in_file_units(of, of.problem.F[rows]), predictions(of, weights, of.problem.X[rows])
-        return np.column_stack([f.ravel(), finite(h).ravel()])
+
+@remembered
+def opening_span(setup: Setup, f_span: Span, room: Room) -> Span:
+    """Return an axis that holds every f, and also the h that the start weights give."""
+    start = f_and_h(setup, np.array(setup.settings.weights), rows_drawn(setup, room)[0])
+    # The first steps scatter h on both sides of where it began, so the margin is wide.
+    return around([*f_span, float(np.median(start[:, 1]))], 0.2)
+
+
+def predicted_against_actual(plot: Plotted, w: Floats) -> Panel:
+    """Plot h against f. A perfect fit lies on the diagonal."""
+    setup, room = plot.setup, plot.room
+    inputs = len(setup.data.inputs)
+    across = widened(span_of(plot.first.cells[:, inputs:]), setup.data.cells[:, inputs:])
+    rows, _ = rows_drawn(setup, room, plot.row)
+    places = f_and_h(setup, w, rows)
+    f, h = places.T
+    # The h axis has only two scales: a wide one at first, and that of f once h has come close.
+    is_close = across[0] <= np.median(h) <= across[1]
+    up = across if is_close else opening_span(setup, across, room)
+    edge = length(up) / room.rows / 2
+    lowest, highest = up[0] + edge, up[1] - edge
 
     def place_of(row: int) -> Place:
-        f, h = places_of(setup, w, np.array([row]))[-1]
-        return f, h
+        f, h = f_and_h(setup, w, np.array([row]))[-1]
+        return f, h if up[0] < h < up[1] else np.clip(h, lowest, highest)
 
-    rows, inputs = rows_drawn(setup, room, plot.row)[0], len(setup.data.inputs)
-    span = widened(span_of(plot.first.cells[:, inputs:]), setup.data.cells[:, inputs:])
-    f, h = (places := places_of(setup, w, rows)).T
-    marks: list[Mark] = [Lines(np.array([span, span]).T, "right", "dotted", "h = f")]
+    marks: list[Mark] = [Lines(np.array([across, across]).T, "right", "dotted", "h = f")]
     for rival in plot.rivals:
-        if rival.ink == "pinned" and rival.setup.layout.outputs == problem.layout.outputs:
-            theirs = places_of(rival.setup, rival.w, rows_drawn(rival.setup, room)[0])
+        if rival.ink == "pinned" and rival.setup.layout.outputs == setup.layout.outputs:
+            theirs = f_and_h(rival.setup, rival.w, rows_drawn(rival.setup, room)[0])
             marks.append(Points(theirs[:, 0], theirs[:, 1], "dot", rival.ink, rival.name))
     if len(f) <= room.columns:
-        marks.append(Lines(segments(places, places[:, [0, 0]]), "faint"))
-    kinds, crowd = [Kind("disc", "positive", "a row")], classes.is_crowd(room, len(f))
-    marks.append(Examples(f, h, np.zeros(len(f), np.int64), kinds, is_crowd=crowd))
+        marks.append(Lines(segments(places, np.column_stack([f, f])), "faint"))
+    is_below, is_above = h < up[0], h > up[1]
+    for is_off, y, shape in (is_below, lowest, "nabla"), (is_above, highest, "triangle"):
+        if is_off.any():
+            marks.append(Points(f[is_off], np.full(is_off.sum(), y), shape, "dim"))
+    kinds = [Kind("disc", "positive", "a row")]
+    is_crowd = classes.is_crowd(room, len(f))
+    marks.append(Examples(f, h, np.zeros(len(f), np.int64), kinds, is_crowd=is_crowd))
     marks += plot.rings(place_of)
-    # The h axis holds still, unless that would leave most of the rows out, as it may at the start.
-    up = steady([*span, *h]) if 2 * count_outside(h, span) > len(h) else span
-    off = count_outside(h, up)
+
+    off = int((is_below | is_above).sum())
     remark = f"{off:,} of {len(f):,} are off the page" if off else ""
     targets = ", ".join(setup.data.targets)
-    axes = Axis(span, "f" if targets == "f" else f"f: {targets}"), Axis(up, "h")
-    return Panel(*axes, marks, remark, sample_note(setup, rows))
-
-
-def count_outside(values: Floats, span: Span) -> int:
-    return int(((values < span[0]) | (values > span[1])).sum())
+    f_name = "f" if targets == "f" else f"f: {targets}"
+    return Panel(Axis(across, f_name), Axis(up, "h"), marks, remark, sample_note(setup, rows))

@@ -8,7 +8,7 @@ from perceptron_lab.arrays import Floats
 from perceptron_lab.rules.state import EACH_UPDATE, State
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment, step_cost
-from perceptron_lab.views.history import PATIENCE, milestones
+from perceptron_lab.views.history import PATIENCE, checkpoints
 from perceptron_lab.views.memo import remembered
 
 MOST_UPDATES = 1000  # that are each remembered; after them, the route joins the checkpoints
@@ -52,7 +52,7 @@ def route(run: Run, can_wait: bool) -> tuple[Floats, bool]:
     segment, now = run.segment, run.state
     opening = opening_of(segment)
     whole = opening.extend(segment, now, np.inf if can_wait else perf_counter() + PATIENCE / 2)
-    passed = milestones(run)
+    passed = checkpoints(run)
     parts = [state.w[None] for of, state in passed if of is not segment]
     parts.append(opening.weights[: now.updates - segment.start.updates + 1])
     if (known := opening.state.step) < now.step:

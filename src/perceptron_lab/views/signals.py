@@ -67,3 +67,7 @@ def fitted(value: float | None, digits: int, width: int) -> str:
         digits -= 1
     rounded = number(round(value, max(width - 3, 0)), 3)
     return text if len(text) <= width or len(rounded) > width else rounded
+
+
+def ink_of(weight: float) -> str:
+    return "negative" if weight < 0 else "positive"

@@ -15,7 +15,7 @@ from perceptron_lab.views.history import sample
 from perceptron_lab.views.planes import Plane, input_plane, inputs_over, places_on, spans_on
 from perceptron_lab.views.scene import Axis, Lines, Mark, Panel, Ring, Shading
 from perceptron_lab.views.spans import Span, steady
-from perceptron_lab.views.subject import Room, Subject
+from perceptron_lab.views.subject import GUTTER, Room, Subject
 from perceptron_lab.views.tints import HEAT_LEVELS, HEATS, PROBABILITIES
 
 MOST_WEIGHTS_LISTED = 17
@@ -77,7 +77,10 @@ def large_picture(subject: Subject, unit: Unit, w: Floats, room: Room) -> Panel:
     rows = np.append(rows, current).astype(np.int64)
     marks.append(classes.examples(setup, room, rows, places[rows], None))
     marks += [Ring((places[row, 0], places[row, 1]), "current") for row in current]
-    note = f"{name} from {number(h.min(), 2)} to {number(h.max(), 2)}"
+    extent = f"{number(h.min(), 2)} to {number(h.max(), 2)}"
+    note = f"{name} from {extent}"
+    if len(note) + 2 > room.columns - GUTTER:
+        note = extent
     return Panel(
         Axis(across, plane.names[0]), Axis(up, plane.names[1]), marks, note=note, text=text
     )

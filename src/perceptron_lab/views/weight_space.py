@@ -141,5 +141,6 @@ def over_one_weight(
         subject, list(map(on_curve, routes)), None if goal is None else on_curve(goal)[0]
     )
     remark = "" if across[0] <= routes[0][-1, 0] <= across[1] else LEFT_THE_PAGE
-    axes = Axis(across, weight_name(problem, j)), Axis(around(curve[:, 1]), "error")
+    name = "loss" if problem.learner.is_surface else "error"
+    axes = Axis(across, weight_name(problem, j)), Axis(around(curve[:, 1]), name)
     return Panel(*axes, [Lines(curve, "vector"), *marks], remark)

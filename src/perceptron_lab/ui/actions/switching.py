@@ -13,9 +13,10 @@ from perceptron_lab.saved.loading import Opened
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, confirmation
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.views.catalogue import VIEWS
-from perceptron_lab.work import Background, Work
+from perceptron_lab.work import Work
 
 T = TypeVar("T")
+PREPARING = "Preparing the data"
 QUICK = 50_000  # cells, up to which an experiment is set up between two frames
 
 
@@ -57,7 +58,7 @@ def choosing_class(
 
     def work() -> Work[None]:
         try:
-            made = yield from Background(lambda: make(asked), quick).wait()
+            made = yield from lab.jobs.in_background(PREPARING, partial(make, asked), quick)
         except WhichClass as which:
             if len(which.classes) > 1000:
                 raise

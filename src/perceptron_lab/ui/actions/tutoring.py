@@ -125,9 +125,9 @@ def hint(lab: Lab) -> None:
 
 
 def holds(lab: Lab, conditions: tuple[Condition, ...]) -> bool:
-    for condition in conditions:
-        if analysis := condition.awaits(lab.run):
-            lab.peek(analysis)
+    """Whether the conditions all hold. Any analysis that they need is fetched meanwhile."""
+    analyses = (condition.awaits(lab.run) for condition in conditions)
+    lab.jobs.fetch(analysis for analysis in analyses if analysis and not analysis.is_ready)
     return all(condition.holds(lab.run, on_screen(lab)) for condition in conditions)
 
 

@@ -9,13 +9,19 @@ from perceptron_lab.ui.dialogs.dialog import Field, Form, Menu, Notice, Typing
 TALLEST_FIELD = 3  # lines
 
 
+def box_width(screen: Canvas, wanted: int) -> int:
+    """A box that would stand right beside the panes' own borders covers them instead."""
+    return wanted if wanted < screen.width - 2 else screen.width
+
+
 def text_area(screen: Canvas, width: int) -> Canvas:
-    """As wide as a dialog's text will be."""
-    return screen.part(0, 0, min(width, screen.width) - 4)
+    """Return an area as wide as the text of a dialog will be."""
+    return screen.part(0, 0, box_width(screen, width) - 4)
 
 
 def opened(screen: Canvas, title: str, width: int, lines: int, hints: str) -> Box:
-    width, height = min(width, screen.width), min(lines + 2, screen.height)
+    width = box_width(screen, width)
+    height = min(lines + 2, screen.height)
     screen.inks[:] = INK["faint"]
     area = screen.part((screen.width - width) // 2, (screen.height - height) // 2, width, height)
     area.clear("dialog")

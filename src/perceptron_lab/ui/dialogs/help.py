@@ -28,7 +28,8 @@ PLOT = (
 NETWORK = (
     "A blue wire has a positive weight and an orange one a negative weight; a thicker wire is "
     "stronger. A unit's picture shows its output over the inputs' plane, from least (orange) to "
-    "most (blue). The numbers are those that the step began with, and → gives a new weight."
+    "most (blue). The numbers are those that the step began with. A new weight is bold, and "
+    "follows → if there is room for the old one too."
 )
 SYMBOLS = (
     "x is an example, with x₀ for the bias; f is its target. z = w·x, and h is what the learner "

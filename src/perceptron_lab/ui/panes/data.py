@@ -17,6 +17,7 @@ from perceptron_lab.ui.cells.canvas import Box, Canvas
 from perceptron_lab.ui.cells.lettering import shortened, spelt
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes.numbers import window, within
+from perceptron_lab.ui.waiting import result_of
 from perceptron_lab.views.history import sample
 from perceptron_lab.views.memo import remembered
 
@@ -162,10 +163,10 @@ def draw(area: Canvas, lab: Lab) -> None:
         box.label(box.top, [(f"{share} features", "dim")], [(share, "dim")])
     else:
         box.label(box.top, [("h as it is now", "dim")])
-    box.label(box.bottom, *footers(lab))
+    box.label(box.bottom, *footers(area, lab))
 
 
-def footers(lab: Lab) -> list[Line]:
+def footers(area: Canvas, lab: Lab) -> list[Line]:
     """From the longest to the shortest."""
     run, problem = lab.run, lab.run.setup.problem
     size: Line = [(count(problem.m, "row"), "dim")]
@@ -175,7 +176,7 @@ def footers(lab: Lab) -> list[Line]:
         size += [(f", {held:,} held out", "dim")]
     verdict: Line = []
     if run.setup.has_two_classes and 0 < problem.X.size <= UNASKED and not lab.hides("separable"):
-        found = lab.peek(run.segment.facts.separability)
+        found = result_of(area, run.segment.facts.separability)
         if found and found.separable is not None:
             verdict = [("separable", "right") if found.separable else ("not separable", "negative")]
             verdict += [(" by kernel", "dim")] if run.setup.learner.kernel else []

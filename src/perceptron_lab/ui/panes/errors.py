@@ -1,4 +1,4 @@
-"""The errors under the weights, each with its history and that history's scale."""
+"""The errors under the weights, each with a chart of its history."""
 
 from typing import NamedTuple
 
@@ -9,25 +9,30 @@ from perceptron_lab.explain.symbols import Line, plain
 from perceptron_lab.rules.hypothesis import LARGEST
 from perceptron_lab.run.best import Best
 from perceptron_lab.run.run import Run
+from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.panes import chart
 from perceptron_lab.ui.panes.numbers import within
+from perceptron_lab.ui.waiting import draw_again
 from perceptron_lab.views import history
 
-BARS = " ▁▂▃▄▅▆▇█"
-TALLEST = 12  # lines of a chart
-FOR_A_CURVE = 5  # with fewer lines, bars show the history more finely than a curve can
-USUAL = 6  # lines for an error and its chart
+USUAL_HEIGHT = 6  # lines for an error and its chart
+TALLEST_CHART = 12  # lines
+NARROWEST_CHART = 3  # columns, beside its scale
+MOST_COUNTED = 10_000  # rows. With more, mistakes are given as a share, and not as 3/4.
 
 
 class Measure(NamedTuple):
+    """One of the errors that are shown."""
+
     name: str
-    gauge: history.Gauge
+    meter: history.ErrorMeter
     is_unseen: bool  # it is taken on examples that the learner never meets
-    rows: int  # that its mistakes are counted out of; 0 to show a share
+    out_of: int  # the rows that its mistakes are counted among; 0 to show a share
 
 
 def best(lab: Lab) -> Best | None:
-    """The pocket, or the best weights of a perceptron that has ended without converging."""
+    """Return the pocket, or the best weights of a perceptron that has ended without converging."""
     run = lab.run
     if lab.quiz.question:
         return None
@@ -36,115 +41,100 @@ def best(lab: Lab) -> Best | None:
     return run.ending.best if run.ending and run.ending.step == run.state.step else None
 
 
-def measures(run: Run) -> list[Measure]:
-    own = history.gauge(run.segment, history.NOW)
+def measures_of(run: Run) -> list[Measure]:
+    """Return the empirical error, and then the held-out or true error if there is one."""
+    own = history.meter_of(run.segment, history.PRESENT_WORK)
     name = "loss" if run.setup.learner.is_surface else "error"
-    found = [Measure(name, own, False, len(own.X) if own.exact else 0)]
+    found = [Measure(name, own, False, len(own.X) if own.is_exact else 0)]
     if kind := run.experiment.unseen_kind:
-        unseen = history.gauge(run.segment, history.PAST, run.experiment)
-        rows = len(unseen.X) if unseen.exact and kind != "true" else 0
-        found.append(Measure(kind, unseen, True, rows))
+        unseen = history.meter_of(run.segment, history.PAST_WORK, run.experiment)
+        out_of = len(unseen.X) if unseen.is_exact and kind != "true" else 0
+        found.append(Measure(kind, unseen, True, out_of))
     return found
 
 
 def lines_wanted(lab: Lab) -> int:
-    return USUAL * (2 if lab.run.experiment.unseen_kind else 1)
+    return USUAL_HEIGHT * (2 if lab.run.experiment.unseen_kind else 1)
 
 
-def error_text(run: Run, error: float, rows: int, digits: int) -> str:
-    """In the file's own units."""
-    if run.setup.learner.counts_mistakes and 0 < rows < 10_000:
-        return f"{round(error * rows)}/{rows}"
+def error_text(run: Run, error: float, out_of: int, digits: int) -> str:
+    """Write an error as a count of mistakes, or as a number in the file's own units."""
+    if run.setup.learner.counts_mistakes and 0 < out_of < MOST_COUNTED:
+        return f"{round(error * out_of)}/{out_of}"
     return within(min(float(error) * run.setup.error_unit, LARGEST), digits + 4, digits)
 
 
-def lines(lab: Lab, width: int, room: int) -> tuple[list[Line], list[Line]]:
-    """At most `room` lines, and then the figures for which there was no room."""
+def lines(area: Canvas, lab: Lab, most: int) -> tuple[list[Line], list[Line]]:
+    """Return at most so many lines, and then the errors for which there was no line."""
     run, digits = lab.run, lab.viewing.digits
     if lab.quiz.question or not run.setup.problem.m:
         return [], []
 
-    def figure(name: str, w: Floats, measure: Measure) -> Line:
-        error = measure.gauge.error(w)
-        text = error_text(run, error, measure.rows, digits)
-        estimate = "" if measure.gauge.exact else "≈"
+    def reading(name: str, w: Floats, measure: Measure) -> Line:
+        error = measure.meter.error(w)
+        text = error_text(run, error, measure.out_of, digits)
+        estimate = "" if measure.meter.is_exact else "≈"
         return [(f"{name:5} ", "dim"), (estimate + text, "strong" if error else "right")]
 
-    taken = measures(run)
-    figures = [figure(measure.name, run.state.w, measure) for measure in taken]
-    others = [figure("average", run.state.average, taken[0])] if run.setup.learner.averaged else []
+    measures = measures_of(run)
+    readings = [reading(measure.name, run.state.w, measure) for measure in measures]
+    of_other_weights = []
+    if run.setup.learner.averaged:
+        of_other_weights.append(reading("average", run.state.average, measures[0]))
     if kept := best(lab):
         text = error_text(run, kept.error, run.setup.problem.m, digits)
-        others.append([("best  ", "dim"), (text, "right")])
-    height = (room - len(others)) // len(taken) - 1  # under each figure
+        of_other_weights.append([("best  ", "dim"), (text, "right")])
+
+    width = area.width - 2
+    height = (most - len(of_other_weights)) // len(measures) - 1  # of the chart under each
+    if height > 3:
+        height -= 1  # leaving a line clear
     found: list[Line] = []
-    for measure, line in zip(taken, figures, strict=True):
+    for measure, line in zip(measures, readings, strict=True):
         if height < 1:
-            beside = chart(lab, measure, width - len(plain(line)) - 2, 1)
+            beside = history_lines(area, run, measure, width - len(plain(line)) - 2, 1)
             found.append([*line, ("  ", "dim"), *(beside[0] if beside else [])])
         else:
-            found += [line, *chart(lab, measure, width, height - 1 if height > 3 else height)]
+            found += [line, *history_lines(area, run, measure, width, height)]
         if not measure.is_unseen:
-            found += others
-    every = [figures[0], *others, *figures[1:]]
-    return found[:room], [[(name.strip() + " ", ink), text] for (name, ink), text in every[room:]]
+            found += of_other_weights
+    left_out = [readings[0], *of_other_weights, *readings[1:]][most:]
+    return found[:most], [[(name.strip() + " ", ink), text] for (name, ink), text in left_out]
 
 
-def chart(lab: Lab, measure: Measure, width: int, height: int) -> list[Line]:
-    """From the start of the run to now. With two lines or more, the scale is an axis."""
-    run, margin = lab.run, 7 if height > 1 else 9
-    if width < margin + 3:
+def history_lines(area: Canvas, run: Run, measure: Measure, width: int, height: int) -> list[Line]:
+    """Chart an error from the start of the run. With two lines or more, its scale is an axis."""
+    columns = width - (7 if height > 1 else 9)  # about what the scale leaves
+    if columns < NARROWEST_CHART:
         return []
-    steps, errors, whole = history.curve(run, width - margin, measure.is_unseen)
-    if not whole:
-        lab.draw_again()
-    if len(steps) < 2:
+    past = history.error_history(run, columns, measure.is_unseen, with_swings=True)
+    if not past.is_whole:
+        draw_again(area)
+    if len(past.steps) < 2:
         return []
-    low, high = min(float(errors.min()), 0.0), max(float(errors.max()), 0.0)
-    out_of = measure.rows if height > 1 or measure.rows < 10 else 0
+    low = min(float(past.least.min()), 0.0)
+    high = max(float(past.greatest.max()), 0.0)
+    out_of = measure.out_of if height > 1 or measure.out_of < 10 else 0
     bottom, top = (error_text(run, end, out_of, 2) if end else "0" for end in (low, high))
-    shares = (errors / 2 - low / 2) / (high / 2 - low / 2 or 1)  # halved, lest they overflow
 
-    def spread(cells: int) -> Floats:
-        """Evenly over the steps, from the first to the last."""
-        at = np.linspace(steps[0], steps[-1], max(cells, 1))
-        return np.asarray(shares[np.searchsorted((steps[1:] + steps[:-1]) / 2, at)])
+    def shares(count: int) -> Floats:
+        """Return the height of each of so many columns, from 0 to 1."""
+        errors = chart.column_values(past, max(count, 1))
+        return np.asarray((errors / 2 - low / 2) / (high / 2 - low / 2 or 1))  # halves stay finite
 
     if height == 1:
         scale = f"{bottom}–{top} "
-        return [[(scale, "dim"), *bars(spread(width - len(scale)), 1)[0]]]
-    size = max(len(top), len(bottom))
-    has_steps = height > 3
-    height = min(height - 1 if has_steps else height, TALLEST)
-    heights = spread(width - size - 1)
-    if height < FOR_A_CURVE:
-        rows = bars(heights, height)
-    else:
-        rows = curve(heights, height, run.setup.learner.counts_mistakes)
+        return [[(scale, "dim"), *chart.bars(shares(width - len(scale)), 1)[0]]]
+    label_width = max(len(top), len(bottom))
+    has_caption = height > 3
+    height = min(height - 1 if has_caption else height, TALLEST_CHART)
+    rows = chart.lines(shares(width - label_width - 1), height, run.setup.learner.counts_mistakes)
     labels = [top, *[""] * (len(rows) - 2), bottom]
     found = [
-        [(label.rjust(size), "dim"), ("┤" if label else "│", "faint"), *row]
+        [(label.rjust(label_width), "dim"), ("┤" if label else "│", "faint"), *row]
         for label, row in zip(labels, rows, strict=True)
     ]
-    if has_steps:
-        found.append([(f"{'':{size}} steps {steps[0]:,.0f} to {steps[-1]:,.0f}", "dim")])
+    if has_caption:
+        caption = f"steps {past.steps[0]:,.0f} to {past.steps[-1]:,.0f}"
+        found.append([(f"{'':{label_width}} {caption}", "dim")])
     return found
-
-
-def curve(shares: Floats, height: int, counts_mistakes: bool) -> list[Line]:
-    levels = (shares * (height - 1)).round().astype(int)
-    if counts_mistakes:  # even one mistake must not look like none
-        levels = np.maximum(levels, shares > 0)
-    cells = np.full((height, len(levels)), " ")
-    for x, (before, level) in enumerate(zip([levels[0], *levels[:-1]], levels, strict=True)):
-        cells[min(before, level) : max(before, level), x] = "│"
-        corners = "──" if before == level else "╮╰" if before > level else "╯╭"
-        cells[before, x], cells[level, x] = corners[0], corners[1]
-    return [[("".join(row), "bars")] for row in cells[::-1]]
-
-
-def bars(shares: Floats, height: int) -> list[Line]:
-    """Only a share of 0 gets the lowest bar."""
-    eighths = 1 + np.ceil(shares * (8 * height - 1) - 1e-9).astype(int)
-    rows = (np.clip(eighths - 8 * below, 0, 8).tolist() for below in reversed(range(height)))
-    return [[("".join(BARS[level] for level in row), "bars")] for row in rows]

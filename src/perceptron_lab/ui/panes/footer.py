@@ -1,6 +1,4 @@
-"""The lines under the panes: a lesson's words, a message or a prompt, and the keys to hand."""
-
-import re
+"""The lines under the panes: a lesson's words, a message or a prompt, a banner and the hints."""
 
 from perceptron_lab.explain.narration import describe_edit, narrate
 from perceptron_lab.explain.stage_working import sentence
@@ -10,81 +8,143 @@ from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.dialogs.drawing import draw_typing
+from perceptron_lab.ui.job import Task
 from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.panes import hints, lesson
 from perceptron_lab.ui.tutor import Tutor
 
-ALWAYS = "`?` help  `q` quit"
-USUAL = (
-    "`space` step  `b` back  `.` stage  `p` run  `v` view  `d` data  `l` lessons  `s` settings  "
-    "`F` formulas  `B` my book  `r` reset  "
-    "`1-5` learner  `f` finish  `i` predict  `c` cursor  `k` pin  `tab` pane  `z` zoom  `g` go to"
-)
-IN_A_STEP = "`.` next stage  `,` stage back  `space` step  `#` digits  `z` zoom  `i` predict"
-CHOICE_FORMS = ("[{}] ", "      "), ("{}) ", "  ")  # a key, and the gap between choices
-IN_A_TALK = "`pagedown` on  `pageup` back  `<` `>` page  `space` step  `v` view"
-FOCUSED = {
-    "data": "`↑↓` row  `enter` edit  `n` new  `x` delete  `o` relabel  `esc` done  `←→` features",
-    "weights": "`↑↓` weight  `←→` nudge  `enter` type  `esc` done  `tab` next pane  `z` zoom",
-    "log": "`↑↓` step  `enter` go there  `home` first  `end` last  `esc` done  `←→` by 100",
-    "plot": "`←↑↓→` cursor  `n` add ●  `N` add ○  `m` move  `x` delete  `o` relabel  `esc` done",
-}
-FOR_NUMBERS = "`←↑↓→` cursor  `n` add  `m` move  `x` delete  `esc` done  `tab` next pane"
+LONGEST_MESSAGE = 5  # lines
+WIDEST_LESSON = 140  # columns: longer lines are hard to read
+KEPT_FOR_THE_REST = 14  # lines of the screen that a message may not take
+READABLE_SPEED = 2  # the fastest of the speeds at which each step is narrated
+PROGRESS_BAR = 30  # columns
+
+
+def draw(screen: Canvas, lab: Lab, audience_hints: str | None) -> int:
+    """Draw the footer at the bottom of the screen, and return its height.
+
+    With `audience_hints` it is for people who only watch, so it leaves out what is private.
+    """
+    prompt = lab.prompt
+    lesson_text: list[Line] = []
+    if lab.tutor:
+        lesson_text = lesson_lines(screen.part(0, 0, WIDEST_LESSON), lab.tutor)
+        lesson_text = lesson_text[: screen.height // 2 - 2]
+    words = message(screen, lab, is_private=audience_hints is None)
+    said = [] if prompt and not words else screen.wrap(words, 1)[:LONGEST_MESSAGE]
+    said = said[: max(screen.height - KEPT_FOR_THE_REST - len(lesson_text), 1)]
+    below = len(said) + (1 if prompt else 0)
+    # Blank lines keep the panes still from page to page, and give way to a long message.
+    blank_lines = lines_for_lesson(screen, lab) - len(lesson_text) - max(below - 1, 0)
+    lesson_text += [[] for _ in range(blank_lines)]
+
+    height = len(lesson_text) + below + (1 if lab.banner else 0) + 1
+    area = screen.part(0, screen.height - height)
+    area.part(0, 0, height=len(lesson_text)).tint("dialog")
+    area.write_lines(1, 0, lesson_text + said)
+    if prompt:
+        draw_prompt(area.row(len(lesson_text) + len(said)), prompt)
+    if lab.banner:
+        banner = area.row(height - 2)
+        banner.tint("row")
+        banner.spot("banner")
+        banner.write(1, 0, lab.banner)
+    hints.draw(area.row(height - 1), lab, audience_hints)
+    return height
+
+
+def usual_height(screen: Canvas, lab: Lab) -> int:
+    """Return the footer's height when it has one line of message."""
+    return lines_for_lesson(screen, lab) + (1 if lab.banner else 0) + 2
+
+
+def lines_for_lesson(screen: Canvas, lab: Lab) -> int:
+    if not lab.tutor:
+        return 0
+    return 4 if screen.width < 110 else 3
+
+
+def message(screen: Canvas, lab: Lab, is_private: bool) -> Line:
+    """Return whichever is the most pressing thing to say."""
+    if prompt := lab.prompt:
+        return [(prompt.error, "wrong")] if prompt.error else prompt.about
+    if not is_private:
+        return narration(lab)
+    job = lab.jobs.current
+    if job and job.task and job.is_slow:
+        return progress(screen, job.task)
+    return lab.message or lesson.notes(lab) or narration(lab)
+
+
+def progress(screen: Canvas, task: Task) -> Line:
+    """Return a task's caption, with a bar if the task tells how far it has got."""
+    caption = screen.cut(task.caption, screen.width // 3)
+    share = task.background.share_done
+    if share is None:
+        return [(f"{caption}…", "text")]
+    length = min(PROGRESS_BAR, screen.width // 3)
+    done = round(share * length)
+    full, empty = "#-" if screen.ascii else "█░"
+    bar = [(full * done, "bars"), (empty * (length - done), "faint")]
+    return [(f"{caption} ", "text"), *bar, (f" {share:.0%}", "text")]
 
 
 def narration(lab: Lab) -> Line:
-    """What has just happened, which anyone who watches may be told."""
-    run = lab.run
+    """Return what has just happened, which anyone who watches may be told."""
+    run, jobs = lab.run, lab.jobs
     if lab.tutor and lab.tutor.page.text:
         return []
-    if lab.viewing.stage and (moment := lab.moment) and moment.stage:
+    moment = lab.moment if lab.viewing.stage else None
+    if moment and moment.stage:
         return [(sentence(moment.step, moment.stage), "text")]
     if lab.quiz.question:
         row = "" if run.setup.learner.is_surface else f"Row {lab.quiz.question.row + 1} is next. "
         return [(f"{row}What will the rule do?", "changed")]
     if run.last_edit:
         said = describe_edit(run, run.applied - 1)
-        is_word = said.split()[0] in ("row", "weights")  # and not a symbol
-        return [(f"{said[0].upper() if is_word else said[0]}{said[1:]}.", "vector")]
-    if (ending := run.ending) and ending.step == run.state.step:
+        if said.split()[0] in ("row", "weights"):  # a symbol, such as α, keeps its case
+            said = said[0].upper() + said[1:]
+        return [(f"{said}.", "vector")]
+    ending = run.ending
+    if ending and ending.step == run.state.step:
         ink = "right" if ending.status in ("converged", "classified") else "changed"
         return [(f"{ending.status.capitalize()}. ", ink), (ending.reason, "text")]
-    job, is_playing = lab.jobs.current, lab.jobs.is_playing
-    if job and not job.brief and not (is_playing and lab.jobs.speed < 3):
-        text = f"Compiling the rule, to run it at full speed…{job.clock if is_playing else ''}"
-        return [(text, "dim")] if run.segment.compiler.pending else []
+    if jobs.long_job and not (jobs.is_playing and jobs.speed <= READABLE_SPEED):
+        if not run.segment.compiler.pending:
+            return []
+        clock = jobs.long_job.clock if jobs.is_playing else ""  # or else the header has it
+        return [(f"Compiling the rule, to run it at full speed…{clock}", "dim")]
     if step := lab.last_step:
         return [(narrate(step), "text")]
-    if run.state.step or lab.tutor:
-        return []
-    data = run.setup.data
-    if (
-        lab.viewing.view == "plot"
-        and run.setup.has_two_classes
-        and len(data.inputs) > 2
-        and not lab.viewing.features_shown
-    ):
-        said = "the plot shows each point's distance to the boundary"
-        return [(f"With {len(data.inputs)} features, {said}.", "dim")]
-    return [
-        (
-            f"The weights start at {vector(run.state.w[run.setup.problem.shown_weights], 4, 6)}.",
-            "dim",
-        )
-    ]
+    return [] if run.state.step or lab.tutor else [(introduction(lab), "dim")]
+
+
+def introduction(lab: Lab) -> str:
+    """Return what to say before the first step."""
+    setup, viewing = lab.run.setup, lab.viewing
+    inputs = len(setup.data.inputs)
+    shows_usual_plot = viewing.view == "plot" and not viewing.features_shown
+    if shows_usual_plot and setup.has_two_classes and inputs > 2:
+        return f"With {inputs} features, the plot shows each point's distance to the boundary."
+    weights = lab.run.state.w[setup.problem.shown_weights]
+    return f"The weights start at {vector(weights, 4, 6)}."
 
 
 def lesson_lines(area: Canvas, tutor: Tutor) -> list[Line]:
+    """Return a page's words and choices, or what it says once its task is done."""
     page = tutor.page
     if tutor.done and page.then:
         return area.wrap([("✓ ", "right"), *with_keys(page.then)], 1)
-    spaced, close = (choice_lines(area, page.choices, *form) for form in CHOICE_FORMS)
+    spaced = choice_lines(area, page.choices, "[{}] ", gap="      ")
+    close = choice_lines(area, page.choices, "{}) ", gap="  ")
     return area.wrap(with_keys(page.say), 1) + (spaced if len(spaced) <= len(close) else close)
 
 
-def choice_lines(area: Canvas, choices: tuple[str, ...], key: str, gap: str) -> list[Line]:
+def choice_lines(area: Canvas, choices: tuple[str, ...], key_form: str, gap: str) -> list[Line]:
+    """Put as many choices on each line as fit."""
     lines: list[Line] = []
     for k, text in enumerate(choices, 1):
-        choice = [(key.format(k), "key"), (text, "text")]
+        choice = [(key_form.format(k), "key"), (text, "text")]
         if lines and area.length([*lines[-1], (gap, "text"), *choice]) <= area.width - 2:
             lines[-1] += [(gap, "text"), *choice]
         else:
@@ -92,62 +152,12 @@ def choice_lines(area: Canvas, choices: tuple[str, ...], key: str, gap: str) -> 
     return lines
 
 
-def hints(lab: Lab) -> str:
-    if lab.jobs.current and not lab.jobs.current.brief:
-        return (
-            "`p` pause  `+` faster  `-` slower  `v` view"
-            if lab.jobs.is_playing
-            else "`esc` stop  `v` view"
-        )
-    if lab.viewing.focus == "plot" and lab.editor.carried is not None:
-        return "`←↑↓→` carry the point  `m` put it down  `esc` leave it where it was"
-    if lab.viewing.focus:
-        return (
-            FOR_NUMBERS
-            if lab.viewing.focus == "plot" and not lab.run.setup.data.classes
-            else FOCUSED[lab.viewing.focus]
-        )
-    if lab.tutor and lab.tutor.lesson.is_talk:
-        return IN_A_TALK
-    if tutor := lab.tutor:
-        task = "`enter` answer  `h` hint" if tutor.page.answer else "`h` hint"
-        task = f"`1-{len(tutor.page.choices)}` choose  `h` hint" if tutor.page.choices else task
-        task = "`enter` go on" if tutor.done else task
-        return f"{task}  `<` `>` page  `space` step  `b` back  `l` lessons  `R` redo page  `v` view"
-    if lab.viewing.stage:
-        return IN_A_STEP
-    usual = (
-        USUAL.replace("`p` run", "`y` unit  `p` run") if lab.viewing.view == "network" else USUAL
-    )
-    return usual.replace("`space` step", "`space` predict") if lab.quiz.predicting else usual
-
-
-def draw_hints(bar: Canvas, text: str, always: str, label: str = "") -> None:
-    """As many as fit. Each can be clicked."""
-    bar.tint("bar")
-    text = text.replace("settings", "setup") if bar.width < 84 else text
-    x, ends = bar.write(1, 0, [(f"{label}  ", "strong")] if label else []), always.split("  ")
-    room = bar.width - 1 - bar.length(with_keys(always))
-    for hint in text.split("  "):
-        if x + bar.length(with_keys(hint)) + (2 if always else 0) > room:
-            break
-        x = draw_hint(bar, x, hint) + 2
-    for hint in ends if always else []:
-        room = draw_hint(bar, room, hint) + 2
-
-
-def draw_hint(bar: Canvas, x: int, hint: str) -> int:
-    if bar.ascii:
-        hint = re.sub("[←↑↓→]+", lambda m: {"↑↓": "up/dn", "←→": "lt/rt"}.get(m[0], "arrows"), hint)
-    end = bar.write(x, 0, with_keys(hint, "dim"))
-    bar.part(x, 0, end - x).spot("key", hint.split("`")[1].replace("esc", "escape"))
-    return end
-
-
 def draw_prompt(row: Canvas, prompt: Prompt) -> None:
-    """An entry that was refused is marked so, lest it be read as the answer."""
+    """Draw the line to type on. A refused entry has a ✗, so that it is not read as the answer."""
     row.tint("row")
     is_rejected = prompt.text == prompt.rejected
     label: Line = [(row.cut(prompt.label, row.width // 2) + " ", "key")]
-    label += [("✗ ", "wrong")] if is_rejected else []
-    draw_typing(row.part(row.write(1, 0, label), 0), prompt, "wrong" if is_rejected else "strong")
+    if is_rejected:
+        label.append(("✗ ", "wrong"))
+    x = row.write(1, 0, label)
+    draw_typing(row.part(x, 0), prompt, "wrong" if is_rejected else "strong")

@@ -6,6 +6,7 @@ from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.job import SPEEDS
 from perceptron_lab.ui.lab import Lab
 
+HEIGHT = 2
 ENDINGS = {"converged": "right", "classified": "right", "diverged": "wrong"}
 DOT = (" · ", "faint")
 COMMON = ("labels 0/1", "bias x₀ = 1", "given order", "squared loss")

@@ -50,12 +50,13 @@ def text_lines(area: Canvas, text: str) -> list[Line]:
     return lines
 
 
-def draw_text(area: Canvas, lab: Lab) -> None:
-    assert lab.tutor
+def draw_text(area: Canvas, text: str) -> None:
+    """Draw a page that has no panes. If it is too long, its blank lines go first."""
     area.spot("pane", "text")
-    width = min(area.width - (8 if area.width >= 76 else 2), WIDEST)
+    margins = 8 if area.width >= 76 else 2
+    width = min(area.width - margins, WIDEST)
     column = area.part((area.width - width) // 2, 0, width)
-    lines = text_lines(column, lab.tutor.page.text)
+    lines = text_lines(column, text)
     if len(lines) > column.height:
         lines = [line for line in lines if column.length(line)]
     if len(lines) > column.height:

@@ -17,6 +17,7 @@ from perceptron_lab.ui.cells.canvas import Box, Canvas
 from perceptron_lab.ui.cells.lettering import spelt, wrapped
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes import question
+from perceptron_lab.ui.waiting import has_step
 from perceptron_lab.views.memo import remembered
 
 Row = tuple[int, Line]  # with the step that it belongs to
@@ -61,7 +62,7 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
     run, width = lab.run, area.width - 2
     if number == 0:
         lines = [] if lab.hides("rule") else area.wrap([(hypothesis_text(run.setup), "dim")], 1)
-    elif lab.has(number) and (step := run.step(number)):
+    elif has_step(area, run, number) and (step := run.step(number)):
         most = 0 if lab.hides("rule") else area.height
         lines = step_lines(step, width, first, most, lab.viewing.digits, area.ascii)
     else:

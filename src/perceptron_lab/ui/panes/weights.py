@@ -126,7 +126,7 @@ def draw(area: Canvas, lab: Lab) -> None:
     tables = min(most, -(-len(shown) // max(inner.height - errors.lines_wanted(lab), 1)))
     spare = inner.height - -(-len(shown) // tables)
     kept = spare if spare >= 0 else min(inner.height // 4, errors.lines_wanted(lab))
-    beneath, crowded_out = errors.lines(lab, inner.width - 2, kept)
+    beneath, crowded_out = errors.lines(inner, lab, kept)
     lines = inner.height - len(beneath)
     page = positions_on_show(lab, moment, lines * tables)
     lines, width = -(-len(page) // tables), inner.width // tables

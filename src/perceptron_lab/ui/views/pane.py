@@ -1,5 +1,8 @@
 """The pane in which the chosen view stands."""
 
+from dataclasses import replace
+from functools import partial
+
 from perceptron_lab.ui.cells.canvas import Box, Canvas
 from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.lab import Lab
@@ -8,6 +11,7 @@ from perceptron_lab.ui.views.glyphs import glyph
 from perceptron_lab.ui.views.graph import PLOTEXT
 from perceptron_lab.ui.views.marks import Entry, Painter
 from perceptron_lab.ui.views.words import tag_lines, write_in_corner, write_legend
+from perceptron_lab.ui.waiting import draw_again, result_of
 from perceptron_lab.views.catalogue import VIEWS, scene_of
 from perceptron_lab.views.scene import Curve, Panel
 from perceptron_lab.views.spans import length
@@ -34,8 +38,6 @@ def subject_of(lab: Lab, room: Room) -> Subject:
         is_predicting=lab.quiz.predicting,
         hides_best=lab.hides("best"),
         hides_curves=lab.hides("curves"),
-        fetch=lab.peek,
-        draw_again=lab.draw_again,
     )
 
 
@@ -50,9 +52,12 @@ def draw(area: Canvas, lab: Lab) -> None:
     view = view_shown(lab)
     box = Box(area, VIEWS[view].title, lab.viewing.focus == "plot")
     inner = box.inner
-    scene = scene_of(view, subject_of(lab, Room(inner.width, inner.height)))
+    subject = subject_of(lab, Room(inner.width, inner.height))
+    # A screen cannot wait. It takes what is ready, and is drawn again when the rest has come.
+    subject = replace(subject, fetch=partial(result_of, area), draw_again=partial(draw_again, area))
+    scene = scene_of(view, subject)
     has_curves = any(isinstance(mark, Curve) for panel in scene.panels for mark in panel.marks)
-    if has_curves and not lab.peek(PLOTEXT):
+    if has_curves and not result_of(area, PLOTEXT):
         return
     for line in scene.text:
         inner.write_centred(line)
