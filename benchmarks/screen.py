@@ -18,7 +18,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from terminal import LAB, Terminal
 
 Row = tuple[str, ...]
-SIZE, PRESSES, QUIET = (120, 36), 30, 0.06
+SIZE = (120, 36)
+PRESSES = 30
+QUIET = 0.06  # seconds of silence that end a key's answer
 HEADER = ("case", "first frame (s)", "median (ms)", "worst (ms)", "bytes a key")
 
 # Textual redrawing one label: no Textual app can start or answer much sooner.
@@ -83,13 +85,17 @@ def make_tables(folder: Path) -> None:
 
 
 def opened(folder: Path, command: list[str], **environment: str) -> tuple[Terminal, str]:
+    """Start a program, and return its terminal with the seconds until its first frame."""
     cached = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     began = time.perf_counter()
     terminal = Terminal(command, SIZE, folder, XDG_DATA_HOME=str(folder), **cached, **environment)
     return terminal, f"{terminal.expect(r'step [0-9]') - began:.2f}"
 
 
-def keys(case: str, folder: Path, command: list[str], setting_up: str, timed: list[str]) -> Row:
+def time_keys(
+    case: str, folder: Path, command: list[str], setting_up: str, timed: list[str]
+) -> Row:
+    """Press the timed keys in turn, and return a row with their delays and bytes."""
     terminal, first_frame = opened(folder, command)
     with terminal:
         terminal.send(setting_up).expect("converged" if setting_up == "f" else "step")
@@ -105,8 +111,8 @@ def keys(case: str, folder: Path, command: list[str], setting_up: str, timed: li
     return case, first_frame, *(f"{figure:,.0f}" for figure in figures)
 
 
-def run(case: str, folder: Path, arguments: str, ending: str, **environment: str) -> Row:
-    """The median and worst are of the gaps between frames."""
+def time_run(case: str, folder: Path, arguments: str, ending: str, **environment: str) -> Row:
+    """Finish a run, and return a row whose median and worst are of the gaps between frames."""
     terminal, first_frame = opened(folder, [*LAB, *arguments.split()], **environment)
     with terminal:
         frames = [time.perf_counter()]
@@ -121,18 +127,18 @@ def run(case: str, folder: Path, arguments: str, ending: str, **environment: str
 
 def rows(folder: Path, only: str) -> Iterator[Row]:
     make_tables(folder)
-    keys("", folder, [*LAB, "noisy-line"], "V3", [" "])  # fills the cache of bytecode
-    yield keys("Textual with one label", folder, [sys.executable, "-c", FLOOR], "", [" "])
+    time_keys("", folder, [*LAB, "noisy-line"], "V3", [" "])  # fills the cache of bytecode
+    yield time_keys("Textual with one label", folder, [sys.executable, "-c", FLOOR], "", [" "])
     for case, (arguments, setting_up, timed) in CASES.items():
         if only in case:
-            yield keys(case, folder, [*LAB, *arguments.split()], setting_up, timed)
+            yield time_keys(case, folder, [*LAB, *arguments.split()], setting_up, timed)
     for case, (arguments, ending) in RUNS.items():
         for kind in ("the first time", "later") if only in case else ():
             cache = {"NUMBA_CACHE_DIR": os.fspath(folder / "numba")}
-            yield run(f"{case}, {kind}", folder, arguments, ending, **cache)
+            yield time_run(f"{case}, {kind}", folder, arguments, ending, **cache)
 
 
 def measure(only: str = "") -> list[Row]:
-    """A header, then a row for each case whose name contains `only`."""
+    """Return a header, and then a row for each case whose name contains `only`."""
     with TemporaryDirectory() as folder:
         return [HEADER, *rows(Path(folder), only)]
