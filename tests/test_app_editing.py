@@ -5,6 +5,7 @@ import pytest
 from screens import Screen
 
 from perceptron_lab.ui import controls
+from perceptron_lab.ui.actions import pointing
 from perceptron_lab.ui.screen import frame_of
 
 
@@ -50,9 +51,9 @@ def test_the_mouse_adds_drags_relabels_and_deletes():
     controls.click(lab, *here)
     controls.drag(lab, *there, released=True)
     assert rows(screen) == [[-4, -1, 1]]
-    controls.click(lab, *there, controls.RIGHT)
+    controls.click(lab, *there, pointing.RIGHT)
     assert rows(screen) == [[-4, -1, 0]]
-    controls.click(lab, *there, controls.MIDDLE)
+    controls.click(lab, *there, pointing.MIDDLE)
     assert rows(screen) == []
 
 

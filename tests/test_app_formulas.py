@@ -8,8 +8,8 @@ from screens import Screen
 from perceptron_lab.saved.loading import load
 from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.ui import controls
-from perceptron_lab.ui.dialogs.book import FORMS
-from perceptron_lab.ui.dialogs.formulas import formulas_of
+from perceptron_lab.ui.setting_up.book import FORMS
+from perceptron_lab.ui.setting_up.formulas import formulas_of
 
 
 def paste(screen, text):

@@ -2,7 +2,7 @@
 
 import re
 from copy import copy
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from itertools import groupby
 
 import pytest
@@ -10,11 +10,13 @@ from screens import Screen
 
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
+from perceptron_lab.lessons.lesson import course_lesson
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.run import Run
 from perceptron_lab.ui import controls
+from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.first_problem import first_problem
-from perceptron_lab.ui.screen import draw_screen, frame_of
+from perceptron_lab.ui.screen import Audience, compose, draw_screen, frame_of
 from perceptron_lab.ui.waiting import awaited_by
 
 
@@ -190,3 +192,18 @@ def test_in_a_narrow_diagram_nothing_touches_a_weight_or_could_be_read_as_its_si
     for _ in range(13):
         plot = screen.press(".").pane("plot")
         assert not re.search("[⠁-⣿→][−w0-9]", plot)
+
+
+def test_the_wheel_does_nothing_over_a_page_of_text():
+    screen, lesson = Screen(), course_lesson(0)
+    page = replace(lesson.pages[0], text="# Only words")
+    tutoring.begin(screen.lab, replace(lesson, pages=(page,)))
+    before = screen.settle().text
+    controls.scroll(screen.lab, 40, 8, by=1)
+    assert "Only words" in before and screen.text == before
+
+
+def test_a_frame_for_another_window_has_the_lab_fetch_what_it_lacks():
+    lab = controls.new_lab(first_problem(), Screen().lab.style)
+    compose(lab, 100, 30, False, Audience([], "`q` quit"))
+    assert lab.jobs.awaited == [lab.run.segment.facts.separability]

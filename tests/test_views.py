@@ -100,7 +100,7 @@ def test_each_class_has_a_shape_and_the_region_where_its_z_is_greatest():
     data = table((-2, 0, 0), (2, 0, 1), (0, 2, 2), (1, 0, 0))
     panel = panel_of("plot", run_of(data, classes="all", weights="0,-1,0,0,1,0,0,0,1"))
     (examples,) = marks(panel, Examples)
-    assert len({kind.shape for kind in examples.kinds}) == 3
+    assert len({style.shape for style in examples.styles}) == 3
     assert examples.wrong.tolist() == [False, False, False, True]
     regions = marks(panel, Shading)
     assert len({region.tints[-1] for region in regions}) == 3

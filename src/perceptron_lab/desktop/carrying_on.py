@@ -20,7 +20,7 @@ LAST_OFFER = "last-offer"  # an empty file, touched whenever drafts are offered
 
 
 def kept_drafts() -> dict[Path, float]:
-    """Each with the time that it was written, the newest first."""
+    """Return each draft's path with the time that it was written, the newest first."""
     times = {}
     with suppress(OSError):
         for path in drafts_folder().glob("*.toml"):
@@ -30,12 +30,14 @@ def kept_drafts() -> dict[Path, float]:
 
 
 def name_of(path: Path) -> str:
+    """Return the name of the data in a draft."""
     return clean(path.name.partition(".")[0])
 
 
 def offer_drafts(lab: Lab) -> None:
-    """At the start. Points are offered until they are saved or deleted; other work, once."""
-    marker, last_offer = drafts_folder() / LAST_OFFER, 0.0
+    """Mention a draft as the app starts. Edited points are offered every time, other work once."""
+    marker = drafts_folder() / LAST_OFFER
+    last_offer = 0.0
     with suppress(OSError):
         last_offer = marker.stat().st_mtime
     for path, written in kept_drafts().items():
@@ -48,6 +50,8 @@ def offer_drafts(lab: Lab) -> None:
 
 
 def list_drafts(lab: Lab, drafts: Drafts) -> None:
+    """Open a menu of the drafts, other than that of the work on the screen."""
+
     def item(path: Path, written: float) -> Item:
         what = "edited points" if path.name.endswith(WITH_POINTS) else "weights or settings"
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(written))
@@ -69,15 +73,17 @@ def list_drafts(lab: Lab, drafts: Drafts) -> None:
         list_drafts(lab, drafts)
 
     on_screen = drafts.paths.get(lab.saving.visit)
-    items = [item(*each) for each in kept_drafts().items() if each[0] != on_screen]
-    if not items:
-        return lab.say("There is no earlier unsaved work.")
-    lab.stop()
-    hints = "`↑↓` move  `enter` carry on  `x` delete  `esc` close"
-    return lab.dialogs.append(Menu("Unsaved work", lambda: items, hints=hints))
+    items = [item(path, written) for path, written in kept_drafts().items() if path != on_screen]
+    if items:
+        hints = "`↑↓` move  `enter` carry on  `x` delete  `esc` close"
+        lab.ask(Menu("Unsaved work", lambda: items, hints=hints))
+    else:
+        lab.say("There is no earlier unsaved work.")
 
 
 def carry_on(lab: Lab, drafts: Drafts, path: Path) -> None:
+    """Open a draft. Its work still counts as unsaved."""
+
     def work() -> Work[None]:
         found = yield from lab.jobs.in_background(
             "Reading the draft", partial(open_data, str(path))
@@ -85,7 +91,8 @@ def carry_on(lab: Lab, drafts: Drafts, path: Path) -> None:
         if not isinstance(found, Opened):
             raise InputError(f"{clean(path.name)} is not a saved experiment.")
         going = show_other_data(lab, found)
-        lab.saving.as_saved, lab.saving.unsaved = None, path.name.endswith(WITH_POINTS)
+        lab.saving.as_saved = None
+        lab.saving.unsaved = path.name.endswith(WITH_POINTS)
         drafts.adopt(lab.saving.visit, path)
         yield from going
 

@@ -11,12 +11,11 @@ from perceptron_lab.desktop.carrying_on import list_drafts
 from perceptron_lab.desktop.drafts import Drafts
 from perceptron_lab.desktop.exporting import ask_export
 from perceptron_lab.desktop.lesson_pages import LessonPages
-from perceptron_lab.desktop.output import stem, write_out
+from perceptron_lab.desktop.output import file_stem, write_out
 from perceptron_lab.desktop.paths import ask_destination, ask_path
 from perceptron_lab.desktop.preview import Preview
 from perceptron_lab.desktop.save_on_exit import SaveOnExit
 from perceptron_lab.errors import InputError
-from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.options import Asked
 from perceptron_lab.files.opening import open_data
 from perceptron_lab.lessons.lesson import Lesson
@@ -25,24 +24,27 @@ from perceptron_lab.saved.saving import check_size, saved_text
 from perceptron_lab.text import clean
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
-from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
+from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt, paragraph
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.work import Work
 
+# The options that an error may ask for, each with its two answers.
 TWO_WAYS: dict[str, dict[str, Any]] = {
-    "--header": {"The first row is names": True, "The first row is data": False},
-    "--decimal": {"1.5 is one and a half": "point", "1,5 is one and a half": "comma"},
+    "header": {"The first row is names": True, "The first row is data": False},
+    "decimal": {"1.5 is one and a half": "point", "1,5 is one and a half": "comma"},
 }
 ENCODING = "For a file that is not Unicode: gbk, shift_jis, cp1251, cp1252, …"
 TARGETS = "A file with the targets, one a row, if the table holds only the features."
 
 
 def as_path(typed: str) -> str:
-    """In the app, - is a file's name: standard input is the keyboard."""
+    """Return the path that was typed. Here - is a file's name, since the keyboard is the input."""
     return os.path.join(".", typed) if typed == "-" else os.path.expanduser(typed)
 
 
 class Desk:
+    """The keys for opening, saving and exporting, and what they remember between uses."""
+
     def __init__(
         self,
         inputs: Iterable[Path | int] = (),
@@ -50,7 +52,8 @@ class Desk:
         on_exit: SaveOnExit | None = None,
     ) -> None:
         self.inputs = set(inputs)  # the user's tables and lessons, which are never written
-        self.saved_as, self.on_exit = {0: saved_as}, on_exit  # a name for each of the lab's visits
+        self.saved_as = {0: saved_as}  # the file's name, for each of the lab's visits
+        self.on_exit = on_exit
         self.drafts = Drafts()
 
     def keys(self) -> list[Key]:
@@ -71,51 +74,54 @@ class Desk:
         )
 
     def open(self, lab: Lab, typed: str, asked: Asked | None = None, **layout: Any) -> None:
+        """Open a saved experiment or a lesson, or preview a table. `layout` says how to read it."""
         wanted = as_path(typed)
 
         def work() -> Work[None]:
+            caption = f"Reading {clean(Path(typed).name)}"
             try:
-                read = partial(open_data, wanted, **layout)
                 found = yield from lab.jobs.in_background(
-                    f"Reading {clean(Path(typed).name)}", read
+                    caption, partial(open_data, wanted, **layout)
                 )
             except InputError as error:
-                return self.ask_how_to_read(lab, typed, layout, error)
+                self.ask_how_to_read(lab, typed, layout, error)
+                return
             if isinstance(found, Opened):
-                self.saved_as[lab.saving.visit + 1] = typed
-                return (yield from show_other_data(lab, found))
+                going = show_other_data(lab, found)
+                self.saved_as[lab.saving.visit] = typed
+                yield from going
+                return
             self.inputs |= {Path(name) for name in (wanted, layout.get("targets")) if name}
             if isinstance(found, Lesson):
-                lab.jobs.current = None  # the lesson starts work of its own
-                return tutoring.begin(lab, found)
-            return (yield from self.preview(lab, found, asked or {}, typed, layout))
+                lab.jobs.current = None  # a job cannot stop itself, and the lesson starts another
+                tutoring.begin(lab, found)
+            else:
+                yield from self.preview(lab, found, asked or {}, typed, layout)
 
         lab.start(work(), "reading")
 
     def ask_how_to_read(
         self, lab: Lab, typed: str, layout: dict[str, Any], error: InputError
     ) -> None:
-        """Offers whichever of the command line's options the error names."""
-        items = [
-            Item(label, partial(self.open, lab, typed, **layout, **{flag[2:]: value}))
-            for flag, ways in TWO_WAYS.items()
-            if flag in str(error) and flag[2:] not in layout
-            for label, value in ways.items()
-        ]
-        items += [
-            item
-            for item in self.reading_items(lab, typed, layout)
-            if f"--{item.label}" in str(error)
-        ]
+        """Offer whichever of the command line's options the error names. If none, raise it."""
+        items = []
+        for name, answers in TWO_WAYS.items():
+            if f"--{name}" in str(error) and name not in layout:
+                for label, value in answers.items():
+                    items.append(
+                        Item(label, partial(self.open, lab, typed, **layout, **{name: value}))
+                    )
+        for item in self.reading_items(lab, typed, layout):
+            if f"--{item.label}" in str(error):
+                items.append(item)
         if not items:
             raise error
-        said = [(str(error), "text")]
-        lab.dialogs.append(Menu("Which way?", lambda: items, above=lambda area: area.wrap(said)))
+        lab.dialogs.append(Menu("Which way?", lambda: items, above=paragraph(str(error))))
 
     def reading_items(
         self, lab: Lab, typed: str, layout: dict[str, Any], asked: Asked | None = None
     ) -> list[Item]:
-        """Each asks for something more, and then reads the table again."""
+        """Return items that each ask something more about the file, and then read it again."""
 
         def read_again(name: str, value: str) -> None:
             lab.dialogs.clear()
@@ -143,13 +149,9 @@ class Desk:
     def preview(
         self, lab: Lab, source: Source, asked: Asked, typed: str, layout: dict[str, Any]
     ) -> Work[None]:
-        def use(experiment: Experiment) -> None:
-            lab.start(show_other_data(lab, Opened(experiment)))
-
-        preview = Preview(lab, source, use)
+        """Try these settings on a table, and then open its preview."""
+        preview = Preview(lab, source, self.reading_items(lab, typed, layout, asked))
         yield from preview.try_out(asked)
-        own_items, more = preview.menu.items, self.reading_items(lab, typed, layout, asked)
-        preview.menu.items = lambda: [*own_items(), *more]
         lab.dialogs.append(preview.menu)
 
     def ask_save(self, lab: Lab) -> None:
@@ -158,7 +160,8 @@ class Desk:
 
         def save(path: Path) -> None:
             def saved() -> None:
-                lab.saving.unsaved, self.saved_as[lab.saving.visit] = False, str(path)
+                self.saved_as[lab.saving.visit] = str(path)
+                lab.saving.unsaved = False
                 lab.saving.as_saved = run.experiment
                 if self.on_exit:
                     self.on_exit.saved(path, lab)
@@ -167,5 +170,5 @@ class Desk:
             write_out(lab, path, text, saved)
 
         about = "One file, with the data, settings, edits and this step."
-        offer = self.saved_as.get(lab.saving.visit) or f"{stem(run.experiment)}.toml"
+        offer = self.saved_as.get(lab.saving.visit) or f"{file_stem(run.experiment)}.toml"
         ask_destination(lab, "Save as:", offer, about, self.inputs, save)

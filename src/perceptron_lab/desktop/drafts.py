@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from perceptron_lab.desktop.output import stem
+from perceptron_lab.desktop.output import file_stem
 from perceptron_lab.desktop.progress import data_folder
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment
@@ -30,6 +30,8 @@ def drafts_folder() -> Path:
 
 @dataclass(frozen=True)
 class Draft:
+    """Some unsaved work, and the place in its run."""
+
     experiment: Experiment
     step: int
     applied: int
@@ -41,16 +43,22 @@ class Drafts:
 
     def __init__(self) -> None:
         self.token = os.urandom(4).hex()  # keeps its files apart from another app's
-        self.folder, self.visit = drafts_folder(), 0
+        self.folder = drafts_folder()
+        self.visit = 0  # the one that the lab was last seen in
+        # By visit: what should be on the disk, what is there, and in which file.
         self.wanted: dict[int, Draft | None] = {}
         self.written: dict[int, Draft | None] = {}
         self.paths: dict[int, Path] = {}
         self.fault: InputError | None = None  # why a draft could not be written
-        self.writing, self.changed = threading.RLock(), threading.Event()
+        self.writing = threading.RLock()
+        self.changed = threading.Event()
         self.thread: threading.Thread | None = None
 
     def watch(self, lab: Lab) -> None:
-        """A step alone writes nothing, or a long run would keep the disk busy."""
+        """Note a change to the lab.
+
+        A step alone writes nothing, or a run would keep the disk busy.
+        """
         old = self.wanted.get(lab.saving.visit)
         new = self.wanted[lab.saving.visit] = draft_of(lab)
         has_left = lab.saving.visit != self.visit
@@ -65,10 +73,12 @@ class Drafts:
             self.changed.set()
 
     def drop_if_given_up(self, lab: Lab) -> None:
-        if (draft := self.wanted.get(self.visit)) and draft.experiment is lab.saving.given_up:
+        draft = self.wanted.get(self.visit)
+        if draft and draft.experiment is lab.saving.given_up:
             self.wanted[self.visit] = None
 
     def keep_up(self, lab: Lab) -> None:
+        """Write the drafts whenever they change. This is what the thread runs."""
         while self.changed.wait():
             self.changed.clear()
             self.write_all()
@@ -87,11 +97,11 @@ class Drafts:
             self.fault = fault
 
     def replace(self, visit: int, draft: Draft | None) -> None:
-        """The old file goes only when the new one is whole."""
+        """Write or remove a visit's draft. The old file goes only when the new one is whole."""
         old = self.paths.get(visit)
         if draft:
             ending = WITH_POINTS if draft.has_points else WITHOUT_POINTS
-            path = self.folder / f"{stem(draft.experiment)[:40]}.{self.token}-{visit}{ending}"
+            path = self.folder / f"{file_stem(draft.experiment)[:40]}.{self.token}-{visit}{ending}"
             with suppress(OSError):  # writing will say why
                 path.parent.mkdir(0o700, parents=True, exist_ok=True)  # the data may be private
             complete(write(path, saved_text(draft.experiment, draft.step, draft.applied)))
@@ -104,13 +114,14 @@ class Drafts:
                 old.unlink()
 
     def adopt(self, visit: int, path: Path) -> None:
-        """This visit carries on from an older draft, which its own will replace."""
+        """Note that this visit carries on from an older draft, which its own will replace."""
         with self.writing:
             for earlier in [each for each, kept in self.paths.items() if kept == path]:
                 del self.paths[earlier]
             self.paths[visit] = path
 
     def holds(self, visit: int) -> bool:
+        """Whether this visit has a draft on the disk."""
         return visit in self.paths
 
     def discard(self, visit: int) -> None:
@@ -118,7 +129,7 @@ class Drafts:
         self.write_all()
 
     def finish(self, lab: Lab) -> None:
-        """From any thread, as the app ends."""
+        """Write whatever is left, as the app ends. Any thread may call this."""
         if lab.closed:
             self.drop_if_given_up(lab)
         self.write_all()

@@ -1,12 +1,11 @@
 """A figure, a picture of the screen, or the trace so far, written to a file."""
 
-from collections.abc import Callable, Iterable
-from copy import copy
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from perceptron_lab.desktop.output import stem, write_out
+from perceptron_lab.desktop.output import file_stem, start_writing, write_out
 from perceptron_lab.desktop.paths import ask_destination
 from perceptron_lab.explain.trace import trace
 from perceptron_lab.figures.files import SUFFIXES, figure_file
@@ -18,7 +17,7 @@ from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import draw_screen
 from perceptron_lab.ui.views.pane import subject_of, view_shown
-from perceptron_lab.views.subject import Subject
+from perceptron_lab.views.subject import Subject, copy_of
 from perceptron_lab.work import Work
 
 TRACES = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex", "JSON": "jsonl", "text": "txt"}
@@ -31,8 +30,9 @@ FIGURES = {
 
 
 def write_figure(lab: Lab, offered: str, path: Path) -> None:
-    """In the format that the file's name ends in, if it is one."""
-    suffix = path.suffix.lower()[1:] if path.suffix.lower()[1:] in SUFFIXES else offered
+    """Write the view in the format that the file's name ends in, or else in the one offered."""
+    typed = path.suffix.lower().removeprefix(".")
+    suffix = typed if typed in SUFFIXES else offered
     on_screen = subject_of(lab, ROOM)
 
     def as_on_screen(plain: Subject) -> Subject:
@@ -40,35 +40,34 @@ def write_figure(lab: Lab, offered: str, path: Path) -> None:
 
     def work() -> Work[None]:
         lab.message = [(f"Drawing {clean(path.name)}…", "dim")]
-        try:
-            content = yield from figure_file(lab.run, view_shown(lab), suffix, as_on_screen)
-            yield from write(path, [content])
-        except GeneratorExit:
-            lab.message = [(f"Stopped: {clean(path.name)} was not written.", "wrong")]
-            raise
-        lab.message = [(f"Written to {clean(str(path))}.", "right")]
+        content = yield from figure_file(lab.run, view_shown(lab), suffix, as_on_screen)
+        yield from write(path, [content])
 
-    lab.start(work(), "writing")
+    start_writing(lab, path, work())
+
+
+def write_trace(lab: Lab, form: str, path: Path) -> None:
+    write_out(lab, path, trace(copy_of(lab.run), form), for_spreadsheet=form == "csv")
 
 
 def ask_export(lab: Lab, inputs: set[Path | int]) -> None:
-    def ask(ending: str, export: Callable[[Path], None]) -> None:
-        ask_destination(lab, "Export to:", stem(lab.run.experiment) + ending, "", inputs, export)
-
-    def write_text(pieces: Callable[[], Iterable[str]], is_table: bool, path: Path) -> None:
-        write_out(lab, path, pieces(), for_spreadsheet=is_table)
-
-    def steps(form: str) -> Iterable[str]:
-        return trace(copy(lab.run), form)
-
+    """Open the menu of exports. `inputs` are the files that no export may replace."""
     lab.stop()
-    shot = draw_screen(lab, *lab.size, lab.style.ascii)
-    screen = partial(write_text, lambda: [picture(shot, lab.style)], False)
-    items = [Item("A picture of the screen, as SVG", partial(ask, ".svg", screen))]
+    screen = draw_screen(lab, *lab.size, lab.style.ascii)  # before the menu covers it
+
+    def write_screen(path: Path) -> None:
+        write_out(lab, path, [picture(screen, lab.style)])
+
+    def item(label: str, ending: str, export: Callable[[Path], None]) -> Item:
+        offer = file_stem(lab.run.experiment) + ending
+        return Item(label, partial(ask_destination, lab, "Export to:", offer, "", inputs, export))
+
+    items = [item("A picture of the screen, as SVG", ".svg", write_screen)]
     for name, suffix in TRACES.items():
-        export = partial(write_text, partial(steps, name.lower()), suffix == "csv")
-        items.append(Item(f"The trace so far, as {name}", partial(ask, f"-trace.{suffix}", export)))
+        export = partial(write_trace, lab, name.lower())
+        items.append(item(f"The trace so far, as {name}", f"-trace.{suffix}", export))
     for suffix, label in FIGURES.items():
-        ending = f"-{view_shown(lab)}.{suffix}"
-        items.append(Item(label, partial(ask, ending, partial(write_figure, lab, suffix))))
-    lab.dialogs.append(Menu("Export", lambda: items, width=50))
+        items.append(
+            item(label, f"-{view_shown(lab)}.{suffix}", partial(write_figure, lab, suffix))
+        )
+    lab.ask(Menu("Export", lambda: items, width=50))

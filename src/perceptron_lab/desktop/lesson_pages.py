@@ -23,6 +23,8 @@ from perceptron_lab.ui.lab import Key, Lab
 
 
 class LessonPages:
+    """The key K, which remembers the lesson that it last added to."""
+
     def __init__(self) -> None:
         self.file_name = "talk.toml"  # the last that was typed
 
@@ -34,7 +36,7 @@ class LessonPages:
         def ask_words(typed: str) -> None:
             self.file_name = typed if Path(typed).suffix else f"{typed}.toml"
             path = destination(self.file_name)
-            lesson_so_far(path)
+            lesson_so_far(path)  # so that a wrong file is refused before the words are typed
             about = [("The words under the panes. You can leave them for later.", "dim")]
             lab.dialogs.append(Prompt("Say:", lambda say: add_page(lab, path, say), about=about))
 
@@ -43,6 +45,7 @@ class LessonPages:
 
 
 def lesson_so_far(path: Path) -> str:
+    """Return the lesson's text or, if there is no such file, the beginning of a new talk."""
     if not path.exists():
         return f"format = {FORMAT}\ntitle = {toml(path.stem)}\ntalk = true\n"
     data = read_bytes(str(path))
@@ -52,7 +55,7 @@ def lesson_so_far(path: Path) -> str:
 
 
 def add_page(lab: Lab, path: Path, say: str) -> None:
-    """The lesson's own text stays as it is, comments and all."""
+    """Add this screen to the end of a lesson. Its own text stays as it is, comments and all."""
     text = f"{lesson_so_far(path).rstrip()}\n\n{page_text(lab, say)}"
     try:
         added = open_lesson(parse(text.encode(), path.name), str(path)).pages[-1].experiment()
@@ -64,10 +67,13 @@ def add_page(lab: Lab, path: Path, say: str) -> None:
 
 
 def page_text(lab: Lab, say: str) -> str:
+    """Return the TOML for a page that opens on this screen."""
     run, viewing = lab.run, lab.viewing
     entries: dict[str, object] = {"say": clean(say), "step": run.state.step, "view": viewing.view}
-    if viewing.stage and viewing.stage[0] > run.state.step:
-        entries["stage"] = viewing.stage[1] + 1
+    if viewing.stage:
+        number, place = viewing.stage
+        if number > run.state.step:
+            entries["stage"] = place + 1
     if viewing.zoomed:
         entries["zoom"] = True
     experiment = replace(run.experiment, edits=run.edits[: run.applied])
@@ -85,7 +91,7 @@ def as_text(experiment: Experiment) -> str:
 
 
 def built_in_name(experiment: Experiment) -> str | None:
-    """Of its data, if that name and its settings give the whole experiment."""
+    """Return the name of its data, if that name and its settings give the whole experiment."""
     wanted = experiment.name.lower().replace(" ", "-")
     if wanted not in ABOUT:
         return None

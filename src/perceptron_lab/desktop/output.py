@@ -1,7 +1,8 @@
-"""Writing a file from the app, with progress, and stoppable."""
+"""Writing a file from the app, as a job that shows its progress and can be stopped."""
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from pathlib import Path
 from time import perf_counter
 
@@ -14,6 +15,20 @@ from perceptron_lab.work import Work
 AT_ONCE = 0.1  # seconds of writing that no key typed ahead can stop
 
 
+def start_writing(lab: Lab, path: Path, writing: Work[None]) -> None:
+    """Start the job of writing a file, and say afterwards whether it was finished or stopped."""
+
+    def work() -> Work[None]:
+        try:
+            yield from writing
+        except GeneratorExit:
+            lab.message = [(f"Stopped: {clean(path.name)} was not written.", "wrong")]
+            raise
+        lab.message = [(f"Written to {clean(str(path))}.", "right")]
+
+    lab.start(work(), "writing")
+
+
 def write_out(
     lab: Lab,
     path: Path,
@@ -22,6 +37,8 @@ def write_out(
     *,
     for_spreadsheet: bool = False,
 ) -> None:
+    """Write some text, piece by piece, and call `then` once it is all there."""
+
     def counted() -> Iterable[str]:
         size = 0
         for piece in pieces:
@@ -30,20 +47,16 @@ def write_out(
             yield piece
 
     def work() -> Work[None]:
-        writing = write(path, counted(), for_spreadsheet=for_spreadsheet)
-        patience = perf_counter() + AT_ONCE
-        try:
-            yield from (turn for turn in writing if perf_counter() > patience)
-        except GeneratorExit:
-            writing.close()
-            lab.message = [(f"Stopped: {clean(path.name)} was not written.", "wrong")]
-            raise
+        first_pause = perf_counter() + AT_ONCE
+        with closing(write(path, counted(), for_spreadsheet=for_spreadsheet)) as writing:
+            for _ in writing:
+                if perf_counter() > first_pause:
+                    yield
         then()
-        lab.message = [(f"Written to {clean(str(path))}.", "right")]
 
-    lab.start(work(), "writing")
+    start_writing(lab, path, work())
 
 
-def stem(experiment: Experiment) -> str:
-    """Its name, made fit to begin a file's."""
+def file_stem(experiment: Experiment) -> str:
+    """Return the experiment's name, made fit to begin the name of a file."""
     return re.sub(r"[^\w-]+", "-", Path(experiment.name).stem.lower()).strip("-") or "lab"

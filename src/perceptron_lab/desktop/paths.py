@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from itertools import takewhile
 from pathlib import Path
 
 from perceptron_lab.errors import InputError
@@ -13,7 +12,7 @@ from perceptron_lab.ui.lab import Lab
 
 
 def matches(typed: str) -> list[str]:
-    """The names in its folder that begin as it does, a folder's with a slash."""
+    """Return the names in its folder that begin as it does. A folder's name ends in a slash."""
     folder, start = os.path.split(os.path.expanduser(typed))
     try:
         with os.scandir(folder or ".") as entries:
@@ -26,12 +25,15 @@ def matches(typed: str) -> list[str]:
 
 
 def ask_path(lab: Lab, label: str, offer: str, about: str, accept: Callable[[str], None]) -> None:
+    """Ask for a path, which tab completes."""
+
     def complete(typed: str) -> str:
         found = matches(typed)
         names = listing([clean(name) for name in found], 16) or "No name begins like that."
-        prompt.about, prompt.error = [(names, "dim")], ""
-        shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*found, strict=False))
-        return typed + "".join(letters[0] for letters in shared)[len(os.path.basename(typed)) :]
+        prompt.about = [(names, "dim")]
+        prompt.error = ""
+        shared = os.path.commonprefix(found)  # noqa: RUF071 (it is meant to go letter by letter)
+        return typed + shared[len(os.path.basename(typed)) :]
 
     def accepted(typed: str) -> None:
         if not typed:
@@ -40,8 +42,7 @@ def ask_path(lab: Lab, label: str, offer: str, about: str, accept: Callable[[str
 
     hints = "`enter` accept  `tab` complete  `esc` cancel"
     prompt = Prompt(label, accepted, offer, [(about, "dim")], complete, hints=hints)
-    lab.stop()
-    lab.dialogs.append(prompt)
+    lab.ask(prompt)
 
 
 def ask_destination(
@@ -52,15 +53,16 @@ def ask_destination(
     inputs: set[Path | int],
     write: Callable[[Path], None],
 ) -> None:
-    """`inputs` are the user's tables and lessons, which nothing may replace."""
+    """Ask where to write. Replacing a file needs a yes, and nothing may replace one of `inputs`."""
 
     def accept(typed: str) -> None:
-        typed += "" if Path(typed).suffix else Path(offer).suffix
+        if not Path(typed).suffix:
+            typed += Path(offer).suffix
         path = destination(typed, inputs)
-        if not path.exists():
-            return write(path)
-        text = f"{clean(path.name)} already exists."
-        question = confirmation("Replace it?", text, "Replace it", lambda: write(path), "Keep it")
-        return lab.dialogs.append(question)
+        if path.exists():
+            text = f"{clean(path.name)} already exists."
+            lab.ask(confirmation("Replace it?", text, "Replace it", lambda: write(path), "Keep it"))
+        else:
+            write(path)
 
     ask_path(lab, label, offer, about, accept)

@@ -1,7 +1,7 @@
 """A table before it is used: its first rows, and the choice of target, features and class."""
 
 import math
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,13 +14,14 @@ from perceptron_lab.experiment import values
 from perceptron_lab.experiment.experiment import Experiment, prepare
 from perceptron_lab.experiment.options import OPTIONS, Asked
 from perceptron_lab.explain.symbols import Line
+from perceptron_lab.saved.loading import Opened
 from perceptron_lab.text import count, number
-from perceptron_lab.ui.actions.configuring import changed
-from perceptron_lab.ui.actions.switching import PREPARING, QUICK
+from perceptron_lab.ui.actions.configuring import with_setting
+from perceptron_lab.ui.actions.switching import MOST_CLASSES, PREPARING, QUICK, show_other_data
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
-from perceptron_lab.ui.dialogs.settings import column_names, setting, value_of
 from perceptron_lab.ui.lab import Lab
+from perceptron_lab.ui.setting_up.settings import column_names, setting_item, value_of
 from perceptron_lab.work import Work
 
 ROWS = 5
@@ -37,69 +38,78 @@ def cell(column: Column, row: int) -> str:
 
 
 class Preview:
-    def __init__(self, lab: Lab, source: Source, use: Callable[[Experiment], None]) -> None:
-        self.lab, self.source, self.use = lab, source, use
+    """A menu that shows a table, and tries each choice of columns before the table is opened."""
+
+    def __init__(self, lab: Lab, source: Source, more_items: list[Item]) -> None:
+        self.lab = lab
+        self.source = source
+        self.more_items = more_items
         self.asked: Asked = {}
         self.experiment: Experiment | None = None
-        self.fault = ""
-        self.classes: list[str] = []
-        self.menu = Menu(source.table.name, self.items, above=self.table, width=78)
+        self.fault = ""  # why there is no experiment
+        self.classes: list[str] = []  # to choose the positive one from
+        self.menu = Menu(source.table.name, self.items, above=self.table_lines, width=78)
 
     def try_out(self, asked: Asked) -> Work[None]:
+        """Make the experiment. If that fails, select the item that can mend it."""
         table = self.source.table
         quick = len(table) * len(table.columns) <= QUICK
-        self.asked, self.experiment, self.fault = asked, None, ""
+        self.asked = asked
+        self.experiment = None
+        self.fault = ""
         try:
-            self.experiment = yield from self.lab.jobs.in_background(
-                PREPARING, partial(prepare, self.source, asked), quick
-            )
+            make = partial(prepare, self.source, asked)
+            self.experiment = yield from self.lab.jobs.in_background(PREPARING, make, quick)
         except WhichClass as which:
-            self.classes = which.classes[:1000]
+            self.classes = which.classes[:MOST_CLASSES]
             self.fault = f"The target has {len(which.classes):,} classes. Choose the positive one."
             self.menu.at = POSITIVE
         except WhichTarget as error:
-            self.fault, self.menu.at = str(error), TARGET
+            self.fault = str(error)
+            self.menu.at = TARGET
         except InputError as error:
             self.fault = str(error)
         else:
             self.menu.at = OPEN
 
     def change(self, name: str, value: Any) -> None:
-        self.classes = [] if name == "target" else self.classes
-        self.lab.start(self.try_out(changed(self.asked, name, value)), "reading")
+        if name == "target":
+            self.classes = []
+        self.lab.start(self.try_out(with_setting(self.asked, name, value)), "reading")
 
     def choose_from(self, name: str, choices: list[str]) -> None:
-        value = (lambda choice: (choice,)) if name == "target" else str
-        items = [Item(choice, partial(self.change, name, value(choice))) for choice in choices]
+        items = []
+        for choice in choices:
+            value = (choice,) if name == "target" else choice  # there may be several targets
+            items.append(Item(choice, partial(self.change, name, value)))
         self.lab.dialogs.append(Menu(f"Choose the {name}", lambda: items, width=50))
 
     def items(self) -> list[Item]:
-        found, names = self.experiment, column_names(self.source.table, None)
+        found = self.experiment
+        names = column_names(self.source.table, None)
         items = [Item("Open", self.open, stays=not found)]
-        lists = {"target": names, "features": [], "positive": self.classes}
-        for name, choices in lists.items():
+        for name, choices in {"target": names, "features": [], "positive": self.classes}.items():
             option = OPTIONS[name]
             now = value_of(found, option) if found else values.typed(self.asked.get(name, ""))
-            item = setting(self.lab, option, now, name in self.asked, self.change)
+            item = setting_item(self.lab, option, now, name in self.asked, self.change)
             if choices:
-                choose = partial(self.choose_from, name, choices)
-                item = Item(item.label, choose, item.detail, "", item.about, item.others, True)
+                item = replace(item, choose=partial(self.choose_from, name, choices))
             items.append(item)
-        return items
+        return items + self.more_items
 
     def open(self) -> None:
         if not self.experiment:
             raise InputError("It cannot be opened yet: see above.")
-        self.use(self.experiment)
+        self.lab.start(show_other_data(self.lab, Opened(self.experiment)))
 
-    def table(self, area: Canvas) -> list[Line]:
+    def table_lines(self, area: Canvas) -> list[Line]:
+        """Return the first rows of a few columns, and then the notes on the table."""
         table, found = self.source.table, self.experiment
         # Unnamed columns are called x1, x2, … and f, according to which is the target.
         names = column_names(table, self.asked.get("target") if found else None)
         targets = [j for j, name in enumerate(names) if found and name in found.used.targets]
-        shown = sorted(
-            list(dict.fromkeys([*targets, len(names) - 1, *range(len(names))]))[:COLUMNS]
-        )
+        by_importance = dict.fromkeys([*targets, len(names) - 1, *range(len(names))])
+        shown = sorted(list(by_importance)[:COLUMNS])
 
         size = f"{count(len(table), 'row')}, {count(len(names), 'column')}"
         size += f" ({len(shown)} shown). " if len(shown) < len(names) else ". "
@@ -112,10 +122,15 @@ class Preview:
             texts = [names[j], *(cell(table.columns[j], row) for row in rows)]
             texts = [area.cut(text, area.width // len(shown) - 2) for text in texts]
             width = max(map(area.length, texts)) + 2
-            ink = "changed" if j in targets else "faint" if self.leaves_out(names[j]) else "text"
+            if j in targets:
+                heading_ink = ink = "changed"
+            elif self.leaves_out(names[j]):
+                heading_ink = ink = "faint"
+            else:
+                heading_ink, ink = "heading", "text"
             for k, text in enumerate(texts):
                 padded = text + " " * (width - area.length(text))
-                lines[k].append((padded, "heading" if not k and ink == "text" else ink))
+                lines[k].append((padded, ink if k else heading_ink))
         return [*lines, [], *notes]
 
     def leaves_out(self, name: str) -> bool:

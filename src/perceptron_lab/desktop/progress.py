@@ -18,6 +18,8 @@ def data_folder() -> Path:
 
 
 class KeptProgress(Progress):
+    """Progress that is read from a file, and written back when a lesson is finished."""
+
     def __init__(self) -> None:
         super().__init__()
         self.file = data_folder() / "lessons-finished.txt"

@@ -11,14 +11,17 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import complete
 
 
-def stamp(path: Path) -> int | None:
+def written_at(path: Path) -> int | None:
     return path.stat().st_mtime_ns if os.path.exists(path) else None
 
 
 class SaveOnExit:
+    """Saves one visit's experiment as the app ends. Data and lessons opened later are not saved."""
+
     def __init__(self, path: Path, visit: int) -> None:
-        """Other data and lessons, opened later, are other visits, and are not saved here."""
-        self.path, self.visit, self.stamp = path, visit, stamp(path)
+        self.path = path
+        self.visit = visit
+        self.written_at = written_at(path)  # to tell whether something else writes it meanwhile
         self.last: Opened | None = None
 
     def watch(self, lab: Lab) -> None:
@@ -26,16 +29,16 @@ class SaveOnExit:
             self.last = Opened(lab.run.experiment, lab.run.state.step, lab.run.applied)
 
     def saved(self, path: Path, lab: Lab) -> None:
-        """The user has saved by hand."""
+        """Note that the user has saved by hand."""
         if path == self.path and lab.saving.visit == self.visit:
-            self.stamp = stamp(path)
+            self.written_at = written_at(path)
 
     def finish(self) -> Path | None:
-        """A file that something else has written meanwhile stays. Returns where this went."""
+        """Save, and return the path. If something else has written the file, use another name."""
         if not self.last:
             return None
         path = self.path
-        if stamp(path) != self.stamp:
+        if written_at(path) != self.written_at:
             names = (path.with_stem(f"{self.path.stem}-{k}") for k in count(2))
             path = next(name for name in names if not os.path.exists(name))
         text = saved_text(self.last.experiment, self.last.step, self.last.applied or 0)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def figure(run: Run, view: str = "plot") -> "Figure":
-    """One view of the run, at the step that it has reached."""
+    """Return one view of the run, at the step that it has reached."""
     slide = slide_of(run, view)
     from perceptron_lab.figures.drawing import drawn
 

@@ -22,7 +22,9 @@ from perceptron_lab.views.tints import CLASS_COLOURS, TINTS
 
 CHARACTER, LINE = 0.1, 0.2  # the inches that a scene's room is counted in
 LEFT, RIGHT, FOOT = 0.55, 0.3, 1.05  # margins, in inches
-TEXT_LINE, FORMULA_LINE = 0.24, 0.32
+TITLE_LINE, TEXT_LINE, FORMULA_LINE = 0.6, 0.24, 0.32  # heights, in inches
+TEXT_TOP = TITLE_LINE + 2 * FORMULA_LINE
+TEXT_WIDTH, TITLE_WIDTH = 104, 64  # characters
 PIXELS = 120  # of shading, to an inch
 INKS = {
     "text": "#262626", "dim": "#666666", "faint": "#b4b4b4", "strong": "#000000",
@@ -43,37 +45,31 @@ LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text 
 
 
 def drawn(slide: Slide) -> Figure:
+    """Return a figure with a heading, the scene's panels side by side, and a legend."""
     room, panels = slide.room, slide.scene.panels
-    text = [part for panel in panels for line in panel.text for part in wrap(plain(line), 104)]
-    head = 0.6 + 2 * FORMULA_LINE + TEXT_LINE * len(text)
-    width, height = LEFT + room.columns * CHARACTER + RIGHT, head + room.rows * LINE + FOOT
+    text = [
+        part for panel in panels for line in panel.text for part in wrap(plain(line), TEXT_WIDTH)
+    ]
+    width = LEFT + room.columns * CHARACTER + RIGHT
+    height = TEXT_TOP + TEXT_LINE * len(text) + room.rows * LINE + FOOT
     figure = Figure((width, height), facecolor="white")
+    write_heading(figure, slide, text)
 
-    def write(x: float, down: float, words: str, **style: Any) -> Any:
-        return figure.text(x / width, 1 - down / height, words, va="center", **style)
-
-    title = shorten(slide.title, 64, placeholder="…")
-    write(LEFT, 0.3, title, size=13, weight="bold", **LITERAL)
-    write(width - RIGHT, 0.3, slide.place, size=10, color=INKS["dim"], ha="right", **LITERAL)
-    for k, formula in enumerate(slide.mathematics):
-        line = write(LEFT, 0.65 + k * FORMULA_LINE, f"${formula}$", size=13, math_fontfamily="cm")
-        inches = line.get_window_extent().width / figure.dpi
-        line.set_fontsize(13 * min(1, room.columns * CHARACTER / inches))
-    for k, words in enumerate(text):
-        write(LEFT, 0.6 + 2 * FORMULA_LINE + k * TEXT_LINE, words, size=11, **LITERAL)
-
-    left, legend = 0.0, dict[str, Artist]()
+    left = 0.0
+    legend: dict[str, Artist] = {}
     for panel in panels:
-        columns = length(panel.across.span) if panel.is_diagram else room.columns - left
-        gutter = 0 if panel.is_diagram else GUTTER * (2 if left else 1)
-        x, wide = LEFT + (left + gutter) * CHARACTER, (columns - gutter) * CHARACTER
-        rows = room.rows if panel.is_diagram else ROOM.rows  # only a diagram grows taller
+        if panel.is_diagram:  # only a diagram grows taller than the usual room
+            columns, rows, gutter = length(panel.across.span), room.rows, 0
+        else:
+            columns, rows, gutter = room.columns - left, ROOM.rows, GUTTER * (2 if left else 1)
+        x = LEFT + (left + gutter) * CHARACTER
         y = FOOT + (room.rows - rows) * LINE / 2
-        axes = figure.add_axes((x / width, y / height, wide / width, rows * LINE / height))
-        legend |= draw_panel(axes, panel)
+        size = (columns - gutter) * CHARACTER / width, rows * LINE / height
+        legend |= draw_panel(figure.add_axes((x / width, y / height, *size)), panel)
         left += columns
     if legend:
-        across = min(len(legend), max(100 // (max(map(len, legend)) + 6), 1), 8)
+        entry_width = max(map(len, legend)) + 6  # with its sample
+        across = min(len(legend), max(100 // entry_width, 1), 8)
         box = figure.legend(
             list(legend.values()), list(legend), loc="lower center", ncols=across, frameon=False
         )
@@ -82,9 +78,29 @@ def drawn(slide: Slide) -> Figure:
     return figure
 
 
+def write_heading(figure: Figure, slide: Slide, text: list[str]) -> None:
+    """Write the title, the formulas and any text. A long formula shrinks to fit."""
+    width, height = figure.get_size_inches()
+
+    def write(x: float, down: float, words: str, **style: Any) -> Any:
+        return figure.text(x / width, 1 - down / height, words, va="center", **style)
+
+    title = shorten(slide.title, TITLE_WIDTH, placeholder="…")
+    middle = TITLE_LINE / 2
+    write(LEFT, middle, title, size=13, weight="bold", **LITERAL)
+    write(width - RIGHT, middle, slide.place, size=10, color=INKS["dim"], ha="right", **LITERAL)
+    for k, formula in enumerate(slide.mathematics):
+        down = TITLE_LINE + 0.05 + k * FORMULA_LINE
+        line = write(LEFT, down, f"${formula}$", size=13, math_fontfamily="cm")
+        inches = line.get_window_extent().width / figure.dpi
+        line.set_fontsize(13 * min(1, slide.room.columns * CHARACTER / inches))
+    for k, words in enumerate(text):
+        write(LEFT, TEXT_TOP + k * TEXT_LINE, words, size=11, **LITERAL)
+
+
 def draw_panel(axes: Axes, panel: scene.Panel) -> dict[str, Artist]:
-    """Returns its legend."""
-    axes.set(xlim=panel.across.span, ylim=panel.up.span, autoscale_on=False)
+    """Draw a panel, and return its legend: a sample for each meaning."""
+
     if panel.is_diagram:
         axes.set_axis_off()
     for ruler, axis in (axes.xaxis, panel.across), (axes.yaxis, panel.up):
@@ -93,7 +109,7 @@ def draw_panel(axes: Axes, panel: scene.Panel) -> dict[str, Artist]:
             ruler.set_ticks(
                 [at for at, _ in axis.ticks], [text for _, text in axis.ticks], **LITERAL
             )
-    axes.set(xlim=panel.across.span, ylim=panel.up.span)
+    axes.set(xlim=panel.across.span, ylim=panel.up.span, autoscale_on=False)  # ticks may move them
     axes.spines[:].set_color(INKS["faint"])
     legend: dict[str, Artist] = {}
     for order, mark in enumerate(panel.marks):
@@ -110,7 +126,7 @@ def draw_panel(axes: Axes, panel: scene.Panel) -> dict[str, Artist]:
 
 
 def draw(axes: Axes, mark: scene.Mark) -> Iterator[tuple[str, Artist]]:
-    """Yields its entries for the legend."""
+    """Draw a mark, and yield its entries for the legend."""
     style: dict[str, Any]
     match mark:
         case scene.Lines(path, ink, stroke, meaning, width) if len(path):
@@ -153,23 +169,27 @@ def draw(axes: Axes, mark: scene.Mark) -> Iterator[tuple[str, Artist]]:
 
 
 def scatter(axes: Axes, xs: Any, ys: Any, shape: str, ink: str, size: float) -> Line2D:
+    """Draw points. A shape that has no marker is a class's own letter or digit."""
     marker, is_filled = MARKERS.get(shape) or (f"${shape}$" if shape.isalnum() else "o", True)
-    face, edge = INKS[ink] if is_filled else "white", size / 6 if shape in MARKERS else 0.2
+    face = INKS[ink] if is_filled else "white"
+    edge = size / 6 if shape in MARKERS else 0.2
     style: dict[str, Any] = {"markersize": size, "markerfacecolor": face, "markeredgewidth": edge}
     return axes.plot(xs, ys, linestyle="", marker=marker, color=INKS[ink], **style)[0]
 
 
 def draw_examples(axes: Axes, examples: scene.Examples) -> Iterator[tuple[str, Artist]]:
-    size = 10 if len(examples.xs) <= 20 else 3 if examples.is_crowd else 6.5
+    size = 10 if len(examples.xs) <= 20 else 6.5
+    if examples.is_crowd:
+        size = 3
     entries: list[tuple[str, Artist]] = []
     if examples.wrong is not None and examples.wrong.any():
         xs, ys = examples.xs[examples.wrong], examples.ys[examples.wrong]
         crosses = axes.plot(xs, ys, "x", color=INKS["wrong"], ms=1.6 * size, mew=size / 7)[0]
         yield "wrong", crosses
-    for k, kind in enumerate(examples.kinds):
+    for k, style in enumerate(examples.styles):
         own = examples.classes == k
-        points = scatter(axes, examples.xs[own], examples.ys[own], kind.shape, kind.ink, size)
-        entries.append((kind.meaning, points))
+        points = scatter(axes, examples.xs[own], examples.ys[own], style.shape, style.ink, size)
+        entries.append((style.meaning, points))
     yield from reversed(entries)
 
 

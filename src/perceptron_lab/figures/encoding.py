@@ -14,6 +14,7 @@ FILM_TIME, LONGEST_FRAME, LAST_FRAME = 8000, 900, 2500  # in milliseconds
 
 
 def still(slide: Slide, suffix: str, dpi: int = STILL_DPI) -> bytes:
+    """Return one slide as a PNG, SVG or PDF file."""
     file = BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # it would be said for each letter
@@ -22,6 +23,7 @@ def still(slide: Slide, suffix: str, dpi: int = STILL_DPI) -> bytes:
 
 
 def film(slides: Sequence[Slide]) -> bytes:
+    """Return the slides as a GIF that repeats, and rests on its last frame."""
     frames = [Image.open(BytesIO(still(slide, "png", FILM_DPI))).convert("RGB") for slide in slides]
     times = [min(FILM_TIME // len(frames), LONGEST_FRAME)] * (len(frames) - 1) + [LAST_FRAME]
     file = BytesIO()

@@ -10,7 +10,7 @@ SUFFIXES = ("png", "svg", "pdf", "gif")
 def figure_file(
     run: Run, view: str, suffix: str, choices: Choices = lambda subject: subject
 ) -> Work[bytes]:
-    """A GIF shows the run so far, and the others its present step."""
+    """Return a file's bytes. A GIF shows the run so far, and the others its present step."""
     if suffix == "gif":
         slides = yield from film_of(run, view, choices)
     else:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,22 +10,26 @@ import numpy as np
 from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.rule import rule_formula
-from perceptron_lab.explain.symbols import in_ascii, unit_name
+from perceptron_lab.explain.symbols import in_ascii, plain, unit_name
 from perceptron_lab.formulas.notation import LATEX, numeral
+from perceptron_lab.rules.layout import Unit
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import clean, number
 from perceptron_lab.views.catalogue import VIEWS, scene_of
 from perceptron_lab.views.scene import Scene
-from perceptron_lab.views.subject import Room, Subject
+from perceptron_lab.views.subject import Room, Subject, copy_of
 from perceptron_lab.work import Work
 
 ROOM = Room(92, 22, detail=30)
 MOST_FRAMES = 40
+FILM_DETAIL = 6  # less than a still figure's, since there are many frames
 MOST_WEIGHTS_SHOWN = 4
 Choices = Callable[[Subject], Subject]  # adds what the viewer has chosen, such as a pinned run
 
 
 class Slide(NamedTuple):
+    """All that one figure shows."""
+
     scene: Scene
     room: Room
     title: str
@@ -37,13 +40,14 @@ class Slide(NamedTuple):
 def slide_of(
     run: Run, view: str, choices: Choices = lambda subject: subject, detail: float = ROOM.detail
 ) -> Slide:
+    """Work out a figure of the run at its present step."""
     if view not in VIEWS:
         raise InputError(f"“{clean(view)[:40]}” is not one of the views: {', '.join(VIEWS)}.")
     room = Room(ROOM.columns, max(ROOM.rows, VIEWS[view].rows_wanted(run.setup)), detail)
     subject = choices(Subject.of(run, room))
     scene = scene_of(view, subject)
     if not scene.panels:
-        reason = "".join(text for line in scene.text for text, _ in line)
+        reason = "".join(map(plain, scene.text))
         raise InputError(f"The view “{view}” has nothing to show. {reason}")
     step = subject.moment.step.number if subject.moment else run.state.step
     place = ", ".join(filter(None, [f"step {step:,}", scene.caption]))
@@ -52,14 +56,23 @@ def slide_of(
     return Slide(scene, room, title, place, [formula for formula in formulas if formula])
 
 
+def unit_to_show(subject: Subject) -> Unit:
+    """Return the stage's unit, or the chosen one, or else the last whose weights have changed."""
+    layout, w, earlier = subject.setup.layout, subject.w, subject.earlier_w
+    if subject.moment and subject.moment.stage:
+        return subject.moment.stage.unit
+    if subject.unit is not None:
+        return layout.units[subject.unit]
+    if earlier is not None and (w != earlier).any():
+        return layout.unit_of(int(np.flatnonzero(w != earlier)[-1]))
+    return layout.units[-1]
+
+
 def update_in_numbers(subject: Subject) -> str:
-    """One unit's weights before this step, its change, and the result. Of many, the first few."""
+    """Write in LaTeX a unit's first few weights before this step, their change, and the result."""
     setup, w, earlier, moment = subject.setup, subject.w, subject.earlier_w, subject.moment
     layout, learner, settings = setup.layout, setup.learner, setup.settings
-    moved = np.flatnonzero(w != (w if earlier is None else earlier))
-    unit = layout.unit_of(int(moved[-1]) if len(moved) else len(w) - 1)
-    unit = unit if subject.unit is None else layout.units[subject.unit]
-    unit = moment.stage.unit if moment and moment.stage else unit
+    unit = unit_to_show(subject)
     first = 1 if layout.has_bias and not settings.x0 else 0
 
     def written(values: Floats) -> str:
@@ -83,9 +96,10 @@ def update_in_numbers(subject: Subject) -> str:
 
 
 def film_of(run: Run, view: str, choices: Choices = lambda subject: subject) -> Work[list[Slide]]:
-    """The run so far: each update if there are few, or else steps that grow further apart."""
-    last, player = run.state.step, copy(run)
-    player.judges = list(run.judges)
+    """Return slides of the run so far: of each update if they are few, or else of some steps."""
+    last = run.state.step
+    player = copy_of(run)
+    # Halfway between even and geometric spacing, since most happens early in a run.
     steps = np.geomspace(1, last + 1, MOST_FRAMES) / 2 + np.linspace(1, last + 1, MOST_FRAMES) / 2
     slides: list[Slide] = []
 
@@ -93,7 +107,7 @@ def film_of(run: Run, view: str, choices: Choices = lambda subject: subject) -> 
         return replace(choices(subject), moment=subject.moment)
 
     def add_slide(of: Run) -> None:
-        slides.append(slide_of(of, view, plain_choices, detail=6))
+        slides.append(slide_of(of, view, plain_choices, FILM_DETAIL))
 
     yield from player.go(0, judged=False)
     if run.state.updates < MOST_FRAMES:

@@ -18,10 +18,10 @@ from perceptron_lab.ui import controls
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.wire import Wire, segments
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.pacing import SLOW_LINK, Pacer
+from perceptron_lab.ui.pacing import FAST_LINK, SLOW_LINK, Pacer
 
 
-class Board(Widget):
+class FrameWidget(Widget):
     """The frame as Textual sees it, for its screenshots."""
 
     strips: tuple[Strip, ...] = ()
@@ -31,16 +31,22 @@ class Board(Widget):
 
 
 class LabApp(SelfDrawingApp):
+    """The app for one lab, on the user's own terminal."""
+
     ENABLE_COMMAND_PALETTE = False
     TITLE = "Perceptron Lab"
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
-        self.lab, self.wire, self.board = lab, Wire(), Board()
-        self.keep_work: Callable[[], None] = lambda: None
+        self.lab = lab
+        self.wire = Wire()
+        self.widget = FrameWidget()
+        self.keep_work: Callable[[], None] = lambda: None  # saves what would be lost by ending
         self.has_screen = False
         self.ending = threading.RLock()
-        self.pacer = Pacer(lab, self.show, SLOW_LINK if "SSH_CONNECTION" in os.environ else 1e7)
+        self.pacer = Pacer(
+            lab, self.show, SLOW_LINK if "SSH_CONNECTION" in os.environ else FAST_LINK
+        )
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
@@ -50,7 +56,7 @@ class LabApp(SelfDrawingApp):
         return ForgivingDriver
 
     def compose(self) -> ComposeResult:
-        yield self.board
+        yield self.widget
 
     def on_mount(self) -> None:
         controls.resize(self.lab, *self.size)
@@ -62,7 +68,10 @@ class LabApp(SelfDrawingApp):
         self.lab.stop()
 
     def hang_up(self) -> None:
-        """From any thread, when there is no terminal left to put in order."""
+        """Keep the user's work and exit at once, since the terminal has gone.
+
+        Any thread may call it.
+        """
         try:
             with self.ending:
                 self.keep_work()
@@ -87,9 +96,11 @@ class LabApp(SelfDrawingApp):
             self.pacer.wake()
 
     def show(self, frame: Canvas) -> int:
-        if not (terminal := self.terminal):
-            self.board.strips = tuple(map(Strip, segments(frame, self.lab.style)))
-            self.board.refresh()
+        """Put a frame on the terminal, and return the number of bytes that this took."""
+        if not self.terminal:
+            self.widget.strips = tuple(map(Strip, segments(frame, self.lab.style)))
+            self.widget.refresh()
             return 0
-        terminal.write(text := self.wire.update(frame, self.lab.style))
+        text = self.wire.update(frame, self.lab.style)
+        self.terminal.write(text)
         return len(text.encode())

@@ -18,7 +18,7 @@ class SelfDrawingApp(App[None]):
         return None if self.is_headless else self._driver
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
-        """Textual would send whole lines, and not just the cells that changed."""
+        """Send nothing to a terminal, since Textual would send whole lines for any change."""
         if self.is_headless:
             super()._display(screen, renderable)
 

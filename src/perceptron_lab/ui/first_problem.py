@@ -11,7 +11,10 @@ ROWS = [
 
 
 def first_problem() -> Experiment:
-    """Row 1 is wrong, and its update swings the boundary past it. No step is a tie."""
+    """Return a problem whose first row is wrong, and is put right by its update.
+
+    No step is a tie.
+    """
     source = Source(numeric_table(NAME, ("x1", "x2", "f"), ROWS))
     # α is not given, so that it is chosen afresh for whichever rule the user tries.
     return prepare(source, {"weights": (2.0, -4.0, -2.0)})

@@ -16,6 +16,11 @@ POLL = 0.02  # seconds between looks at work on other threads
 NOTICEABLE = 0.3  # seconds, after which a job shows its time and its progress
 
 
+def speed_text(index: int) -> str:
+    speed = SPEEDS[index]
+    return f"{speed:,}/s" if speed else "flat out"
+
+
 class Task(NamedTuple):
     """A part of a job that runs on another thread, and what the footer calls it."""
 

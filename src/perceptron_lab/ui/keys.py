@@ -14,34 +14,16 @@ from perceptron_lab.ui.actions import (
     tutoring,
     viewing,
 )
-from perceptron_lab.ui.dialogs.book import list_forms
-from perceptron_lab.ui.dialogs.data import open_picker
-from perceptron_lab.ui.dialogs.formulas import ask_formulas
 from perceptron_lab.ui.dialogs.help import open_help
-from perceptron_lab.ui.dialogs.settings import open_settings
-from perceptron_lab.ui.lab import Key, Lab
-from perceptron_lab.ui.state import Viewpoint
-
-FULL_DIGITS = 12  # more would show the rounding of floating point, which paper does not have
-
-
-def delete(lab: Lab) -> None:
-    editing.delete(lab, pointing.pointed_row(lab))
-
-
-def relabel(lab: Lab) -> None:
-    editing.relabel(lab, pointing.pointed_row(lab))
-
-
-def switch_digits(lab: Lab) -> None:
-    in_full = lab.viewing.digits == Viewpoint.digits
-    lab.viewing.digits = FULL_DIGITS if in_full else Viewpoint.digits
-    lab.say(f"Numbers are shown to {lab.viewing.digits} digits. `#` switches back.")
-
+from perceptron_lab.ui.lab import Key
+from perceptron_lab.ui.setting_up.book import list_forms
+from perceptron_lab.ui.setting_up.data import open_picker
+from perceptron_lab.ui.setting_up.formulas import ask_formulas
+from perceptron_lab.ui.setting_up.settings import open_settings
 
 STEP, SET_UP, LOOK, EDIT, LEARN, APP = "Step", "Set up", "Look", "Edit", "Learn", "App"
 
-# A key with no help is a companion of the one before it.
+# A key with no help is not listed, because the help of the one before it covers it.
 KEYS = [
     Key(("space", "pagedown"), STEP, "One step", predicting.step),
     Key(("b", "pageup"), STEP, "One step back", moving.back),
@@ -77,19 +59,19 @@ KEYS = [
     ),
     Key(("enter",), LOOK, "Go to or edit what is chosen", browsing.enter),
     Key(("z",), LOOK, "Zoom a pane", viewing.zoom),
-    Key(("#",), LOOK, "All digits, or about four", switch_digits),
+    Key(("#",), LOOK, "All digits, or about four", viewing.switch_digits),
     Key(("T",), LOOK, "Light or dark theme", viewing.switch_theme),
     Key(("D",), LOOK, "Fine, block or ASCII lines", viewing.next_drawing),
     Key(("a",), EDIT, "Change α from here on", editing.ask_alpha),
     Key(("w",), EDIT, "Type the weights", editing.ask_weights),
     Key(("]",), EDIT, "Nudge a weight up", partial(editing.nudge, way=1)),
     Key(("[",), EDIT, "Nudge a weight down", partial(editing.nudge, way=-1)),
-    Key(("c",), EDIT, "A cursor on the plot", pointing.toggle),
+    Key(("c",), EDIT, "A cursor on the plot", pointing.toggle_cursor),
     Key(("n",), EDIT, "Add a point with f = 1", partial(pointing.add, positive=True)),
     Key(("N",), EDIT, "Add one of the other class", partial(pointing.add, positive=False)),
     Key(("m",), EDIT, "Move a point", pointing.carry),
-    Key(("o",), EDIT, "Give it another class", relabel),
-    Key(("x", "delete"), EDIT, "Delete it", delete),
+    Key(("o",), EDIT, "Give it another class", pointing.relabel),
+    Key(("x", "delete"), EDIT, "Delete it", pointing.delete),
     Key(("X",), EDIT, "Classify a new point", editing.ask_new_point),
     Key(("l",), LEARN, "Lessons", tutoring.list_lessons),
     Key(("i",), LEARN, "Predict mode, on or off", predicting.toggle),

@@ -1,4 +1,4 @@
-"""All that one screen shows: a run, and how it is looked at. Keys change it; panes draw it."""
+"""A run, and how it is being looked at. Keys change a lab, and panes draw it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ from perceptron_lab.work import Work
 
 @dataclass(frozen=True)
 class Key:
+    """A key's names, where and how the help lists it, and what it does."""
+
     names: tuple[str, ...]
     group: str
     help: str
@@ -30,6 +32,8 @@ class Key:
 
 @dataclass(eq=False)
 class Lab:
+    """All the state of one screen."""
+
     run: Run
     keys: list[Key]
     style: TerminalStyle = field(default_factory=TerminalStyle)
@@ -52,7 +56,7 @@ class Lab:
 
     quit_warning: Callable[[], str] = lambda: ""  # what else quitting would end
     closed: bool = False
-    watchers: list[Callable[["Lab"], None]] = field(default_factory=list)
+    watchers: list[Callable[["Lab"], None]] = field(default_factory=list)  # told of each change
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -75,30 +79,46 @@ class Lab:
     @property
     def moment(self) -> Moment | None:
         """The step and stage on show. Until its last stage, the run has not taken that step."""
-        stage = self.viewing.stage
-        if question := self.quiz.question:
-            return Moment(question, stage[1] if stage else 0, is_asked=True)
-        if stage and (step := self.run.step(stage[0])):
-            return Moment(step, stage[1])
-        return Moment(last) if (last := self.last_step) else None
+        number, place = self.viewing.stage or (0, 0)
+        if self.quiz.question:
+            return Moment(self.quiz.question, place, is_asked=True)
+        if self.viewing.stage and (step := self.run.step(number)):
+            return Moment(step, place)
+        last = self.last_step
+        return Moment(last) if last else None
+
+    def key_named(self, name: str) -> Key | None:
+        return next((key for key in self.keys if name in key.names), None)
+
+    def set_focus(self, pane: str | None) -> None:
+        """Give the arrow keys to a pane, or to none. A carried point stays where it was."""
+        self.viewing.focus = pane
+        self.editor.carried = None
+
+    def ask(self, dialog: Dialog) -> None:
+        """Stop any work, and open a dialog."""
+        self.stop()
+        self.dialogs.append(dialog)
 
     def hides(self, name: str) -> bool:
         """Whether a lesson keeps this part of the screen back, because it is not yet taught."""
         return self.tutor is not None and name in self.tutor.page.hide
 
     def say(self, text: str) -> None:
-        """Only for the program's own words, since backticks mark keys."""
+        """Show a message. It must be the program's own words, since backticks in it mark keys."""
         self.message = with_keys(text)
 
     def refuse(self, error: InputError) -> None:
+        """Show why some input cannot be used."""
         if self.dialogs:
             self.dialogs[-1].error = str(error)
         else:
             self.message = [(str(error), "wrong")]
 
     def start(self, work: Work[object], doing: str = "working", brief: bool = False) -> None:
-        """Most work is over before this returns. The rest goes on between frames."""
+        """Start a job. Most are over before this returns, and the rest go on between frames."""
         if self.jobs.add(work, doing, brief):
+            self.frame = None  # what it was waiting for may no longer be wanted
             self.tick()
 
     def stop(self) -> None:
@@ -125,15 +145,19 @@ class Lab:
 
     def is_at_stage(self) -> bool:
         """Whether the run is still where the chosen stage left it."""
-        stage, now = self.viewing.stage, self.run.state.step
-        if not (stage and stage[0] in (now, now + 1) and (moment := self.moment)):
+        if not self.viewing.stage:
             return False
-        in_place = (stage[0] == now) == moment.is_complete
-        return in_place and moment.step.setup is self.run.setup
+        number, _ = self.viewing.stage
+        now = self.run.state.step
+        moment = self.moment if number in (now, now + 1) else None
+        if not moment or moment.step.setup is not self.run.setup:
+            return False
+        return now == (number if moment.is_complete else number - 1)
 
     def changed(self) -> None:
-        self.frame, rows = None, len(self.run.setup.data)
-        # A step over an edit may have removed a row.
+        """Call this after any change. It drops the frame and stale choices, and tells watchers."""
+        self.frame = None
+        rows = len(self.run.setup.data)  # a step over an edit may have removed a row
         self.viewing.row = max(min(self.viewing.row, rows - 1), 0)
         if (self.editor.carried or 0) >= rows:
             self.editor.carried = None

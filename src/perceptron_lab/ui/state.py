@@ -7,6 +7,8 @@ from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 
+LEARNER_SETTINGS = ("rule", "batch", "order")  # those that the keys 1 to 5 choose
+
 
 @dataclass
 class Viewpoint:
@@ -22,9 +24,9 @@ class Viewpoint:
 
     focus: str | None = None  # a pane, which the arrow keys then work in
     zoomed: bool = False
-    row: int = 0
-    column: int = 0
-    weight: int = 0
+    row: int = 0  # the chosen one, in the data
+    column: int = 0  # the first feature on show there
+    weight: int = 0  # the chosen one, as an index of w
     entry: tuple[int, int] = (0, 0)  # in the log: a step, and a line of its working
 
 
@@ -39,13 +41,15 @@ class Editor:
 
 @dataclass
 class Score:
+    """How many predictions were asked for, and how many were right at the first try."""
+
     right: int = 0
     asked: int = 0
 
 
 @dataclass
 class Quiz:
-    """Predict mode."""
+    """The state of predict mode."""
 
     predicting: bool = False
     question: Step | None = None  # while it is being asked, no pane may give it away
@@ -57,18 +61,18 @@ class Saving:
     """What would be lost by quitting, or by opening other data."""
 
     visit: int = 0  # counts the times that other data or a lesson were opened
-    unsaved: bool = False  # edits to the data
+    unsaved: bool = False  # the rows have been edited since they were saved
     as_saved: Experiment | None = None  # as it was opened or last saved; None for a draft
     given_up: Experiment | None = None  # the user has agreed to lose this one's changes
     visit_saved_on_exit: int | None = None  # by --save
     drafts_fail: bool = False  # so unsaved work would not outlive the app
 
     def differs_from(self, now: Experiment) -> bool:
-        """In points, weights, α or other settings. Picking a learner by its key is not work."""
+        """Whether its points, weights, α or other settings are not those that were saved."""
         saved = self.as_saved
         if self.unsaved or saved is None or now.source is not saved.source:
             return True
-        names = {*now.asked, *saved.asked} - {"rule", "batch", "order"}
+        names = {*now.asked, *saved.asked} - set(LEARNER_SETTINGS)  # one key sets these again
         return now.edits != saved.edits or any(
             now.asked.get(name) != saved.asked.get(name) for name in names
         )

@@ -22,8 +22,8 @@ class Tutor:
 
     lesson: Lesson
     number: int | None  # in the course
-    at: int = 0
-    done: bool = False
+    at: int = 0  # the page
+    done: bool = False  # its task
     passed: frozenset[int] = frozenset()  # the pages done so far
     asked_before: int = 0  # predictions made before this page
     moves_played: int = 0  # on this page of a talk
@@ -40,7 +40,7 @@ class Tutor:
 
 @dataclass
 class Progress:
-    """The titles of the lessons finished."""
+    """The titles of the lessons that have been finished."""
 
     finished: set[str] = field(default_factory=set)
 

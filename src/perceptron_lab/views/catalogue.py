@@ -20,6 +20,8 @@ from perceptron_lab.views.subject import Subject
 
 
 class View(NamedTuple):
+    """A view's title and description, how its scene is made, and which experiments it suits."""
+
     title: str
     about: str
     scene: Callable[[Subject], Scene]
@@ -48,6 +50,7 @@ VIEWS = {
 
 
 def scene_of(view: str, subject: Subject) -> Scene:
+    """Work out what the view with this name shows of a subject."""
     if view != "plot" and not len(subject.setup.data):
         return saying("There are no rows.")
     return VIEWS[view].scene(subject)

@@ -1,4 +1,4 @@
-"""One input: f and h against it."""
+"""The plot for data with one input: f and h against that input."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ from perceptron_lab.views.subject import Room
 
 @remembered
 def page_of(setup: Setup, first: Dataset, room: Room) -> tuple[Axis, Axis, Floats, Ints]:
-    """The axes, each row's place, and the rows that are drawn."""
+    """Return the two axes, each row's place, and the rows that are drawn."""
     data = setup.data
     xs = data.values[:, 0]
     across = Axis(widened(span_of(first.values[:, 0]), xs), feature_name(data.inputs[0]))
@@ -40,15 +40,17 @@ def page_of(setup: Setup, first: Dataset, room: Room) -> tuple[Axis, Axis, Float
 
 
 def heights(setup: Setup, w: Floats, xs: Floats) -> Floats:
-    """h, or with a unit for each class the number of the class that wins."""
+    """Return h at each x or, with a unit for each class, the number of the class that wins."""
     X = setup.inputs(xs[:, None])
     if setup.data.classes and not setup.has_two_classes:
         return hypothesis.classes(hypothesis.sums(setup.problem, w, X)).astype(float)
     return predictions(setup, w, X)[:, 0]
 
 
-def residuals(places: Floats, h: Floats, ink: str) -> Lines:
-    return Lines(segments(places, np.column_stack([places[:, 0], h])), ink)
+def residuals(setup: Setup, w: Floats, places: Floats, ink: str) -> Lines:
+    """Return a line from each of these examples to its h."""
+    xs = places[:, 0]
+    return Lines(segments(places, np.column_stack([xs, heights(setup, w, xs)])), ink)
 
 
 def panel(plot: Plotted) -> Panel:
@@ -57,19 +59,21 @@ def panel(plot: Plotted) -> Panel:
     crowd = classes.is_crowd(room, len(data))
     z = plot.z_of(rows) if data.classes and not crowd else None
     points = replace(classes.examples(setup, room, rows, places[rows], z), is_crowd=crowd)
-    marks, lines, remark = list[Mark](), list[Mark](), ""
+    marks: list[Mark] = []
+    lines: list[Mark] = []
+    remark = ""
     if w is not None:
         xs = np.linspace(*across.span, int(2 * room.columns * room.detail**0.5))
         if data.classes and plot.shows_sides:
             z = hypothesis.sums(setup.problem, w, setup.inputs(xs[:, None]))
             marks += classes.regions(setup, np.stack([z, z], 1), across.span, up.span)
         if not setup.learner.counts_mistakes and setup.layout.outputs == 1:
-            current = [] if plot.row is None else [plot.row]
-            few = rows if len(rows) <= room.columns else rows[:0]
-            for some, ink in (places[few], "faint"), (places[current], "changed"):
-                lines += [residuals(some, heights(setup, w, some[:, 0]), ink)] if len(some) else []
-        for rival in plot.others:
-            lines.append(rival.along(np.column_stack([xs, heights(rival.setup, rival.w, xs)])))
+            if 0 < len(rows) <= room.columns:
+                lines.append(residuals(setup, w, places[rows], "faint"))
+            if plot.row is not None:
+                lines.append(residuals(setup, w, places[[plot.row]], "changed"))
+        for other in plot.others:
+            lines.append(other.along(np.column_stack([xs, heights(other.setup, other.w, xs)])))
         h = heights(setup, w, xs)
         lines.append(Lines(np.column_stack([xs, h]), "line", meaning=plot.called, is_tagged=True))
         if not ((h >= up.span[0]).any() and (h <= up.span[1]).any()):

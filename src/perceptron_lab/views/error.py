@@ -9,15 +9,14 @@ import numpy as np
 from perceptron_lab.arrays import Floats
 from perceptron_lab.run.run import Run
 from perceptron_lab.views import history
-from perceptron_lab.views.comparing import pinned_name
 from perceptron_lab.views.fields import finite
 from perceptron_lab.views.scene import Axis, Curve, Panel, Scene
 from perceptron_lab.views.spans import around, log_ticks, ticks
-from perceptron_lab.views.subject import Subject
+from perceptron_lab.views.subject import Room, Subject, pinned_name
 
-POINTS = 100
+POINTS = 100  # on a curve
 SHORT = 100  # steps, past which time is on a log scale
-STEEP = 6  # the most error over the least, past which error is too
+STEEP = 6  # the greatest error over the least, past which the error is on a log scale
 UNSEEN = {"test": "held-out", "true": "true"}
 
 
@@ -46,31 +45,39 @@ def curves_of(subject: Subject, run: Run) -> Iterator[Curve]:
         )
 
 
-def scene(subject: Subject) -> Scene:
-    room, learner, pinned = subject.room, subject.setup.learner, subject.pinned
-    own = list(curves_of(subject, subject.run))
-    curves = [*own, *(curves_of(subject, pinned) if pinned and pinned.setup.problem.m else [])]
-
+def time_axis(curves: list[Curve], room: Room) -> tuple[Axis, list[Curve]]:
+    """Return the axis of steps, and the curves on its scale. Its end moves only now and then."""
     last = max(curve.xs[-1] for curve in curves)
     is_long = last > SHORT
     end = ceil(log10(last) * 4) / 4 if is_long else max(10 * ceil(last / 10), 10)
     span = (-end / 40, end * 1.01)
-    if is_long:
-        across = Axis(span, "steps (log)", log_ticks(span, room.columns // 8))
-        curves = [replace(curve, xs=np.log10(np.maximum(curve.xs, 0.9))) for curve in curves]
-    else:
-        across = Axis(span, "steps", ticks(span, room.columns / 9, 1))
+    if not is_long:
+        return Axis(span, "steps", ticks(span, room.columns / 9, 1)), curves
+    # Step 0 has no logarithm, so it stands just left of step 1.
+    curves = [replace(curve, xs=np.log10(np.maximum(curve.xs, 0.9))) for curve in curves]
+    return Axis(span, "steps (log)", log_ticks(span, room.columns // 8)), curves
+
+
+def scene(subject: Subject) -> Scene:
+    room, learner, pinned = subject.room, subject.setup.learner, subject.pinned
+    empirical, *unseen = curves_of(subject, subject.run)
+    curves = [empirical, *unseen]
+    if pinned and pinned.setup.problem.m:
+        curves += curves_of(subject, pinned)
+    across, curves = time_axis(curves, room)
 
     every = np.concatenate([curve.ys for curve in curves])
-    high, low = float(every.max()), float(every[every > 1e-100].min(initial=np.inf))
+    high = float(every.max())
+    low = float(every[every > 1e-100].min(initial=np.inf))
     # A log scale would flatten the rise in true error that shows overfitting.
-    floors = [float(curve.ys.min()) for curve in own[1:]]
-    name = "share wrong" if learner.counts_mistakes else "loss" if learner.is_surface else "error"
-    if not learner.counts_mistakes and every.min() >= 0 and high / STEEP > max([low, *floors]):
+    floor = max([low, *(float(curve.ys.min()) for curve in unseen)])
+    name = "loss" if learner.is_surface else "error"
+    if not learner.counts_mistakes and every.min() >= 0 and high / STEEP > floor:
         span = around([log10(low), log10(high)], 0.04)
         up = Axis(span, f"{name} (log)", log_ticks(span, room.rows // 2, (1, 2, 5)))
         curves = [replace(curve, ys=np.log10(np.maximum(curve.ys, low))) for curve in curves]
     else:
-        up = Axis(around([0, every.min(), high if every.any() else 1], 0.04), name)
+        span = around([0, every.min(), high if every.any() else 1], 0.04)
+        up = Axis(span, "share wrong" if learner.counts_mistakes else name)
     dotted_first = sorted(curves, key=lambda curve: curve.stroke != "solid")[::-1]
     return Scene([Panel(across, up, dotted_first)])

@@ -15,12 +15,12 @@ PEN_UP = np.full((1, 2), np.nan)
 
 
 def finite(values: Floats) -> Floats:
-    """NaN becomes the least of all values."""
+    """Clip the values to a range that is safe to compute with. NaN becomes the least."""
     return np.fmin(np.fmax(values, -VAST), VAST)
 
 
 def grid(across: Span, up: Span, columns: int, rows: int) -> Floats:
-    """Each point's (x, y), with the shape (rows, columns, 2)."""
+    """Return each point's (x, y), in an array of the shape (rows, columns, 2)."""
     points = np.empty((rows, columns, 2))
     points[..., 0] = np.linspace(*across, columns)
     points[..., 1] = np.linspace(up[1], up[0], rows)[:, None]
@@ -28,12 +28,12 @@ def grid(across: Span, up: Span, columns: int, rows: int) -> Floats:
 
 
 def grid_shape(aspect: float, points: float) -> tuple[int, int]:
-    """Columns and rows, for about so many points."""
+    """Return the columns and rows of a grid with about so many points."""
     return max(3, round((points * aspect) ** 0.5)), max(3, round((points / aspect) ** 0.5))
 
 
 def contours(field: Floats, across: Span, up: Span, levels: Iterable[float] = (0,)) -> Floats:
-    """A path along which the field has these values."""
+    """Return a path along which the field has these values."""
     tracer = contour_generator(z=field, line_type="ChunkCombinedNan")
     found = (cast(tuple[list[Floats | None]], tracer.lines(level))[0][0] for level in levels)
     parts = [part for path in found if path is not None for part in (path, PEN_UP)]
@@ -45,19 +45,22 @@ def contours(field: Floats, across: Span, up: Span, levels: Iterable[float] = (0
 
 
 def resampled(field: Floats, rows: int, columns: int, is_smooth: bool = True) -> Floats:
-    """Its values at the middles of so many pixels. A smooth one is exact for a plane."""
+    """Return the field's values at the middles of so many pixels.
+
+    Smoothing is exact for a plane.
+    """
     if not is_smooth:
         down, right = (
             ((np.arange(fine) + 0.5) * coarse / fine).astype(int)
             for coarse, fine in zip(field.shape, (rows, columns), strict=True)
         )
         return np.asarray(field[down[:, None], right])
-    return blend(field.shape[0], rows) @ field @ blend(field.shape[1], columns).T
+    return interpolation(field.shape[0], rows) @ field @ interpolation(field.shape[1], columns).T
 
 
 @lru_cache(maxsize=128)
-def blend(coarse: int, fine: int) -> Floats:
-    """The matrix that interpolates linearly."""
+def interpolation(coarse: int, fine: int) -> Floats:
+    """Return the matrix that interpolates linearly, from `coarse` values to `fine` pixels."""
     at = (np.arange(fine) + 0.5) * (coarse - 1) / fine
     low = at.astype(int)
     matrix = np.zeros((fine, coarse))

@@ -1,17 +1,21 @@
-"""Numbers that must fit a column."""
+"""Making numbers and lists fit the room that they have."""
 
 from perceptron_lab.text import number
 
 
 def within(value: float, width: int, most_digits: int) -> str:
-    """With as many of these digits as there is room for."""
+    """Write a number with as many of these digits as fit the width, and with one at least."""
     for digits in range(min(width, most_digits), 1, -1):
-        if len(text := number(value, digits)) <= width:
+        text = number(value, digits)
+        if len(text) <= width:
             return text
     return number(value, 1)
 
 
-def window(current: int, rows: int, total: int) -> range:
-    """The page that holds the current line. Turning pages redraws far less than scrolling does."""
-    first = min(current // max(rows, 1) * rows, max(total - rows, 0))
-    return range(first, min(first + rows, total))
+def page_holding(current: int, size: int, total: int) -> range:
+    """Return the page of a list that holds the current item.
+
+    Turning pages changes far fewer cells than scrolling does.
+    """
+    first = min(current // max(size, 1) * size, max(total - size, 0))
+    return range(first, min(first + size, total))

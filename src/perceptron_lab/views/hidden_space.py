@@ -12,7 +12,7 @@ from perceptron_lab.rules import hypothesis
 from perceptron_lab.text import vector
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import finite, grid, grid_shape
-from perceptron_lab.views.planes import Plane, main_direction
+from perceptron_lab.views.planes import Plane, main_direction, with_second_direction
 from perceptron_lab.views.projections import rows_drawn, sample_note
 from perceptron_lab.views.scene import Axis, Label, Lines, Mark, Panel, Ring, Scene, saying
 from perceptron_lab.views.spans import Span, around, length, steady
@@ -27,20 +27,26 @@ def suits(setup: Setup) -> bool:
 
 
 def plane_of(setup: Setup, outputs: Floats, W: Floats) -> Plane:
-    """With over two units: the directions that decide the class, then the widest of the rest."""
-    sizes, count = setup.layout.sizes, outputs.shape[1]
+    """Return the plane to draw the hidden outputs on. `W` has the output units' weights.
+
+    With over two hidden units, across is the direction that does most to decide the class.
+    """
+    sizes = setup.layout.sizes
+    count = outputs.shape[1]
     if count <= 2:
-        ways = np.eye(2, count)
-        names = [unit_name(sizes, len(sizes) - 2, k) if k <= count else "" for k in (1, 2)]
-        return Plane(np.zeros(count), ways, ways, (names[0], names[1]))
+        directions = np.eye(2, count)
+        across, up = (unit_name(sizes, len(sizes) - 2, k) if k <= count else "" for k in (1, 2))
+        return Plane(np.zeros(count), directions, directions, (across, up))
     if len(W) == 1:
+        centred = outputs - outputs.mean(axis=0)
         first = W[0] / (np.hypot.reduce(np.abs(W[0])) or 1)
-        rest, called = outputs - outputs.mean(axis=0), ("along h's weights", "spread")
+        called = "along h's weights", "spread"
     else:
-        rest, called = W - W.mean(axis=0), ("direction 1", "direction 2")
-        first = main_direction(rest)
-    ways = np.array([first, main_direction(rest - np.outer(rest @ first, first))])
-    return Plane(outputs.mean(axis=0), ways, ways, called)
+        centred = W - W.mean(axis=0)
+        first = main_direction(centred)
+        called = "direction 1", "direction 2"
+    directions = with_second_direction(first, centred)
+    return Plane(outputs.mean(axis=0), directions, directions, called)
 
 
 def scene(subject: Subject) -> Scene:
@@ -61,7 +67,7 @@ def scene(subject: Subject) -> Scene:
 
     # No example need give these hidden outputs, so only the last layer can be applied to them.
     columns, lines = grid_shape(room.aspect, FIELD_POINTS * room.detail)
-    points = plane.origin + grid(across, up, columns, lines).reshape(-1, 2) @ plane.ways
+    points = plane.origin + grid(across, up, columns, lines).reshape(-1, 2) @ plane.directions
     z = (W[:, 1:] @ points.T + W[:, :1] * setup.settings.x0).reshape(-1, lines, columns)
 
     shows_sides = not subject.is_predicting
@@ -69,7 +75,7 @@ def scene(subject: Subject) -> Scene:
     marks: list[Mark] = [*classes.regions(setup, z, across, up)] if shows_sides else []
     marks.append(Lines(boundary, "line", meaning="boundary"))
     if len(rows) <= MOST_NAMED and len(setup.data.inputs) <= 3:
-        marks += names(setup, rows, places, across, up, room)
+        marks += input_labels(setup, rows, places, across, up, room)
     marks.append(classes.examples(setup, room, rows, places, output_z if shows_sides else None))
     if subject.current_row is not None:
         x, y = places[rows == subject.current_row][0]
@@ -82,15 +88,15 @@ def scene(subject: Subject) -> Scene:
 
 
 def span_for(setup: Setup, values: Floats, units: int) -> Span:
-    """All that a unit can give, if that is bounded, so that the examples are seen to move."""
+    """Return a unit's whole range, if that is bounded, so that the examples are seen to move."""
     ends = hypothesis.hidden_outputs(setup.problem, np.array([-1e3, 1e3]))
     return around(ends, 0.12) if units <= 2 and np.abs(ends).max() <= 1 else steady(values)
 
 
-def names(
+def input_labels(
     setup: Setup, rows: Ints, places: Floats, across: Span, up: Span, room: Room
 ) -> Iterator[Label]:
-    """Each example's inputs. Examples that have come together share a label."""
+    """Write each example's inputs beside it. Examples that have come together share a label."""
     character, line = length(across) / (room.columns - GUTTER), length(up) / room.rows
     groups: dict[int, list[int]] = defaultdict(list)
     for k, place in enumerate(places):

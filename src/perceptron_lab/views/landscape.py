@@ -1,4 +1,4 @@
-"""What descent brings down, as a function of the weights."""
+"""The error that descent brings down, as a function of the weights."""
 
 from typing import NamedTuple
 
@@ -17,28 +17,34 @@ from perceptron_lab.views.subject import Pair, Room
 from perceptron_lab.views.tints import HEIGHTS
 
 WORK = 1.5e6  # for one landscape, as step_cost counts it
+MOST_POINTS = 5000  # in its grid
+MOST_SEARCHED = 8  # weights of a surface whose minimum is looked for
+NUDGE = 1e-6  # of a weight, for a finite difference
 FEW_ROWS = 12  # whose own lines can be told apart
 
 
 class Landscape(NamedTuple):
+    """The error over two weights, as shading and contours."""
+
     shading: Shading
     lines: Lines
     is_sampled: bool
 
 
 def rows_used(problem: Problem, room: Room) -> Ints:
+    """Return the rows that the error is measured on: all of them, or as many as time allows."""
     return sample(problem.m, np.clip(WORK / step_cost(problem) / 300, 30, 400) * room.detail**0.5)
 
 
 def counts_mistakes(problem: Problem) -> bool:
-    """A perceptron with a penalty descends its hinge loss instead."""
+    """Whether the height is the share of mistakes. With a penalty it is the hinge loss instead."""
     learner = problem.learner
     return learner.counts_mistakes and not (learner.penalties and learner.descended_loss)
 
 
 @np.errstate(all="ignore")
 def heights(problem: Problem, weights: Floats, rows: Ints) -> Floats:
-    """For each of a stack of weights: the error on these rows, with any penalty."""
+    """For each of a stack of weights, return the error on these rows, with any penalty."""
     learner, X, F = problem.learner, problem.X[rows], problem.F[rows]
     if learner.counts_mistakes and learner.descended_loss and not counts_mistakes(problem):
         z = hypothesis.sums(problem, weights, X)
@@ -54,7 +60,7 @@ def heights(problem: Problem, weights: Floats, rows: Ints) -> Floats:
 def landscape(
     segment: Segment, across: Span, up: Span, pair: Pair, others: bytes, room: Room
 ) -> Landscape:
-    """Over two of the weights. `others` holds the rest."""
+    """Return the landscape over a pair of weights. `others` has the bytes of w, for the rest."""
     problem = segment.problem
     rows = rows_used(problem, room)
 
@@ -63,9 +69,11 @@ def landscape(
         weights[:, pair] = grid(across, up, columns, lines).reshape(-1, 2)
         return weights
 
-    is_whole = len(problem.shown_weights) == 2  # so it is worked out once, and can be finer
-    points = min(WORK / step_cost(problem) / len(rows) * (4 if is_whole else 1), 5000)
-    shape = grid_shape(room.aspect, points * room.detail**0.5 * (4 if room.is_figure else 1))
+    points = WORK / step_cost(problem) / len(rows)
+    if len(problem.shown_weights) == 2:  # it is worked out only once, so it can be finer
+        points *= 4
+    points = min(points, MOST_POINTS) * room.detail**0.5
+    shape = grid_shape(room.aspect, 4 * points if room.is_figure else points)
     field = heights(problem, weights_over(*shape), rows).reshape(shape[::-1])
     low, high = field.min(), np.quantile(field, 0.98)
     shares = np.arange(1, len(HEIGHTS)) / len(HEIGHTS)
@@ -85,22 +93,25 @@ def landscape(
 @remembered
 @np.errstate(all="ignore")
 def bottom_of_surface(segment: Segment) -> Floats | None:
-    """A minimum downhill of the start, by Newton's method with a search along each line."""
+    """Return a minimum downhill of the start, found by Newton's method with a line search."""
     problem, w = segment.problem, segment.start.w
-    if len(w) > 8:
+    if len(w) > MOST_SEARCHED:
         return None
-    nudges, strides = 1e-6 * np.eye(len(w)), np.append(0, 2.0 ** np.arange(-30, 4))[:, None]
+    nudges = NUDGE * np.eye(len(w))
+    strides = np.append(0, 2.0 ** np.arange(-30, 4))[:, None]
 
     def loss(weights: Floats) -> Floats:
         return heights(problem, weights, np.arange(1))
 
     for _ in range(40):
         push = finite(hypothesis.surface_push(problem, w))
-        bends = [(push - hypothesis.surface_push(problem, w + nudge)) / 1e-6 for nudge in nudges]
-        newton = np.linalg.lstsq(finite(np.array(bends)), push)[0]
+        hessian = [(push - hypothesis.surface_push(problem, w + nudge)) / NUDGE for nudge in nudges]
+        newton = np.linalg.lstsq(finite(np.array(hessian)), push)[0]
         tries = finite(np.vstack([w + strides * newton, w + strides * push]))
-        w, last = tries[loss(tries).argmin()], w
+        last = w
+        w = tries[loss(tries).argmin()]
         if np.abs(w - last).max() <= 1e-9 * (1 + np.abs(w).max()):
-            near = loss(w + 1000 * np.vstack([nudges, -nudges]))
-            return w if np.abs(w).max() < 1e6 and (near > loss(w[None])).all() else None
+            nearby = loss(w + 1000 * np.vstack([nudges, -nudges]))
+            is_minimum = (nearby > loss(w[None])).all()  # and not a saddle or a plateau
+            return w if is_minimum and np.abs(w).max() < 1e6 else None
     return None

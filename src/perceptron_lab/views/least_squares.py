@@ -1,6 +1,5 @@
 """Regression without search: the answer that descent is heading for."""
 
-from perceptron_lab.analysis.least_squares import LeastSquares
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.reports import closed_form, redundancy
 from perceptron_lab.explain.symbols import Line
@@ -8,10 +7,10 @@ from perceptron_lab.run.segment import Segment
 from perceptron_lab.text import number, vector
 from perceptron_lab.views import history
 from perceptron_lab.views.memo import remembered
-from perceptron_lab.views.plot import scene_of
+from perceptron_lab.views.plot import plot_scene
 from perceptron_lab.views.plotted import Plotted
 from perceptron_lab.views.scene import Scene, saying
-from perceptron_lab.views.subject import Subject
+from perceptron_lab.views.subject import Subject, wait_for
 
 
 def suits(setup: Setup) -> bool:
@@ -20,8 +19,10 @@ def suits(setup: Setup) -> bool:
 
 @remembered
 def working(segment: Segment, digits: int) -> list[Line]:
-    setup, lines = segment.setup, list[Line]()
-    fit: LeastSquares = segment.facts.least_squares.results[0]
+    """Return the sums that give the best line, or only its weights if there are no such sums."""
+    setup = segment.setup
+    fit = wait_for(segment.facts.least_squares)
+    lines: list[Line] = []
     is_scaled = bool(setup.scaling or setup.target_scaling)
     for label, text in [] if is_scaled else closed_form(setup, fit):
         if label == "sums":
@@ -55,4 +56,4 @@ def scene(subject: Subject) -> Scene:
     errors = [("least error ", "dim"), (number(fit.error * setup.error_unit, digits), "right")]
     errors += [("   descent is at ", "dim"), (number(now * setup.error_unit, digits), "text")]
     plot = Plotted(setup, run.experiment.setup.data, subject.room, fit.weights, "least squares")
-    return scene_of(plot, [*working(run.segment, digits), errors])
+    return plot_scene(plot, [*working(run.segment, digits), errors])

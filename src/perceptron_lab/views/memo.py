@@ -10,7 +10,10 @@ KEPT = 48  # results for each owner: enough for every size of terminal in a clas
 
 
 def remembered(function: Function) -> Function:
-    """A cache owned by the first argument, to which the result must not refer."""
+    """Cache a function's results for as long as its first argument lives.
+
+    A result must not refer to that argument, or neither would ever be freed.
+    """
     caches: WeakKeyDictionary[object, dict[object, object]] = WeakKeyDictionary()
 
     @wraps(function)

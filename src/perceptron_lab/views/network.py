@@ -24,12 +24,13 @@ def suits(setup: Setup) -> bool:
 
 
 def rows_wanted(setup: Setup) -> int:
+    """Return the height that a figure needs, to show the largest layer."""
     return 3 * min(max(setup.layout.sizes[1:]), 16)
 
 
 @remembered
 def input_width(setup: Setup, digits: int) -> int:
-    """Characters for an input's name and value."""
+    """Return the characters needed for an input's name and value."""
     X = setup.problem.X[sample(setup.problem.m, 50), 1:9]
     longest = max((len(number(value, digits)) for value in X.ravel().tolist()), default=1)
     name = unit_name(setup.layout.sizes, 0, setup.layout.sizes[0])
@@ -37,6 +38,7 @@ def input_width(setup: Setup, digits: int) -> int:
 
 
 def scene(subject: Subject) -> Scene:
+    """Draw the diagram. A chosen unit also stands large beside it, if there is room."""
     setup, room = subject.setup, subject.room
     if setup.learner.is_surface:
         return saying("A surface has weights, but no units.")
@@ -46,7 +48,7 @@ def scene(subject: Subject) -> Scene:
     enlarged = chosen if room.columns >= WIDE or not signals.stage else None
     width = room.columns
     if enlarged:
-        width = room.columns * (12 if room.columns >= WIDE else 10) // 20
+        width = width * 3 // 5 if width >= WIDE else width // 2
     numbers = {focus.layer: focus.number} if focus else {}
     inputs = input_width(setup, subject.digits)
     columns = arrange(setup.layout, (width, room.rows), subject.digits, inputs, numbers)
@@ -59,30 +61,37 @@ def scene(subject: Subject) -> Scene:
 
 
 def units(wiring: Wiring) -> Iterator[Mark]:
-    subject, step, sizes = wiring.subject, wiring.signals.step, wiring.subject.setup.layout.sizes
-    _, fields = unit_pictures.unit_fields(subject, wiring.signals.w, 16)
-    for k, top in (column := wiring.columns[0]).tops.items():
-        yield Card((column.left, column.right), (top + column.height, top), "unit")
-        name, value = unit_name(sizes, 0, k), float(step.x[k]) if step else None
-        yield from entry(column, top, (name, "strong"), value, subject.digits)
-    for layer, column in enumerate(wiring.columns):
-        for unit in wiring.units_in(layer) if layer else []:
-            top, (width, height) = column.tops[unit.number], column.picture
+    """Yield a card for each input and unit, and count those that have no room."""
+    subject, step = wiring.subject, wiring.signals.step
+    sizes = subject.setup.layout.sizes
+    _, outputs = unit_pictures.unit_fields(subject, wiring.signals.w, 16)
+    inputs = wiring.columns[0]
+    for k, top in inputs.tops.items():
+        yield Card((inputs.left, inputs.right), (top + inputs.height, top), "unit")
+        value = float(step.x[k]) if step else None
+        yield from named_value(
+            inputs, top, (unit_name(sizes, 0, k), "strong"), value, subject.digits
+        )
+    for layer, column in enumerate(wiring.columns[1:], 1):
+        width, height = column.picture
+        for unit in wiring.units_in(layer):
+            top = column.tops[unit.number]
             tint = "chosen" if unit == wiring.focus else "unit"
             yield Card((column.left, column.right), (top + column.height, top), tint, unit.index)
             if width:
                 across, up = (column.left, column.left + width), (top + height, top)
-                yield unit_pictures.small_picture(fields[unit.index], across, up)
+                yield unit_pictures.small_picture(outputs[unit.index], across, up)
             yield from numbers_in(wiring, unit)
-        if unseen := sizes[layer] - len(column.tops):
-            words = f"+{unseen} more" if column.width > 7 else f"+{unseen}"
+    for size, column in zip(sizes, wiring.columns, strict=True):
+        if left_out := size - len(column.tops):
+            words = f"+{left_out} more" if column.width > 7 else f"+{left_out}"
             yield Label((column.left, subject.room.rows - 0.5), [(words, "dim")])
 
 
-def entry(
+def named_value(
     column: Column, top: int, name: Span, value: float | None, digits: int, ink: str = "text"
 ) -> Iterator[Label]:
-    """A name, with its value beside it or beneath it."""
+    """Write a name, with its value beside it or beneath it."""
     is_padded = column.text_width > 9 and column.picture[0] and not column.is_stacked
     width = column.text_width - (1 if is_padded else 0)
     yield Label((column.right - width, top + 0.5), [name])
@@ -94,7 +103,7 @@ def entry(
 
 
 def numbers_in(wiring: Wiring, unit: Unit) -> Iterator[Label]:
-    """z, the output and δ. With room for fewer, the one of this stage is among them."""
+    """Write a unit's z, output and δ. If only some fit, the one of this stage is among them."""
     column, signals, subject = wiring.columns[unit.layer], wiring.signals, wiring.subject
     lit = signals.stage.kind if signals.stage and unit == wiring.focus else None
     kinds: list[Kind] = ["z", "h", "delta"]
@@ -107,19 +116,20 @@ def numbers_in(wiring: Wiring, unit: Unit) -> Iterator[Label]:
     names = {"h": unit_name(subject.setup.layout.sizes, unit.layer, unit.number), "delta": "δ"}
     below = column.picture[1] if column.is_stacked else (column.height - column.lines) // 2
     for top, kind in enumerate(kinds, column.tops[unit.number] + below):
-        name = names.get(kind, kind), "strong" if kind == "h" else "dim"
+        name = (names.get(kind, kind), "strong" if kind == "h" else "dim")
         ink = "changed" if kind == lit else "text"
-        yield from entry(column, top, name, signals.value(kind, unit), subject.digits, ink)
+        yield from named_value(column, top, name, signals.value(kind, unit), subject.digits, ink)
 
 
 def outcome(wiring: Wiring) -> Iterator[Label]:
-    """The target and the loss, beneath the last unit if there is room."""
+    """Write the target and the loss beneath the last unit, if there is room."""
     column, signals, subject = wiring.columns[-1], wiring.signals, wiring.subject
-    top, step = max(column.tops.values()) + column.height, signals.step
+    step = signals.step
+    top = max(column.tops.values()) + column.height
     if not step or column.text_width <= NARROW or top + 2 > subject.room.rows:
         return
     if subject.setup.layout.outputs == 1:
-        yield from entry(column, top, ("f", "dim"), step.f, subject.digits)
+        yield from named_value(column, top, ("f", "dim"), step.f, subject.digits)
     if not subject.setup.learner.counts_mistakes:
         loss = step.loss if signals.knows("loss", subject.setup.layout.units[-1]) else None
         ink = "changed" if signals.stage and signals.stage.kind == "loss" else "text"

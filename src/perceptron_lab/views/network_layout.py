@@ -8,25 +8,29 @@
 from typing import Literal, NamedTuple
 
 from perceptron_lab.rules.layout import Layout
+from perceptron_lab.views.fitting import page_holding
 
 NAME = 3  # characters for a unit's name alone
 NARROW = 5  # for its name, with its output beneath
 PORT = 6  # for a weight, with a space
 LONGEST_WIRE = 44
+WIDEST_PITCH = 12  # lines from the top of one unit to the top of the next
 LINES = 3  # z, the output and δ
 MOST_PICTURED_OUTPUTS = 3
 
 
 class Style(NamedTuple):
+    """How much of each unit is shown."""
+
     text_width: int
     picture: Literal["beside", "above", "none"]
-    tallest: int  # picture
+    tallest_picture: int
     has_ports: bool
-    least_wire: int
+    least_wire: int  # characters between two layers, besides the ports
 
 
 def styles(digits: int) -> list[Style]:
-    """From the fullest to the barest."""
+    """Return the styles to try, from the fullest to the barest."""
     wide = [
         Style(width, "beside", tallest, True, max(11, 3 * tallest))
         for width in (NAME + min(digits, 15) + 5, 12)
@@ -44,7 +48,7 @@ def styles(digits: int) -> list[Style]:
 
 
 class Column(NamedTuple):
-    """One layer. Layer 0 is the example."""
+    """Where one layer's units stand. Layer 0 is the example."""
 
     left: int
     text_width: int
@@ -69,23 +73,26 @@ class Column(NamedTuple):
         return self.left + self.width
 
     def middle(self, number: int) -> float:
+        """Return the height at which wires meet this unit."""
         return self.tops[number] + self.height // 2 + 0.5
 
 
 def units_shown(size: int, rows: int, pitch: int, focus: int) -> range:
-    """All, or else a page of them that holds the focus, leaving a line to count the rest."""
+    """Return the numbers of all the units or, if they do not fit, of a page that holds the focus.
+
+    Each takes `pitch` lines. A page leaves a line free, to count the rest.
+    """
     gap = 1 if pitch > 1 else 0  # which the last unit does without
     if size * pitch - gap <= rows:
         return range(1, size + 1)
-    count = max((rows - 1 + gap) // pitch, 1)
-    first = min((focus - 1) // count * count, size - count)
-    return range(first + 1, first + count + 1)
+    page = page_holding(focus - 1, max((rows - 1 + gap) // pitch, 1), size)
+    return range(page.start + 1, page.stop + 1)
 
 
 def arrange(
     layout: Layout, size: tuple[int, int], digits: int, input_width: int, focus: dict[int, int]
 ) -> list[Column]:
-    """The fullest arrangement that fits. `focus` has a unit's number for some of the layers."""
+    """Return the fullest arrangement that fits. `focus` has a unit's number for some layers."""
     columns, rows = size
     for style in styles(digits):
         found = [
@@ -107,21 +114,31 @@ def arrange(
 
 
 def column(layout: Layout, layer: int, rows: int, style: Style, focus: int) -> Column:
-    size, is_hidden = layout.sizes[layer], 0 < layer < len(layout.sizes) - 1
+    """Spread one layer's units down the page. `arrange` then moves the column into place."""
+    size = layout.sizes[layer]
+    is_hidden = 0 < layer < len(layout.sizes) - 1
     has_room = layer > 0 and size <= MOST_PICTURED_OUTPUTS and style.least_wire > 7
     is_pictured = style.picture != "none" and (is_hidden or has_room)
     is_narrow = style.text_width == NARROW
     shown = units_shown(size, rows, 3 if is_pictured or is_narrow else 1, focus)
-    rows -= 1 if len(shown) < size else 0
-    pitch = min(max((rows + 1) // len(shown), 1), 12)
-    free = max(pitch - 1, 1)
-    lines = 2 if is_narrow else min(free, LINES) if layer and style.text_width > NAME else 1
+    if len(shown) < size:
+        rows -= 1
+    pitch = min(max((rows + 1) // len(shown), 1), WIDEST_PITCH)
+    free = max(pitch - 1, 1)  # lines for one unit
+
+    if is_narrow:
+        lines = 2
+    elif layer > 0 and style.text_width > NAME:
+        lines = min(free, LINES)
+    else:
+        lines = 1
     is_stacked = is_pictured and style.picture == "above" and free >= LINES + 2
     picture = 0, 0
     if is_stacked:
-        picture = style.text_width, min(free - LINES, style.tallest)
+        picture = style.text_width, min(free - LINES, style.tallest_picture)
     elif is_pictured:
-        picture = 2 * min(free, style.tallest), min(free, style.tallest)
+        height = min(free, style.tallest_picture)
+        picture = 2 * height, height
     has_ports = style.has_ports and layer > 0 and layout.sizes[layer - 1] < min(free, rows)
     found = Column(0, style.text_width, lines, picture, is_stacked, {}, has_ports)
     top = max((rows - (len(shown) - 1) * pitch - found.height + 1) // 2, 0)

@@ -37,7 +37,8 @@ from perceptron_lab.views.subject import Subject
 
 WIDE = 36  # columns, from which the diagram names each weight
 REACH = 6.5  # of z, unless this one lies further out
-# Each of these is drawn beside the other, since only one of them has a slope to pass blame by.
+CURVE_INKS = ("positive", "negative")  # for the unit's own curve, and the one it is compared with
+# Each of these is drawn beside the other, to show that only one has a slope for descent to use.
 THRESHOLD, SIGMOID = parse_h("threshold(z)"), parse_h("sigmoid(z)")
 
 
@@ -51,9 +52,9 @@ def scene(subject: Subject) -> Scene:
     signals, room, units = Signals.of(subject), subject.room, subject.setup.layout.units
     if not (step := signals.step):
         return saying("No example is at the inputs.")
-    unit = (
-        signals.stage.unit if signals.stage else units[-1 if subject.unit is None else subject.unit]
-    )
+    unit = units[-1 if subject.unit is None else subject.unit]
+    if signals.stage:
+        unit = signals.stage.unit
     width = max(min(room.columns // 2, 44), 24)
     marks = list(wiring(subject, signals, step, unit, width))
     panels = [diagram(width, room.rows, marks), output_curve(subject, signals, step, unit)]
@@ -61,12 +62,13 @@ def scene(subject: Subject) -> Scene:
 
 
 def formula_of(setup: Setup, unit: Unit) -> Formula:
+    """Return the formula that turns this unit's z into its output."""
     hidden = setup.learner.hidden
     return hidden if hidden and unit.layer < len(setup.layout.layers) else setup.learner.h
 
 
 def outputs(step: Step, unit: Unit, h: Formula, zs: Floats) -> Floats:
-    """What the unit would give at each z. In a softmax, the other units keep theirs."""
+    """Return what the unit would give at each z. In a softmax, the other units keep their own z."""
     problem = step.setup.problem
     if is_joint(h):
         sums = np.repeat(step.zs[-problem.layout.outputs :, None], len(zs), axis=1)
@@ -77,7 +79,7 @@ def outputs(step: Step, unit: Unit, h: Formula, zs: Floats) -> Floats:
 
 
 def slope_at(step: Step, unit: Unit, h: Formula, z: float) -> float | None:
-    """None at a jump."""
+    """Return the slope of the unit's output at z, or None if it jumps there."""
     nudge = 1e-6 * max(abs(z), 1)
     below, above = outputs(step, unit, h, np.array([z - nudge, z + nudge]))
     slope = float(above - below) / (2 * nudge)
@@ -85,7 +87,7 @@ def slope_at(step: Step, unit: Unit, h: Formula, z: float) -> float | None:
 
 
 def compared(subject: Subject, h: Formula) -> dict[str, Formula]:
-    """The curves to draw, by name. The unit's own comes first."""
+    """Return the curves to draw, by name. The unit's own comes first."""
     if h in (THRESHOLD, SIGMOID) and not subject.hides_curves:
         both = {"threshold": THRESHOLD, "sigmoid": SIGMOID}
         return dict(sorted(both.items(), key=lambda pair: pair[1] != h))
@@ -143,6 +145,7 @@ def wiring(
 
 
 def results(subject: Subject, signals: Signals, step: Step, unit: Unit, width: int) -> list[Line]:
+    """Return the lines under the diagram: z, the output, and each curve's slope at that z."""
     name = unit_name(subject.setup.layout.sizes, unit.layer, unit.number)
     z, h = signals.value("z", unit), signals.value("h", unit)
     lit = signals.stage.kind if signals.stage else ""
@@ -155,29 +158,28 @@ def results(subject: Subject, signals: Signals, step: Step, unit: Unit, width: i
         return lines
     lines.append([("slope at this z", "dim")])
     curves = compared(subject, formula_of(subject.setup, unit))
-    for (called, formula), ink in zip(curves.items(), ("positive", "negative"), strict=False):
-        slope = None if z is None or h is None else slope_at(step, unit, formula, z)
-        text = "" if h is None else "a jump" if slope is None else number(slope, 3)
+    for (called, formula), ink in zip(curves.items(), CURVE_INKS, strict=False):
+        text = ""
+        if z is not None and h is not None:
+            slope = slope_at(step, unit, formula, z)
+            text = "a jump" if slope is None else number(slope, 3)
         lines.append([(f"{called if len(called) <= 12 else name} ", ink), (text, "text")])
     return lines
 
 
 def output_curve(subject: Subject, signals: Signals, step: Step, unit: Unit) -> Panel:
+    """Plot the unit's output against z, with this step's point and the tangent there."""
     z, h = signals.value("z", unit), signals.value("h", unit)
     own = formula_of(step.setup, unit)
     reach = REACH if z is None or abs(z) < REACH else 1.1 * round_up(min(abs(z), 1e100))
-    zs = np.sort(np.append(np.linspace(-reach, reach, 60), [-1e-9, 1e-9]))
-    marks: list[Mark] = []
-    for (called, formula), ink in zip(
-        compared(subject, own).items(), ("positive", "negative"), strict=False
-    ):
-        if h is not None or not is_joint(formula):
+    zs = np.sort(np.append(np.linspace(-reach, reach, 60), [-1e-9, 1e-9]))  # keeps a jump upright
+    curves = []
+    for (called, formula), ink in zip(compared(subject, own).items(), CURVE_INKS, strict=False):
+        if h is not None or not is_joint(formula):  # a joint curve needs every unit's z
             ys = outputs(step, unit, formula, zs)
-            marks.insert(
-                0, Curve(zs, ys, ink, "solid" if formula == own else "dotted", called[:24])
-            )
-    heights = [curve.ys for curve in marks if isinstance(curve, Curve)] or [np.array([0.0, 1.0])]
-    up = around(np.concatenate(heights), 0.1)
+            curves.append(Curve(zs, ys, ink, "solid" if formula == own else "dotted", called[:24]))
+    up = around([curve.ys for curve in curves] if curves else [0, 1], 0.1)
+    marks: list[Mark] = [*reversed(curves)]
     if z is not None:
         marks.insert(0, Lines(np.array([(z, up[0]), (z, up[1])]), "faint", "dotted"))
     if z is not None and h is not None:

@@ -1,7 +1,6 @@
-"""Classes on a plane, and the boundaries between them."""
+"""The plot of classes on a plane, with the boundaries between them."""
 
 from dataclasses import replace
-from math import hypot
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from perceptron_lab.views.planes import (
     widened,
 )
 from perceptron_lab.views.plotted import Plotted, thinned, why_no_boundary
-from perceptron_lab.views.scene import Arrow, Axis, Lines, Mark, Panel, Points
+from perceptron_lab.views.scene import Arrow, Axis, Lines, Mark, Panel, Points, arrow_end
 from perceptron_lab.views.spans import Span, length, squared
 from perceptron_lab.views.subject import Pair, Room
 
@@ -37,8 +36,8 @@ def is_straight(setup: Setup) -> bool:
     return plain and not setup.layout.is_network and not setup.learner.kernel
 
 
-def fineness(setup: Setup, room: Room) -> Pair:
-    """The columns and rows of a field: as many as time allows. A plane needs only its corners."""
+def field_shape(setup: Setup, room: Room) -> Pair:
+    """Return a field's columns and rows: as many as time allows. A plane needs only its corners."""
     learner = setup.learner
     if is_straight(setup) and setup.has_two_classes and (learner.rule or learner.is_linear):
         return 2, 2
@@ -48,6 +47,7 @@ def fineness(setup: Setup, room: Room) -> Pair:
 
 @remembered
 def page_of(setup: Setup, first: Dataset, plane: Plane, room: Room) -> tuple[Span, Span]:
+    """Return the spans of the axes. Where there is room, they share one scale."""
     across, up = spans_on(first, plane)
     roomy = len(first) <= room.rows**2 / 3 or room.is_figure
     if is_straight(setup) and roomy and 1 / 3 < length(across) / length(up) < 3:
@@ -83,14 +83,14 @@ def panel(plot: Plotted) -> Panel:
 def learner_marks(
     plot: Plotted, plane: Plane, across: Span, up: Span
 ) -> tuple[list[Mark], list[Mark], str]:
-    """The shading, the lines, and why there is no boundary if there is none."""
+    """Return the shading, the lines, and why there is no boundary if there is none."""
     setup, w = plot.setup, plot.w
     if w is None:
         return [], [], ""
 
     def fields(of: Setup, weights: Floats) -> list[Floats]:
-        """Each layer's z."""
-        shape = fineness(of, plot.room)
+        """Return each layer's z over the page."""
+        shape = field_shape(of, plot.room)
         X = inputs_over(of, plane, across, up, shape)
         sums = hypothesis.layer_sums(of.problem, weights, X)
         return [z.reshape(-1, *shape[::-1]) for z in sums]
@@ -100,9 +100,10 @@ def learner_marks(
     if hidden and len(hidden[0]) <= MOST_UNIT_LINES:
         path = np.concatenate([contours(finite(unit), across, up) for unit in hidden[0]])
         lines.append(Lines(path, "vector", "dotted", "hidden units"))
-    for rival in plot.rivals if hidden else plot.others:  # a network's one step is too small to see
-        path = classes.boundary(rival.setup, fields(rival.setup, rival.w)[-1], across, up)
-        lines.append(rival.along(path))
+    # One step of a network moves its boundary too little to see.
+    for other in plot.comparisons if hidden else plot.others:
+        path = classes.boundary(other.setup, fields(other.setup, other.w)[-1], across, up)
+        lines.append(other.along(path))
     if plot.margin and setup.has_two_classes:
         path = contours(finite(z[0]), across, up, (-plot.margin, plot.margin))
         lines.append(Lines(path, "right", "dashed", "margin"))
@@ -117,12 +118,9 @@ def learner_marks(
 def weight_arrow(
     setup: Setup, w: Floats, plane: Plane, edge: Floats, across: Span, up: Span, room: Room
 ) -> list[Arrow]:
-    """From the middle of the boundary, or of the page. Only its direction is to scale."""
+    """Point along w from the middle of the boundary, or of the page. Its length means nothing."""
     along = finite(w[1:]) * (setup.scaling.spread if setup.scaling else 1)
-    right, rise = plane.readers[:, [term[0] for term in setup.data.terms]] @ along
-    size = hypot(right / length(across) * room.aspect, rise / length(up))  # in heights of the page
-    if not 1e-200 < size < np.inf:
-        return []
+    right, rise = plane.projection[:, [term[0] for term in setup.data.terms]] @ along
     x, y = np.nanmean(edge, axis=0) if len(edge) else np.mean([across, up], axis=1)
-    reach = max(0.2, 3 / room.rows) / size
-    return [Arrow((x, y), (x + reach * right, y + reach * rise), "vector", "w")]
+    end = arrow_end((x, y), (right, rise), across, up, room.aspect, max(0.2, 3 / room.rows))
+    return [Arrow((x, y), end, "vector", "w")] if end else []

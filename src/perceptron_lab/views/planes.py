@@ -19,51 +19,60 @@ BLANK = (-5.0, 5.0)  # the axes of data that began with no points
 
 @dataclass(frozen=True, eq=False)
 class Plane:
+    """A plane through the space of the inputs, with an axis across and an axis up."""
+
     origin: Floats
-    ways: Floats  # two rows: how the inputs change with a step across, and with a step up
-    readers: Floats  # two rows: how far across and up a change of the inputs goes
+    directions: Floats  # two rows: how the inputs change with a step across, and with a step up
+    projection: Floats  # two rows: how far across and up a change of the inputs goes
     names: tuple[str, str]
     share: float = 1.0  # of the data's variance that lies in it
 
     def places(self, values: Floats) -> Floats:
-        return (values - self.origin) @ self.readers.T
+        """Return how far across and up each of these rows of inputs is."""
+        return (values - self.origin) @ self.projection.T
 
 
 @remembered
 def plane_of_pair(data: Dataset, pair: Pair) -> Plane:
-    """Any other inputs are at their means."""
+    """Return the plane of two inputs, with any others at their means."""
     origin = data.values.mean(axis=0) if len(data) else np.zeros(len(data.inputs))
     origin[list(pair)] = 0
-    ways = (np.arange(len(origin)) == np.array(pair)[:, None]).astype(float)
+    directions = (np.arange(len(origin)) == np.array(pair)[:, None]).astype(float)
     across, up = (feature_name(data.inputs[j]) for j in pair)
-    return Plane(origin, ways, ways, (across, up))
+    return Plane(origin, directions, directions, (across, up))
 
 
 @remembered
 def principal_plane(data: Dataset) -> Plane:
-    """The one in which the standardised inputs vary most."""
+    """Return the plane in which the standardised inputs vary most."""
     values = data.values[sample(len(data), 500)]
     centre, spread = values.mean(axis=0), values.std(axis=0)
     spread[spread < 1e-100] = 1
     standard = (values - centre) / spread
-    first = main_direction(standard)
-    ways = np.array([first, main_direction(standard - np.outer(standard @ first, first))])
-    share = float(((standard @ ways.T) ** 2).sum() / ((standard**2).sum() or 1))
-    return Plane(centre, ways * spread, ways / spread, ("component 1", "component 2"), share)
+    directions = with_second_direction(main_direction(standard), standard)
+    share = float(((standard @ directions.T) ** 2).sum() / ((standard**2).sum() or 1))
+    return Plane(
+        centre, directions * spread, directions / spread, ("component 1", "component 2"), share
+    )
 
 
 def main_direction(centred: Floats) -> Floats:
-    """The way in which the rows vary most, by power iteration."""
+    """Return the direction in which the rows vary most, found by power iteration."""
     centred = centred / (np.abs(centred).max(initial=0) or 1)
-    way = np.cos(np.arange(centred.shape[1]))
+    direction = np.cos(np.arange(centred.shape[1]))
     for _ in range(20):
-        way = (centred @ way) @ centred
-        way /= np.linalg.norm(way) or 1
-    return way
+        direction = (centred @ direction) @ centred
+        direction /= np.linalg.norm(direction) or 1
+    return direction
+
+
+def with_second_direction(first: Floats, centred: Floats) -> Floats:
+    """Return `first`, and the direction square to it in which the rows vary most."""
+    return np.array([first, main_direction(centred - np.outer(centred @ first, first))])
 
 
 def input_plane(data: Dataset, pair: Pair | None) -> Plane:
-    """With a single input, both axes are the same and only across has any effect."""
+    """Return the plane to draw these data on: that of the chosen pair, or else the best."""
     if len(data.inputs) == 1:
         return line_of_input(data)
     if pair or len(data.inputs) == 2:
@@ -73,6 +82,7 @@ def input_plane(data: Dataset, pair: Pair | None) -> Plane:
 
 @remembered
 def line_of_input(data: Dataset) -> Plane:
+    """Return a plane for a single input. Only a move across changes that input."""
     names = feature_name(data.inputs[0]), ""
     return Plane(np.zeros(1), np.array([[1.0], [0.0]]), np.ones((2, 1)), names)
 
@@ -83,15 +93,17 @@ def places_on(data: Dataset, plane: Plane) -> Floats:
 
 
 def span_of(values: Floats) -> Span:
-    """A few examples get more room around them than a crowd does."""
+    """Return an axis for these values. A few examples get a wider margin than a crowd does."""
     if not len(values):
         return around(BLANK)
     ends = float(values.min()), float(values.max())
-    return around(ends, 0.3 if ends == (0, 1) else 0.15 if len(values) <= 8 else 0.08)
+    if ends == (0, 1):  # the corners of a logic gate
+        return around(ends, 0.3)
+    return around(ends, 0.15 if len(values) <= 8 else 0.08)
 
 
 def widened(span: Span, values: Floats) -> Span:
-    """The same span, unless an edit has put an example outside it."""
+    """Return the same span, unless an edit has put an example outside it."""
     if not len(values) or span[0] < values.min() <= values.max() < span[1]:
         return span
     return around([*span, values.min(), values.max()])
@@ -105,5 +117,5 @@ def spans_on(data: Dataset, plane: Plane) -> tuple[Span, Span]:
 
 @remembered
 def inputs_over(setup: Setup, plane: Plane, across: Span, up: Span, shape: Pair) -> Floats:
-    """X at each point of a grid, row after row."""
-    return setup.inputs(plane.origin + grid(across, up, *shape).reshape(-1, 2) @ plane.ways)
+    """Return X at each point of a grid, row after row."""
+    return setup.inputs(plane.origin + grid(across, up, *shape).reshape(-1, 2) @ plane.directions)

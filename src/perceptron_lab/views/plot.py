@@ -1,4 +1,4 @@
-"""The examples, and what the learner makes of them."""
+"""The plot: the examples, and what the learner makes of them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,11 +6,10 @@ from dataclasses import replace
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.views import curve_plot, plane_plot, projections, weight_space
-from perceptron_lab.views.comparing import pinned_name
 from perceptron_lab.views.planes import principal_plane
-from perceptron_lab.views.plotted import Plotted, Rival
+from perceptron_lab.views.plotted import Comparison, Plotted
 from perceptron_lab.views.scene import Scene, saying
-from perceptron_lab.views.subject import Subject
+from perceptron_lab.views.subject import Subject, pinned_name
 
 FAITHFUL = 0.8  # a plane with this share of the data's variance can stand for the whole
 
@@ -19,7 +18,7 @@ def suits(setup: Setup) -> bool:
     return not setup.learner.is_surface
 
 
-def has_places(setup: Setup) -> bool:
+def can_take_points(setup: Setup) -> bool:
     """Whether a place on the plot is all that a row needs, so that a cursor can add one."""
     data = setup.data
     if data.classes and len(data.inputs) == 2:
@@ -27,8 +26,8 @@ def has_places(setup: Setup) -> bool:
     return len(data.inputs) == setup.layout.outputs == 1 and not setup.learner.is_surface
 
 
-def scene_of(plot: Plotted, text: Sequence[Line] = ()) -> Scene:
-    """On the kind of plot that suits the data."""
+def plot_scene(plot: Plotted, text: Sequence[Line] = ()) -> Scene:
+    """Return a scene with the kind of plot that suits the data, and any text above it."""
     setup, data = plot.setup, plot.setup.data
     if len(data.inputs) == len(data.targets) == 1:
         panel = curve_plot.panel(plot)
@@ -45,29 +44,30 @@ def scene_of(plot: Plotted, text: Sequence[Line] = ()) -> Scene:
     elif len(plot.first) > 2 and principal_plane(plot.first).share >= FAITHFUL:
         panel = plane_plot.panel(plot)
     else:
-        panel = projections.verdicts(plot, plot.w)
+        panel = projections.by_predicted_class(plot, plot.w)
     return Scene([replace(panel, text=text)])
 
 
-def rivals_of(subject: Subject) -> Iterator[Rival]:
+def comparisons_of(subject: Subject) -> Iterator[Comparison]:
+    """Yield the other weights that are worth comparing: the best, the average and the pinned."""
     run, setup, pinned = subject.run, subject.setup, subject.pinned
     learner = setup.learner
     if learner.is_least_squares and len(setup.data) and not subject.hides_best:
         if not learner.penalties and (fit := subject.fetch(run.segment.facts.least_squares)):
-            yield Rival(setup, fit.weights, "least squares", "right")
+            yield Comparison(setup, fit.weights, "least squares", "right")
         elif learner.penalties and (least := subject.fetch(run.segment.facts.minimum)):
-            yield Rival(setup, least.weights, "penalised minimum", "right")
+            yield Comparison(setup, least.weights, "penalised minimum", "right")
     if learner.averaged and run.state.step:
-        yield Rival(setup, run.state.average, "average", "vector", "dashed")
+        yield Comparison(setup, run.state.average, "average", "vector", "dashed")
     if pinned and pinned.setup.data.inputs == setup.data.inputs:
         same_kind = bool(pinned.setup.data.classes) == bool(setup.data.classes)
         if same_kind or len(setup.data.inputs) == 1:
             name = pinned_name(pinned.setup, setup)
-            yield Rival(pinned.setup, pinned.state.w, name, "pinned", "dashed")
+            yield Comparison(pinned.setup, pinned.state.w, name, "pinned", "dashed")
 
 
 def margin_of(setup: Setup) -> float:
-    """The value of f·z that the rule asks of every example."""
+    """Return the value of f·z that the rule asks of every example."""
     return 1.0 if setup.learner.goal == "margin" else setup.settings.margin
 
 
@@ -80,8 +80,9 @@ def scene(subject: Subject) -> Scene:
         setup, first, subject.room, None, row=subject.current_row, pair=subject.inputs_shown
     )
     if subject.is_asking:
-        return scene_of(plot)
-    earlier, when = subject.earlier_w, "step" if subject.moment else "edit"
-    before = None if earlier is None else Rival(setup, earlier, f"before this {when}", "dim")
-    plot = replace(plot, w=subject.w, before=before, rivals=tuple(rivals_of(subject)))
-    return scene_of(replace(plot, margin=margin_of(setup), shows_sides=not subject.is_predicting))
+        return plot_scene(plot)
+    earlier = subject.earlier_w
+    when = "step" if subject.moment else "edit"
+    before = None if earlier is None else Comparison(setup, earlier, f"before this {when}", "dim")
+    plot = replace(plot, w=subject.w, before=before, comparisons=tuple(comparisons_of(subject)))
+    return plot_scene(replace(plot, margin=margin_of(setup), shows_sides=not subject.is_predicting))

@@ -15,7 +15,7 @@ from perceptron_lab.views.spans import Span, length
 from perceptron_lab.views.subject import Pair, Room
 
 
-class Rival(NamedTuple):
+class Comparison(NamedTuple):
     """Other weights, to compare with the present ones."""
 
     setup: Setup
@@ -25,27 +25,31 @@ class Rival(NamedTuple):
     stroke: Stroke = "dotted"
 
     def along(self, path: Floats) -> Lines:
+        """Return a line along this path, in the style of these weights."""
         return Lines(path, self.ink, self.stroke, self.name, is_tagged=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Plotted:
+    """The examples, weights and lines that a plot is to show."""
+
     setup: Setup
     first: Dataset  # the data before any edit, so that edits leave the axes still
     room: Room
     w: Floats | None  # None while it would give an answer away
-    called: str = "now"
-    before: Rival | None = None
-    rivals: tuple[Rival, ...] = ()
+    called: str = "now"  # the name of the line that w gives
+    before: Comparison | None = None
+    comparisons: tuple[Comparison, ...] = ()
     row: int | None = None  # the current example
-    witness: tuple[int, ...] = ()
+    witness: tuple[int, ...] = ()  # rows that prove that the classes are not separable
     margin: float = 0.0  # lines are drawn where z is this, and minus this
     pair: Pair | None = None  # inputs to plot, where there are more than two
     shows_sides: bool = True  # which side is which, and so each h
 
     @property
-    def others(self) -> list[Rival]:
-        return [*self.rivals, *([self.before] if self.before else [])]
+    def others(self) -> list[Comparison]:
+        """All the other weights, with those from before this step last."""
+        return [*self.comparisons, *([self.before] if self.before else [])]
 
     def rings(self, place_of: Callable[[int], Place]) -> Iterator[Ring]:
         yield from (Ring(place_of(row), "witness") for row in self.witness)
@@ -53,30 +57,32 @@ class Plotted:
             yield Ring(place_of(self.row), "current")
 
     def z_of(self, rows: Ints) -> Floats | None:
-        """If it may be shown."""
+        """Return z for these rows, if it may be shown."""
         if self.w is None or not self.shows_sides:
             return None
         return hypothesis.sums(self.setup.problem, self.w, self.setup.problem.X[rows])
 
 
 def thinned(places: Floats, classes: Ints, across: Span, up: Span, room: Room) -> Ints:
-    """Of very many rows, one of each class for each spot that can be told from the next."""
+    """Return the rows to draw. Of very many, keep one of each class at each spot on the page."""
     if len(places) <= 2000 * room.detail:
         return np.arange(len(places))
     spots = np.array([room.columns, room.rows]) * 2 * room.detail**0.5
     shares = (places - (across[0], up[0])) / (length(across), length(up))
     columns, rows = (shares * spots).astype(np.int64).T
-    return np.unique((classes << 40) + (columns << 20) + rows, return_index=True)[1]
+    keys = (classes << 40) + (columns << 20) + rows  # one number for each class and spot
+    _, first_of_each = np.unique(keys, return_index=True)
+    return first_of_each
 
 
 def in_file_units(setup: Setup, targets: Floats) -> Floats:
-    """Of f or h, with a column for each output."""
+    """Undo any standardising of f or h, which have a column for each output."""
     return setup.target_scaling.undo(targets) if setup.target_scaling else targets
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def predictions(setup: Setup, w: Floats, X: Floats) -> Floats:
-    """h in the file's own units, with a row for each example."""
+    """Return h in the file's own units, with a row for each example."""
     h = hypothesis.outputs(setup.problem, hypothesis.sums(setup.problem, w, X))
     return in_file_units(setup, h.T)
 

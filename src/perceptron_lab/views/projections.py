@@ -1,4 +1,4 @@
-"""More inputs than a page has axes. No slice is taken, so no point is shown on the wrong side."""
+"""Plots for more inputs than a page has axes. They are not slices, so no point is misplaced."""
 
 from dataclasses import replace
 from math import asinh, floor, log10
@@ -12,15 +12,15 @@ from perceptron_lab.run.segment import step_cost
 from perceptron_lab.text import number
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import finite
-from perceptron_lab.views.history import sample
+from perceptron_lab.views.history import GOLDEN, sample
 from perceptron_lab.views.memo import remembered
 from perceptron_lab.views.planes import main_direction, span_of, widened
 from perceptron_lab.views.plotted import Plotted, in_file_units, predictions, why_no_boundary
 from perceptron_lab.views.scene import (
     Arrow,
     Axis,
+    ClassStyle,
     Examples,
-    Kind,
     Lines,
     Mark,
     Panel,
@@ -30,22 +30,23 @@ from perceptron_lab.views.scene import (
     segments,
 )
 from perceptron_lab.views.spans import Span, around, length, steady
-from perceptron_lab.views.subject import Room
+from perceptron_lab.views.subject import GUTTER, Room
 
 ZOOM = 10  # distances near the boundary are magnified, down to this share of the data's size
-EDGE = asinh(3 * ZOOM)
+EDGE = asinh(3 * ZOOM)  # the page reaches to three times that size
 TYPICAL_Z = 10.0  # stands for the data's size, where the boundary is not flat
 
 
 @remembered
 def sampled(setup: Setup, room: Room) -> tuple[Ints, Floats]:
+    """Return as many rows as a frame has time for, with their X."""
     problem = setup.problem
     rows = sample(problem.m, min(1500, max(200, 3e5 / step_cost(problem))) * room.detail)
     return rows, problem.X[rows]
 
 
 def rows_drawn(setup: Setup, room: Room, current: int | None = None) -> tuple[Ints, Floats]:
-    """All the rows, or a sample that has the current one; with their X."""
+    """Return all the rows, or a sample that has the current one, with their X."""
     rows, X = sampled(setup, room)
     if current is None or current in rows:
         return rows, X
@@ -58,7 +59,7 @@ def sample_note(setup: Setup, rows: Ints) -> str:
 
 @remembered
 def spread_of(setup: Setup, room: Room) -> tuple[Floats, Floats, float]:
-    """The features' centre, the way in which they vary most, and how far they reach."""
+    """Return the features' centre, the direction of their greatest spread, and their reach."""
     X = rows_drawn(setup, room)[1][:, 1:]
     centre = X.mean(axis=0)
     reach = float(np.linalg.norm(X - centre, axis=1).max()) or 1.0
@@ -66,25 +67,31 @@ def spread_of(setup: Setup, room: Room) -> tuple[Floats, Floats, float]:
 
 
 def distances(plot: Plotted, w: Floats) -> Panel:
-    """Each point's signed distance to the boundary, against the data's main direction."""
+    """Plot each point's signed distance to the boundary, against the data's main direction.
+
+    The distance is on an asinh scale, which is linear near the boundary and logarithmic far away.
+    """
     setup, room, problem = plot.setup, plot.room, plot.setup.problem
-    (rows, X), (centre, way, reach) = rows_drawn(setup, room, plot.row), spread_of(setup, room)
+    rows, X = rows_drawn(setup, room, plot.row)
+    centre, direction, reach = spread_of(setup, room)
     is_flat = not setup.layout.is_network and not setup.learner.kernel
     reach = reach if is_flat else TYPICAL_Z
-    unit, character = reach / ZOOM, 2 * EDGE / max(room.columns - 4, 8)
+    unit = reach / ZOOM
+    character = 2 * EDGE / max(room.columns - GUTTER, 8)  # the width of one, on that scale
 
     def steepness(weights: Floats) -> float:
+        """Return how fast z grows with the distance: the length of w, without its bias."""
         return float(np.hypot.reduce(np.abs(finite(weights[1:])))) if is_flat else 1.0
 
     @np.errstate(divide="ignore", invalid="ignore", over="ignore")
     def across_for(leans: Floats, weights: Floats) -> Floats:
-        """Only a tie is drawn on the boundary itself."""
+        """Return places across the page. Only a tie is drawn on the boundary itself."""
         far = np.fmin(np.arcsinh(np.abs(leans) / steepness(weights) / unit), EDGE - character)
         return np.asarray(np.sign(leans) * np.maximum(far, 1.1 * character / room.detail))
 
     def places_of(examples: Floats, weights: Floats) -> Floats:
         leans = classes.leans(setup, hypothesis.sums(problem, weights, examples))
-        return np.column_stack([across_for(leans, weights), (examples[:, 1:] - centre) @ way])
+        return np.column_stack([across_for(leans, weights), (examples[:, 1:] - centre) @ direction])
 
     def place_of(row: int, weights: Floats = w) -> Place:
         x, y = places_of(problem.X[[row]], weights)[0]
@@ -117,19 +124,20 @@ def distances(plot: Plotted, w: Floats) -> Panel:
     return Panel(*axes, marks, remark, sample_note(setup, rows))
 
 
-def verdicts(plot: Plotted, w: Floats) -> Panel:
-    """A column for each class, with the examples that h puts in it. Higher is surer."""
+def by_predicted_class(plot: Plotted, w: Floats) -> Panel:
+    """Give each class a column, with the examples that h puts in it.
+
+    The surer ones stand higher.
+    """
     setup, room, problem = plot.setup, plot.room, plot.setup.problem
     assert setup.data.classes
-    names, rows = (
-        setup.data.classes.names,
-        sample(problem.m, max(room.columns * room.rows // 3, 100)),
-    )
+    names = setup.data.classes.names
+    rows = sample(problem.m, max(room.columns * room.rows // 3, 100))
     if plot.row is not None and plot.row not in rows:
         rows = np.append(rows[1:], plot.row)
 
     def places_of(some: Ints, z: Floats) -> Floats:
-        scatter = some * 0.618034 % 1  # the same for a row at every step
+        scatter = some * GOLDEN % 1  # the same for a row at every step
         xs = hypothesis.classes(z) + 0.7 * (scatter - 0.5)
         return np.column_stack([xs, classes.leads(z).max(axis=0)])
 
@@ -137,11 +145,13 @@ def verdicts(plot: Plotted, w: Floats) -> Panel:
         x, y = places_of(np.array([row]), hypothesis.sums(problem, w, problem.X[[row]]))[0]
         return x, y
 
-    places = places_of(rows, z := hypothesis.sums(problem, w, problem.X[rows]))
-    top = steady([0, places[:, 1].max() or 1])[1]
+    z = hypothesis.sums(problem, w, problem.X[rows])
+    places = places_of(rows, z)
+    _, top = steady([0, places[:, 1].max() or 1])
     across, up = (-0.5, len(names) - 0.5), (-top / 50, top)
     columns = np.arange(len(names), dtype=float)
-    tints, levels = classes.region_tints(len(names)), (columns[1:] - 0.5).tolist()
+    tints = classes.region_tints(len(names))
+    levels = (columns[1:] - 0.5).tolist()
     marks: list[Mark] = [Shading(columns[None], across, up, levels, tints, is_smooth=False)]
     marks += [replace(classes.examples(setup, room, rows, places, z), sides=None)]
     marks += plot.rings(place_of)
@@ -186,19 +196,19 @@ def predicted_against_actual(plot: Plotted, w: Floats) -> Panel:
         return f, h if up[0] < h < up[1] else np.clip(h, lowest, highest)
 
     marks: list[Mark] = [Lines(np.array([across, across]).T, "right", "dotted", "h = f")]
-    for rival in plot.rivals:
-        if rival.ink == "pinned" and rival.setup.layout.outputs == setup.layout.outputs:
-            theirs = f_and_h(rival.setup, rival.w, rows_drawn(rival.setup, room)[0])
-            marks.append(Points(theirs[:, 0], theirs[:, 1], "dot", rival.ink, rival.name))
+    for comparison in plot.comparisons:
+        if comparison.ink == "pinned" and comparison.setup.layout.outputs == setup.layout.outputs:
+            theirs = f_and_h(comparison.setup, comparison.w, rows_drawn(comparison.setup, room)[0])
+            marks.append(Points(theirs[:, 0], theirs[:, 1], "dot", comparison.ink, comparison.name))
     if len(f) <= room.columns:
         marks.append(Lines(segments(places, np.column_stack([f, f])), "faint"))
     is_below, is_above = h < up[0], h > up[1]
     for is_off, y, shape in (is_below, lowest, "nabla"), (is_above, highest, "triangle"):
         if is_off.any():
             marks.append(Points(f[is_off], np.full(is_off.sum(), y), shape, "dim"))
-    kinds = [Kind("disc", "positive", "a row")]
+    styles = [ClassStyle("disc", "positive", "a row")]
     is_crowd = classes.is_crowd(room, len(f))
-    marks.append(Examples(f, h, np.zeros(len(f), np.int64), kinds, is_crowd=is_crowd))
+    marks.append(Examples(f, h, np.zeros(len(f), np.int64), styles, is_crowd=is_crowd))
     marks += plot.rings(place_of)
 
     off = int((is_below | is_above).sum())

@@ -16,7 +16,7 @@ def length(span: Span) -> float:
 
 
 def around(values: ArrayLike, margin: float = 0.08) -> Span:
-    """A span that holds them, even if they are all the same."""
+    """Return a span that holds the values with a margin, even if they are all the same."""
     low, high = float(np.min(values)), float(np.max(values))
     size = max(abs(low), abs(high))
     room = margin * (high - low) if high - low > max(1e-12 * size, 1e-100) else max(size / 100, 1)
@@ -24,33 +24,36 @@ def around(values: ArrayLike, margin: float = 0.08) -> Span:
 
 
 def steady(values: ArrayLike) -> Span:
-    """A span with round ends, which holds still while the values move a little."""
+    """Return a span with round ends, which holds still while the values move a little."""
     low, high = around(np.clip(values, -1e150, 1e150), 0.05)
     gap = round_up((high - low) / 6)
     return floor(low / gap) * gap, ceil(high / gap) * gap
 
 
 def stretched(span: Span, by: float) -> Span:
+    """Return the span made so many times as long, about its middle. It is never made shorter."""
     extra = max(by - 1, 0) * length(span) / 2
     return span[0] - extra, span[1] + extra
 
 
 def squared(across: Span, up: Span, aspect: float, share: float = 1) -> tuple[Span, Span]:
-    """So that right angles look right, on a page that is `aspect` times as wide as it is high.
+    """Stretch one span so that right angles look right.
 
-    A `share` below 1 goes only part of the way.
+    The page is `aspect` times as wide as it is high. A `share` below 1 goes only part of the way.
     """
     ratio = (aspect * length(up) / length(across)) ** share
     return stretched(across, ratio), stretched(up, 1 / ratio)
 
 
 def round_up(value: float) -> float:
-    """The least of …, 0.1, 0.2, 0.5, 1, 2, 5, … that is not below `value`."""
+    """Return the least of …, 0.1, 0.2, 0.5, 1, 2, 5, … that is not below `value`."""
     power = floor(log10(value))
-    return next(r for k in (1, 2, 5, 10) if (r := float(f"{k}e{power}")) >= value * (1 - 1e-9))
+    round_numbers = (float(f"{k}e{power}") for k in (1, 2, 5, 10))
+    return next(each for each in round_numbers if each >= value * (1 - 1e-9))
 
 
 def ticks(span: Span, most: float, least_gap: float = 0) -> Ticks:
+    """Return up to about `most` round numbers in the span, each with its label."""
     gap = max(round_up(length(span) / max(most, 2.5)), least_gap)
     if floor(span[1] / gap) <= ceil(span[0] / gap):  # there would be only one
         gap = max(round_up(length(span) / 5), least_gap)
@@ -61,7 +64,7 @@ def ticks(span: Span, most: float, least_gap: float = 0) -> Ticks:
 
 
 def log_ticks(span: Span, most: int, within: tuple[int, ...] = (1,)) -> Ticks:
-    """At powers of ten, and at these multiples of them if there is room."""
+    """Return ticks at the powers of ten, and at these multiples of them if there is room."""
     every = ceil(length(span) / max(most, 2))
     powers = range(floor(span[0] / every) * every, floor(span[1]) + 1, every)
     within = within if length(span) * len(within) <= most + 1 else (1,)

@@ -1,12 +1,14 @@
 """All that a view is given: a run, the moment in it, and what the viewer has chosen."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.stages import Moment
+from perceptron_lab.explain.symbols import rate
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.work import Background, complete
@@ -17,7 +19,7 @@ GUTTER = 4  # characters for the ticks at the left of a plot, unless they need m
 
 
 class Room(NamedTuple):
-    """How much there is to draw on, in characters that are twice as high as they are wide."""
+    """How much there is to draw on, counted in characters that are twice as high as wide."""
 
     columns: int
     rows: int
@@ -29,20 +31,48 @@ class Room(NamedTuple):
 
     @property
     def aspect(self) -> float:
-        """Of a plot that fills it."""
+        """The width of a plot that fills the room, over its height."""
         return max(self.columns - GUTTER, 1) / (2 * max(self.rows, 1))
 
 
 class Fetch(Protocol):
-    def __call__(self, later: Background[T], /) -> T | None: ...
+    """Gives the result of some background work, or None if the caller cannot wait for it."""
+
+    def __call__(self, background: Background[T], /) -> T | None: ...
 
 
-def wait_for(later: Background[T]) -> T:
-    return complete(later.wait())
+def wait_for(background: Background[T]) -> T:
+    return complete(background.wait())
+
+
+def copy_of(run: Run) -> Run:
+    """Return a run at the same place, which later moves and edits of the first will not change."""
+    twin = copy(run)
+    twin.judges = list(run.judges)
+    return twin
+
+
+def pinned_name(pinned: Setup, own: Setup) -> str:
+    """Name a pinned run by the first thing in which it differs from the present one."""
+    for theirs, ours in (
+        (pinned.settings.optimiser, own.settings.optimiser),
+        (pinned.settings.learner, own.settings.learner),
+        (rate(pinned), rate(own)),
+    ):
+        if theirs != ours:
+            return f"pinned: {theirs}"
+    return "pinned"
+
+
+def weights_at(run: Run, moment: Moment | None) -> Floats:
+    """Return the weights on show. Inside a step, only some units may have been updated."""
+    return moment.weights if moment and moment.stage else run.state.w
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
+    """What a view is to show, and how much room it has."""
+
     run: Run
     room: Room
     moment: Moment | None  # None at the start, and after an edit
@@ -62,7 +92,7 @@ class Subject:
 
     @classmethod
     def of(cls, run: Run, room: Room) -> "Subject":
-        """The run as it stands, with nothing chosen."""
+        """Return the run as it stands, with nothing chosen."""
         step = None if run.last_edit else run.step(run.state.step)
         return cls(run, room, Moment(step) if step else None)
 
@@ -72,22 +102,23 @@ class Subject:
 
     @property
     def w(self) -> Floats:
-        staged = self.moment and self.moment.stage
-        return self.moment.weights if self.moment and staged else self.run.state.w
+        return weights_at(self.run, self.moment)
 
     @property
     def is_asking(self) -> bool:
+        """Whether the student is being asked about this step, so that it must not be given away."""
         return self.moment is not None and self.moment.is_asked
 
     @property
     def current_row(self) -> int | None:
+        """The row that is chosen in the table, or else the row of this step."""
         if self.row is None and self.moment:
             return self.moment.step.row
         return self.row
 
     @property
     def next_step(self) -> Step | None:
-        """If it is at hand, and may be shown."""
+        """The next step, if it is quick to find and may be shown."""
         run = self.run
         if self.is_predicting or run.next_edit or not run.is_near(run.state.step + 1):
             return None
@@ -100,6 +131,7 @@ class Subject:
         if moment:
             changed = (moment.step.before.w != self.w).any()
             return moment.step.before.w if changed else None
-        if (edit := run.last_edit) and edit.kind == "weights":
+        edit = run.last_edit
+        if edit and edit.kind == "weights":
             return run.judges[run.applied - 1].segment.at(edit.step).w
         return None

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Tint(NamedTuple):
+    """The colour of an area in each theme, and what stands for it where colours are few."""
+
     dark: str
     light: str
     grey: int = 0  # with 256 colours: steps of grey from the page
@@ -12,6 +14,7 @@ class Tint(NamedTuple):
 
 
 def mix(a: str, b: str, share: float) -> str:
+    """Return the colour that is this share of the way from `a` to `b`."""
     pairs = zip(bytes.fromhex(a[1:]), bytes.fromhex(b[1:]), strict=True)
     return "#" + bytes(int(p + (q - p) * share) for p, q in pairs).hex()
 
@@ -25,22 +28,23 @@ STIPPLES = ("  ", "░.", "▒:")
 
 
 def probability(k: int) -> Tint:
-    """Of 6, from h = 0 to h = 1."""
+    """Return tint k of 6, which run from h = 0 to h = 1."""
     dark, light = ("#43291a", "#fbdcbc") if k < 3 else ("#173a5e", "#c2ddfa")
     strength = abs(2 * k - 5) / 5
-    stipple = STIPPLES[(k >= 3) + (k == 5)]
+    stipple = STIPPLES[(0, 0, 0, 1, 1, 2)[k]]
     return Tint(mix(DARK, dark, strength), mix(LIGHT, light, strength), k, stipple)
 
 
 def height(k: int) -> Tint:
-    """Of 8, from the least error to the most."""
+    """Return tint k of 8, which run from the least error to the greatest."""
     return Tint(mix(DARK, "#3b2f60", k / 7), mix(LIGHT, "#cfc2ee", k / 7), k * 5 // 7)
 
 
 def heat(k: int) -> Tint:
-    """Of 9, from the most negative value to the most positive."""
+    """Return tint k of 9, which run from the most negative value to the most positive."""
     dark, light = ("#d9822b", "#ee9333") if k < 4 else ("#3d8be0", "#3f8ce0")
-    strength, stipple = abs(k - 4) / 4, ("--", "--", "·.", "  ", "  ", "  ", "░+", "▒*", "▓#")[k]
+    strength = abs(k - 4) / 4
+    stipple = ("--", "--", "·.", "  ", "  ", "  ", "░+", "▒*", "▓#")[k]
     indexed = (
         (208, 172, 130, 94, 236, 24, 25, 32, 39)[k],
         (208, 215, 222, 223, 255, 153, 117, 75, 33)[k],
@@ -51,6 +55,7 @@ def heat(k: int) -> Tint:
 
 
 def region(k: int) -> Tint:
+    """Return the tint of the region of class k."""
     colour = CLASS_COLOURS[k]
     return Tint(mix(DARK, colour, 0.22), mix(LIGHT, colour, 0.18), 1 + k % 3 * 2, STIPPLES[k % 3])
 

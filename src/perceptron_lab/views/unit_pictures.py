@@ -14,10 +14,13 @@ from perceptron_lab.views.fields import contours, finite
 from perceptron_lab.views.history import sample
 from perceptron_lab.views.planes import Plane, input_plane, inputs_over, places_on, spans_on
 from perceptron_lab.views.scene import Axis, Lines, Mark, Panel, Ring, Shading
+from perceptron_lab.views.signals import ink_of
 from perceptron_lab.views.spans import Span, steady
 from perceptron_lab.views.subject import GUTTER, Room, Subject
 from perceptron_lab.views.tints import HEAT_LEVELS, HEATS, PROBABILITIES
 
+WORK = 1e6  # for one grid, as step_cost counts it
+LEAST_SIDE = 6  # points
 MOST_WEIGHTS_LISTED = 17
 
 
@@ -28,19 +31,19 @@ def plane_of(subject: Subject) -> tuple[Plane, Span, Span]:
 
 
 def unit_fields(subject: Subject, w: Floats, side: int) -> tuple[Floats, Floats]:
-    """Every unit's z and output, on a square grid with up to so many points to a side."""
+    """Return every unit's z and output, on a square grid with up to so many points to a side."""
     setup, problem = subject.setup, subject.setup.problem
-    side = int(max(min(side, (1e6 / step_cost(problem)) ** 0.5), 6) * subject.room.detail**0.4)
-    *hidden, last = hypothesis.layer_sums(
-        problem, w, inputs_over(setup, *plane_of(subject), (side, side))
-    )
+    affordable = (WORK / step_cost(problem)) ** 0.5
+    side = int(max(min(side, affordable), LEAST_SIDE) * subject.room.detail**0.4)
+    X = inputs_over(setup, *plane_of(subject), (side, side))
+    *hidden, last = hypothesis.layer_sums(problem, w, X)
     outputs = [hypothesis.hidden_outputs(problem, z) for z in hidden]
     zs, hs = np.vstack([*hidden, last]), np.vstack([*outputs, hypothesis.outputs(problem, last)])
     return finite(zs).reshape(-1, side, side), finite(hs).reshape(-1, side, side)
 
 
 def contrasted(h: Floats) -> Floats:
-    """From −1 at its least to 1 at its most, so that even a young unit shows its lean."""
+    """Stretch the values to run from −1 to 1, so that even small weights give a clear picture."""
     low, high = h.min(), h.max()
     return np.asarray((2 * h - low - high) / (high - low) if high > low else 0 * h)
 
@@ -54,13 +57,12 @@ def weights_in_words(setup: Setup, unit: Unit, w: Floats, digits: int) -> Line:
     line: Line = [(f"{name}:", "strong")]
     own = list(enumerate(w[unit.weights].tolist()))[0 if setup.settings.x0 else 1 :]
     for j, weight in own[:MOST_WEIGHTS_LISTED]:
-        ink = "negative" if weight < 0 else "positive"
-        line += [(" ", "text"), (f"{sub('w', j)}={number(weight, digits)}", ink)]
+        line += [(" ", "text"), (f"{sub('w', j)}={number(weight, digits)}", ink_of(weight))]
     return [*line, (" …", "dim")] if len(own) > MOST_WEIGHTS_LISTED else line
 
 
 def large_picture(subject: Subject, unit: Unit, w: Floats, room: Room) -> Panel:
-    """One unit's output, behind the examples."""
+    """Plot one unit's output behind the examples or, with a single input, as a curve."""
     setup, data = subject.setup, subject.setup.data
     plane, across, up = plane_of(subject)
     z, h = (fields[unit.index] for fields in unit_fields(subject, w, 40))
@@ -71,7 +73,8 @@ def large_picture(subject: Subject, unit: Unit, w: Floats, room: Room) -> Panel:
         return Panel(Axis(across, plane.names[0]), Axis(steady(h[0]), name), [curve], text=text)
     levels = np.linspace(-1, 1, len(PROBABILITIES) + 1)[1:-1].tolist()
     marks: list[Mark] = [Shading(contrasted(h), across, up, levels, list(PROBABILITIES))]
-    rows, places = sample(len(data), room.columns * room.rows // 3), places_on(data, plane)
+    rows = sample(len(data), room.columns * room.rows // 3)
+    places = places_on(data, plane)
     marks.append(Lines(contours(z, across, up), "line", meaning="z = 0", is_tagged=True))
     current = [] if subject.current_row is None else [subject.current_row]
     rows = np.append(rows, current).astype(np.int64)

@@ -1,25 +1,24 @@
 """The error as a landscape over two weights, with the route that the run has taken."""
 
-from math import ceil, hypot, log2
+from math import ceil, log2
 
 import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.run.run import Run
-from perceptron_lab.views.comparing import pinned_name
 from perceptron_lab.views.fields import finite
 from perceptron_lab.views.landscape import bottom_of_surface, heights, landscape, rows_used
 from perceptron_lab.views.route import next_change, route
-from perceptron_lab.views.scene import Arrow, Axis, Lines, Mark, Panel, Points, Scene
-from perceptron_lab.views.spans import Span, around, length, squared
-from perceptron_lab.views.subject import Subject
+from perceptron_lab.views.scene import Arrow, Axis, Lines, Mark, Panel, Points, Scene, arrow_end
+from perceptron_lab.views.spans import Span, around, squared
+from perceptron_lab.views.subject import Subject, pinned_name
 
 LEFT_THE_PAGE = "the weights have left the page"
 
 
 def weights_plotted(subject: Subject) -> list[int]:
-    """Unless the viewer has chosen: the first two, leaving out a bias if there are more."""
+    """Return the chosen weights, or else the first two. A bias is passed over if there are more."""
     problem = subject.setup.problem
     live = problem.shown_weights
     if subject.weights_shown:
@@ -28,6 +27,7 @@ def weights_plotted(subject: Subject) -> list[int]:
 
 
 def minimum_of(subject: Subject) -> Floats | None:
+    """Return the weights with the least error, if there are any and they have been found."""
     segment, learner = subject.run.segment, subject.setup.learner
     if learner.is_surface:
         return bottom_of_surface(segment)
@@ -41,13 +41,20 @@ def minimum_of(subject: Subject) -> Floats | None:
 
 
 def spans_for(points: Floats, goal: Floats | None) -> list[Span]:
-    """They hold still, but double when the route needs it. A runaway route leaves the page."""
+    """Return a span for each weight.
+
+    The spans hold still, and grow in jumps when the route needs it. If there is a goal they grow
+    only once, so a route that runs away leaves the page.
+    """
     start = points[0]
     if goal is None or not (goal - start).any():
-        centre, needed = start, 1.15 * np.abs(points - start).max()
-        halves = np.full(len(start), 2 ** (ceil(2 * log2(needed)) / 2) if needed > 1e-100 else 1.0)
+        centre = start
+        needed = 1.15 * np.abs(points - start).max()
+        half = 2 ** (ceil(2 * log2(needed)) / 2) if needed > 1e-100 else 1.0  # a power of √2
+        halves = np.full(len(start), half)
     else:
-        centre, apart = (start + 2 * goal) / 3, np.abs(start - goal)
+        centre = (start + 2 * goal) / 3
+        apart = np.abs(start - goal)
         halves = 0.85 * np.maximum(apart, apart.max() / 4)
         halves *= np.where(np.abs(points - centre).max(axis=0) > halves, 1.7, 1)
     halves = np.maximum(halves, max(1e-9 * np.abs(centre).max(), 1e-100))
@@ -62,7 +69,9 @@ def route_of(subject: Subject, run: Run) -> Floats:
 
 
 def scene(subject: Subject) -> Scene:
-    shown, goal, pinned = weights_plotted(subject), minimum_of(subject), subject.pinned
+    shown = weights_plotted(subject)
+    goal = minimum_of(subject)
+    pinned = subject.pinned
     routes = [route_of(subject, subject.run)[:, shown]]
     if pinned and len(pinned.state.w) == len(subject.w):
         routes.append(route_of(subject, pinned)[:, shown])
@@ -74,9 +83,10 @@ def scene(subject: Subject) -> Scene:
     return Scene([over_two_weights(subject, shown, spans, routes, goal)])
 
 
-def journey(subject: Subject, routes: list[Floats], goal: Floats | None) -> list[Mark]:
-    """The routes on the page, with where they began, are, and should end."""
-    own, marks = routes[0], list[Mark]()
+def route_marks(subject: Subject, routes: list[Floats], goal: Floats | None) -> list[Mark]:
+    """Return the routes, with points where this run began, where it is, and where it should end."""
+    own = routes[0]
+    marks: list[Mark] = []
     if subject.pinned and len(routes) > 1:
         name = pinned_name(subject.pinned.setup, subject.setup)
         marks.append(Lines(routes[1], "pinned", meaning=name, is_tagged=True))
@@ -95,20 +105,24 @@ def over_two_weights(
 ) -> Panel:
     run, setup, room = subject.run, subject.setup, subject.room
     # One scale for both weights shows right angles, but on a small page it would cramp a zigzag.
-    share = 1 if room.is_figure else 0.5 if room.rows >= 16 else 0
-    across, up = squared(spans[0], spans[1], room.aspect, share)
+    across, up = spans
+    if room.is_figure:
+        across, up = squared(across, up, room.aspect)
+    elif room.rows >= 16:
+        across, up = squared(across, up, room.aspect, share=0.5)
     others = run.state.w.copy()
     others[shown] = 0
     ground = landscape(run.segment, across, up, (shown[0], shown[1]), others.tobytes(), room)
-    travelled = journey(subject, routes, goal)
+    travelled = route_marks(subject, routes, goal)
     marks: list[Mark] = [ground.shading, ground.lines]
     marks += [each for each in travelled if isinstance(each, Lines)]
     x, y = routes[0][-1]
     change = None if subject.is_predicting or run.next_edit else next_change(run)
-    right, rise = (0.0, 0.0) if change is None else finite(change[shown]).tolist()
-    if 1e-200 < (size := hypot(right / length(across) * room.aspect, rise / length(up))) < np.inf:
-        right, rise = (part / size * max(0.12, 2 / room.rows) for part in (right, rise))
-        marks.append(Arrow((x, y), (x + right, y + rise), "changed", meaning="next update"))
+    if change is not None:
+        right, rise = finite(change[shown]).tolist()
+        end = arrow_end((x, y), (right, rise), across, up, room.aspect, max(0.12, 2 / room.rows))
+        if end:
+            marks.append(Arrow((x, y), end, "changed", meaning="next update"))
     notes = {
         "other weights as now": len(setup.problem.shown_weights) > 2,
         "standardised": bool(setup.scaling or setup.target_scaling),
@@ -127,7 +141,7 @@ def over_two_weights(
 def over_one_weight(
     subject: Subject, j: int, across: Span, routes: list[Floats], goal: Floats | None
 ) -> Panel:
-    """With a single weight the landscape is a curve."""
+    """Plot the error against a single weight, which makes the landscape a curve."""
     problem = subject.setup.problem
 
     def on_curve(values: Floats) -> Floats:
@@ -137,7 +151,7 @@ def over_one_weight(
         return np.column_stack([values, errors * subject.setup.error_unit])
 
     curve = on_curve(np.linspace(*across, 2 * subject.room.columns))
-    marks = journey(
+    marks = route_marks(
         subject, list(map(on_curve, routes)), None if goal is None else on_curve(goal)[0]
     )
     remark = "" if across[0] <= routes[0][-1, 0] <= across[1] else LEFT_THE_PAGE

@@ -142,7 +142,7 @@ class Wiring:
     def to_middle(
         self, unit: Unit, sources: list[int]
     ) -> Iterator[tuple[int, list[Place], Label | None]]:
-        """The same, where the wires meet at the unit's middle. Only a lit one shows its weight."""
+        """Yield the same for wires that meet at the unit's middle. Only a lit one has a label."""
         before, column = self.columns[unit.layer - 1], self.columns[unit.layer]
         space = column.left - before.right
         for source in filter(None, sources):

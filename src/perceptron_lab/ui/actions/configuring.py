@@ -1,4 +1,4 @@
-"""Other settings for the same data. The run starts again; edited points stay."""
+"""Changing the settings for the same data. The run starts again, and edited points stay."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from perceptron_lab.experiment.revising import amended, displaced_by, revise
 from perceptron_lab.experiment.settings import ALL
 from perceptron_lab.run.run import Run
 from perceptron_lab.saved.loading import Opened
-from perceptron_lab.ui.actions.switching import QUICK, choosing_class, show
+from perceptron_lab.ui.actions.switching import QUICK, prepare_then, show
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.work import Work
 
@@ -24,33 +24,30 @@ LEARNERS: dict[str, Asked] = {
     "sigmoid unit": {"rule": "sigmoid"},
     "multilayer network": {"rule": "network"},
 }
-# From one learner to the next. An α that suits one may not suit another.
+# The settings that stay when the learner changes. An α that suits one may not suit another.
 KEPT = (
-    "target",
-    "features",
-    "positive",
-    "classes",
-    "scale",
-    "test",
-    "seed",
-    *GENERATING,
-    "weights",
+    "target", "features", "positive", "classes", "scale", "test", "seed", *GENERATING, "weights",
     "x0",
-)
+)  # fmt: skip
+# The settings that go back to their defaults when the target changes.
 FOLLOW_THE_TARGET = ("features", "positive", "classes", "labels", "weights", "rule")
 
 
-def changed(asked: Asked, name: str, value: Any) -> Asked:
-    """None stands for the default."""
+def with_setting(asked: Asked, name: str, value: Any) -> Asked:
+    """Return the settings with one changed, and without those that it displaces.
+
+    None stands for its default.
+    """
     dropped = (name, *(FOLLOW_THE_TARGET if name == "target" else displaced_by(name, value)))
     kept = {key: old for key, old in asked.items() if key not in dropped}
     return kept if value is None else kept | {name: value}
 
 
-def present(run: Run) -> Experiment:
-    """Without the edits that have just been undone. Those at later steps still count."""
-    undone = all(edit.step == run.state.step for edit in run.edits[run.applied :])
-    return as_begun(replace(run.experiment, edits=run.edits[: run.applied if undone else None]))
+def present_experiment(run: Run) -> Experiment:
+    """Return the experiment without edits that have just been undone. Those at later steps stay."""
+    are_undone = all(edit.step == run.state.step for edit in run.edits[run.applied :])
+    edits = run.edits[: run.applied] if are_undone else run.edits
+    return as_begun(replace(run.experiment, edits=edits))
 
 
 def is_quick(old: Experiment, asked: Asked) -> bool:
@@ -59,10 +56,11 @@ def is_quick(old: Experiment, asked: Asked) -> bool:
     return bool(max(len(table), asked.get("size", 0)) * len(table.columns) <= QUICK)
 
 
-def apply(
+def start_again(
     lab: Lab, change: Callable[[Experiment, Asked], Experiment], asked: Asked, said: str = ""
 ) -> None:
-    old = present(lab.run)
+    """Start the run again on the experiment that `change` makes from these settings, and say so."""
+    old = present_experiment(lab.run)
     if any(edit.touches_data for edit in old.edits[lab.run.applied :]):
         said += " Your later edits to the data are included."
     if any(edit.step and not edit.touches_data for edit in old.edits):
@@ -70,16 +68,18 @@ def apply(
 
     def finish(experiment: Experiment) -> Work[None]:
         yield from show(lab, Opened(experiment))
-        lab.message = lab.message or ([(said.strip(), "text")] if said else [])
+        if said and not lab.message:  # the experiment's own notes come first
+            lab.message = [(said.strip(), "text")]
 
-    choosing_class(lab, partial(change, old), asked, finish, is_quick(old, asked))
+    prepare_then(lab, partial(change, old), asked, finish, is_quick(old, asked))
 
 
 def set_option(lab: Lab, name: str, value: Any) -> None:
+    """Change one setting, and start again. None stands for its default."""
     if name == "rule" and value:
-        apply(lab, amended, {name: value})
+        start_again(lab, amended, {name: value})
     else:
-        apply(lab, revise, changed(present(lab.run).asked, name, value))
+        start_again(lab, revise, with_setting(present_experiment(lab.run).asked, name, value))
 
 
 def choose_learner(lab: Lab, name: str) -> None:
@@ -87,10 +87,6 @@ def choose_learner(lab: Lab, name: str) -> None:
         raise InputError(
             "A surface has no data to learn. Choose its optimiser with s, or data with d."
         )
-    kept = {key: value for key, value in present(lab.run).asked.items() if key in KEPT}
-    apply(
-        lab,
-        revise,
-        {**kept, **LEARNERS[name]},
-        f"{name.capitalize()}, from the start, with its own α.",
-    )
+    kept = {key: value for key, value in present_experiment(lab.run).asked.items() if key in KEPT}
+    said = f"{name.capitalize()}, from the start, with its own α."
+    start_again(lab, revise, {**kept, **LEARNERS[name]}, said)

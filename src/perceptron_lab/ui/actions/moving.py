@@ -1,4 +1,4 @@
-"""Along the time line."""
+"""Moving along the time line."""
 
 from time import perf_counter
 
@@ -6,13 +6,17 @@ from perceptron_lab import limits
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment import values
 from perceptron_lab.ui.dialogs.dialog import Prompt
-from perceptron_lab.ui.job import SPEEDS
+from perceptron_lab.ui.job import SPEEDS, speed_text
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.panes.header import speed_text
 from perceptron_lab.work import Work
+
+QUICK_EPOCH = 1000  # rows. An epoch of fewer is too short to be worth stopping.
+SHORTEST_REST = 1 / 60  # seconds between moves of a run at a set speed
+LONGEST_DEBT = 0.25  # seconds: a run that falls further behind than this does not catch up
 
 
 def check_can_step(lab: Lab) -> None:
+    """Raise an InputError that says why, if no step can follow this one."""
     run = lab.run
     if run.state.step == run.segment.last and not run.next_edit:
         if not len(run.setup.data):
@@ -30,7 +34,8 @@ def step(lab: Lab) -> None:
 
 def back(lab: Lab) -> None:
     def work() -> Work[None]:
-        if (moment := lab.moment) and moment.stage and not moment.is_complete:
+        moment = lab.moment
+        if moment and moment.stage and not moment.is_complete:
             lab.viewing.stage = None  # back to before this step, which has not been taken
             return
         if not lab.run.state.step and not lab.run.last_edit:
@@ -46,7 +51,7 @@ def to_update(lab: Lab) -> None:
         if not (yield from lab.run.to_update()):
             lab.say("No update will come: a whole epoch changes no weight.")
 
-    lab.start(work(), "seeking", brief=lab.run.setup.problem.m < 1000)
+    lab.start(work(), "seeking", brief=lab.run.setup.problem.m < QUICK_EPOCH)
 
 
 def to_epoch(lab: Lab) -> None:
@@ -54,7 +59,7 @@ def to_epoch(lab: Lab) -> None:
         check_can_step(lab)
         yield from lab.run.to_epoch(lab.run.state.epochs_done + 1)
 
-    lab.start(work(), "seeking", brief=lab.run.setup.problem.m < 1000)
+    lab.start(work(), "seeking", brief=lab.run.setup.problem.m < QUICK_EPOCH)
 
 
 def finish(lab: Lab) -> None:
@@ -78,9 +83,8 @@ def go(lab: Lab, number: int) -> None:
 
 
 def ask_step(lab: Lab) -> None:
-    lab.stop()
     read = values.whole(0, limits.STEPS)
-    lab.dialogs.append(Prompt("Go to step", lambda text: go(lab, read(text))))
+    lab.ask(Prompt("Go to step", lambda text: go(lab, read(text))))
 
 
 def reset(lab: Lab) -> None:
@@ -92,35 +96,48 @@ def reset(lab: Lab) -> None:
 
 
 def play_or_pause(lab: Lab) -> None:
-    if lab.jobs.current and not lab.jobs.current.brief:
+    if lab.jobs.long_job:
         lab.stop()
     else:
         check_can_step(lab)
-        lab.start(playing(lab, 1), "running")
+        lab.start(playing(lab, owed=1), "running")
 
 
 def playing(lab: Lab, owed: float) -> Work[None]:
-    """Until the run ends. After that, until the user pauses."""
-    run, speed, clock = lab.run, SPEEDS[lab.jobs.speed], perf_counter()
+    """Run at the chosen speed until the run ends. If it has already ended, run until stopped.
+
+    `owed` counts the steps that are due. It grows with time, and its whole part is then taken.
+    """
+    run = lab.run
+    speed = SPEEDS[lab.jobs.speed]
     if speed is None:
-        return (yield from run.finish())
+        yield from run.finish()
+        return
+    counted_at = perf_counter()
     while True:
-        steps = int(owed)
-        goal = run.state.step + steps
-        yield from run.go(goal, to_end=True) if steps else ()
-        if run.state.step < goal or (steps and run.ending and run.ending.step == goal):
-            return None
+        if steps := int(owed):
+            goal = run.state.step + steps
+            yield from run.go(goal, to_end=True)
+            if run.state.step < goal or (run.ending and run.ending.step == goal):
+                return
+            owed -= steps
         assert lab.jobs.current
-        lab.jobs.current.rest_until = clock + max((1 - owed + steps) / speed, 1 / 60)
+        lab.jobs.current.rest_until = counted_at + max((1 - owed) / speed, SHORTEST_REST)
         yield
         now = perf_counter()
-        owed, clock = min(owed - steps + (now - clock) * speed + 1e-6, max(speed / 4, 1)), now
+        owed += (now - counted_at) * speed + 1e-6  # so that rounding cannot lose a step
+        owed = min(owed, max(speed * LONGEST_DEBT, 1))
+        counted_at = now
 
 
 def change_speed(lab: Lab, by: int) -> None:
-    before, lab.jobs.speed = lab.jobs.speed, min(max(lab.jobs.speed + by, 0), len(SPEEDS) - 1)
-    limit = f", the {'fastest' if by > 0 else 'slowest'}" if lab.jobs.speed == before else ""
-    if lab.jobs.is_playing:
-        lab.start(playing(lab, 0), "running")
-    how = "" if lab.jobs.is_playing else " `p` runs."
-    lab.say(f"Speed: {speed_text(lab)}{limit}.{how}")
+    jobs = lab.jobs
+    if 0 <= jobs.speed + by < len(SPEEDS):
+        jobs.speed += by
+        limit = ""
+    else:
+        limit = ", the fastest" if by > 0 else ", the slowest"
+    if jobs.is_playing:
+        lab.start(playing(lab, owed=0), "running")
+    how = "" if jobs.is_playing else " `p` runs."
+    lab.say(f"Speed: {speed_text(jobs.speed)}{limit}.{how}")

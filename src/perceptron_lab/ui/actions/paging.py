@@ -1,48 +1,66 @@
 """Putting a lesson's page on the screen, and playing its moves."""
 
 from perceptron_lab import limits
+from perceptron_lab.lessons.lesson import Page
 from perceptron_lab.lessons.moves import Move
 from perceptron_lab.saved.loading import Opened
 from perceptron_lab.ui.actions import staging
-from perceptron_lab.ui.actions.switching import QUICK, first_view, show
+from perceptron_lab.ui.actions.switching import PREPARING, QUICK, first_view, show
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.state import Editor, Viewpoint
 from perceptron_lab.ui.tutor import Tutor
 from perceptron_lab.views.catalogue import VIEWS
-from perceptron_lab.work import Background, Work
+from perceptron_lab.work import Work
 
 
 def open_page(lab: Lab, tutor: Tutor, at: int, afresh: bool = False) -> Work[None]:
-    """A page that sets nothing up goes on with what is there, unless it is begun afresh."""
-    pages, page = tutor.lesson.pages, tutor.lesson.pages[at]
+    """Turn to a page. One that has no experiment of its own goes on with what is on the screen.
+
+    With `afresh`, it is rebuilt from the last page that has one, by playing the pages between.
+    """
+    pages = tutor.lesson.pages
     first = max((k for k in range(at + 1) if pages[k].start), default=0) if afresh else at
     if start := pages[first].start:
-        experiment = yield from Background(start.experiment, start.cells <= QUICK).wait()
+        experiment = yield from lab.jobs.in_background(
+            PREPARING, start.experiment, quick=start.cells <= QUICK
+        )
         yield from show(lab, Opened(experiment))
-        lab.viewing, lab.editor = Viewpoint(digits=lab.viewing.digits), Editor()
-        lab.viewing.view = first_view(experiment.setup)
+        lab.viewing = Viewpoint(first_view(experiment.setup), digits=lab.viewing.digits)
+        lab.editor = Editor()
         lab.saving.unsaved = False
-    tutor.at, tutor.done, tutor.moves_played = at, False, 0
-    tutor.asked_before, lab.quiz.predicting = lab.quiz.score.asked, page.predict > 0
-    lab.viewing.focus = lab.editor.carried = lab.quiz.question = None
-    for k, passed in enumerate(pages[first : at + 1], first):
-        lab.viewing.zoomed = passed.zoom
-        if passed.view:
-            yield from play(lab, Move("view", view=passed.view))
-        if passed.step:
-            yield from lab.run.go(passed.step, to_end=passed.step == limits.STEPS)
-        if passed.stage:
-            yield from play(lab, Move("stage", passed.stage))
-        for move in passed.moves if k < at else ():
+    tutor.at = at
+    tutor.done = False
+    tutor.moves_played = 0
+    tutor.asked_before = lab.quiz.score.asked
+    lab.quiz.predicting = pages[at].predict > 0
+    lab.quiz.question = None
+    lab.set_focus(None)
+    for page in pages[first:at]:
+        yield from set_scene(lab, page)
+        for move in page.moves:
             yield from play(lab, move)
+    yield from set_scene(lab, pages[at])
+
+
+def set_scene(lab: Lab, page: Page) -> Work[None]:
+    """Go to the view, step and stage that a page opens on."""
+    lab.viewing.zoomed = page.zoom
+    if page.view:
+        yield from play(lab, Move("view", view=page.view))
+    if page.step:
+        yield from lab.run.go(page.step, to_end=page.step == limits.STEPS)
+    if page.stage:
+        yield from play(lab, Move("stage", page.stage))
 
 
 def play(lab: Lab, move: Move) -> Work[None]:
+    """Make one of a page's moves."""
     run, viewing = lab.run, lab.viewing
     if move.kind == "zoom":
         viewing.zoomed = not viewing.zoomed
     elif move.kind == "view":
-        viewing.view = move.view if VIEWS[move.view].suits(run.setup) else viewing.view
+        if VIEWS[move.view].suits(run.setup):
+            viewing.view = move.view
     elif move.kind == "stage":
         for _ in range(move.number):
             if not (moment := staging.upcoming(lab)):
@@ -55,6 +73,7 @@ def play(lab: Lab, move: Move) -> Work[None]:
 
 
 def travel(lab: Lab, move: Move) -> Work[None]:
+    """Make a move along the time line."""
     run = lab.run
     match move.kind:
         case "go":

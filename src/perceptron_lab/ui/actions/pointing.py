@@ -10,11 +10,18 @@ from perceptron_lab.ui.actions import editing
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import frame_of
 from perceptron_lab.ui.views.axes import Axes
-from perceptron_lab.views.plot import has_places
+from perceptron_lab.views.plot import can_take_points
 from perceptron_lab.views.spans import round_up
+
+LEFT, MIDDLE, RIGHT = 1, 2, 3  # the mouse's buttons
+MOUSE_HELP = (
+    "Click to add ●, right-click to add ○ or relabel, drag to move, middle-click to delete."
+)
+CLICK_REACH = (1.5, 0.5)  # cells across and up, within which a click is on a point
 
 
 def axes_of(lab: Lab) -> Axes:
+    """Return the axes of the plot as it is now drawn."""
     if not (spot := frame_of(lab).find("page")):
         raise InputError("The window is too small for a cursor.")
     axes: Axes = spot.value
@@ -22,35 +29,39 @@ def axes_of(lab: Lab) -> Axes:
 
 
 def places(lab: Lab) -> Floats:
-    """Where each row is drawn."""
+    """Return where each row is drawn."""
     setup = lab.run.setup
     return np.column_stack([setup.data.values, setup.problem.F])[:, :2]
 
 
-def gaps(axes: Axes) -> Floats:
-    """The cursor moves by round amounts, of a cell or more."""
+def cursor_steps(axes: Axes) -> Floats:
+    """Return how far the cursor moves across and up: round amounts, of about a cell or more."""
     return np.array([round_up(0.85 * size) for size in axes.cell])
 
 
 def rounded(axes: Axes, place: Floats) -> tuple[float, float]:
-    gap, ends = gaps(axes), np.array([axes.across, axes.up]).T
-    least, most = np.ceil(ends[0] / gap + 1e-6), np.floor(ends[1] / gap - 1e-6)
-    x, y = (float(f"{v:.14g}") + 0.0 for v in np.clip((place / gap).round(), least, most) * gap)
+    """Return the nearest place on the page at which the cursor can stand."""
+    step = cursor_steps(axes)
+    lows, highs = np.array([axes.across, axes.up]).T
+    least, most = np.ceil(lows / step + 1e-6), np.floor(highs / step - 1e-6)
+    multiples = np.clip((place / step).round(), least, most)
+    x, y = (float(f"{value:.14g}") + 0.0 for value in multiples * step)  # 0.3, and never −0
     return x, y
 
 
 def row_near(lab: Lab, place: tuple[float, float], reach: Floats) -> int | None:
+    """Return the nearest row, if it is within reach both across and up."""
     distances = np.abs((places(lab) - place) / reach).max(axis=1)
     return int(distances.argmin()) if distances.min(initial=2) <= 1 + 1e-9 else None
 
 
 def row_at_cursor(lab: Lab) -> int | None:
     axes = axes_of(lab)
-    return row_near(lab, lab.editor.cursor, np.maximum(gaps(axes) / 2, axes.cell))
+    return row_near(lab, lab.editor.cursor, np.maximum(cursor_steps(axes) / 2, axes.cell))
 
 
 def pointed_row(lab: Lab) -> int:
-    """The row that x and o act on."""
+    """Return the row that is chosen in the table, or that is under the cursor."""
     if lab.viewing.focus == "data" and len(lab.run.setup.data):
         return lab.viewing.row
     if lab.viewing.focus != "plot":
@@ -60,55 +71,63 @@ def pointed_row(lab: Lab) -> int:
     return row
 
 
-def begin(lab: Lab) -> None:
-    if not has_places(lab.run.setup):
+def delete(lab: Lab) -> None:
+    editing.delete(lab, pointed_row(lab))
+
+
+def relabel(lab: Lab) -> None:
+    editing.relabel(lab, pointed_row(lab))
+
+
+def show_cursor(lab: Lab) -> None:
+    """Put the cursor where it last was or, if that is off the page, in the middle."""
+    if not can_take_points(lab.run.setup):
         raise InputError("A place on this plot does not give a whole row. Use the table: tab.")
-    lab.viewing.view, lab.viewing.focus, lab.frame = "plot", "plot", None
+    lab.viewing.view = lab.viewing.focus = "plot"
+    lab.frame = None
     axes = axes_of(lab)
-    inside = axes.cells(*lab.editor.cursor)[2][0]
-    put(
-        lab,
-        rounded(
-            axes, np.array(lab.editor.cursor if inside else np.mean([axes.across, axes.up], 1))
-        ),
-    )
+    _, _, on_page = axes.cells(*lab.editor.cursor)
+    place = lab.editor.cursor if on_page.all() else np.mean([axes.across, axes.up], axis=1)
+    put_cursor(lab, rounded(axes, np.array(place)))
 
 
-def toggle(lab: Lab) -> None:
+def toggle_cursor(lab: Lab) -> None:
     if lab.viewing.focus == "plot":
-        lab.viewing.focus = lab.editor.carried = None
+        lab.set_focus(None)
     else:
-        begin(lab)
+        show_cursor(lab)
 
 
-def put(lab: Lab, place: tuple[float, float]) -> None:
-    lab.editor.cursor, row = place, lab.editor.carried
-    row = row_at_cursor(lab) if row is None else row
-    on = (
-        ""
-        if row is None
-        else f", {'on' if lab.editor.carried is None else 'carrying'} row {row + 1}"
-    )
-    lab.message = [(f"Cursor at {vector(place, 12)}{on}.", "text")]
+def put_cursor(lab: Lab, place: tuple[float, float]) -> None:
+    """Move the cursor, and say where it is."""
+    lab.editor.cursor = place
+    said = f"Cursor at {vector(place, 12)}"
+    if lab.editor.carried is not None:
+        said += f", carrying row {lab.editor.carried + 1}"
+    elif (row := row_at_cursor(lab)) is not None:
+        said += f", on row {row + 1}"
+    lab.message = [(f"{said}.", "text")]
 
 
-def shift(lab: Lab, right: int, up: int) -> None:
+def shift_cursor(lab: Lab, right: int, up: int) -> None:
     axes = axes_of(lab)
-    put(lab, rounded(axes, lab.editor.cursor + gaps(axes) * (right, up)))
+    put_cursor(lab, rounded(axes, lab.editor.cursor + cursor_steps(axes) * (right, up)))
 
 
 def row_for_cursor(lab: Lab, code: float) -> tuple[float, ...]:
+    """Return the cells of a row at the cursor. If the data have classes, `code` is its class."""
     data = lab.run.setup.data
     return (*lab.editor.cursor[: len(data.inputs)], code) if data.classes else lab.editor.cursor
 
 
 def add(lab: Lab, positive: bool) -> None:
-    if lab.viewing.focus != "plot":
-        return editing.ask_row(lab, None)
-    classes = lab.run.setup.data.classes
-    return editing.make(
-        lab, Edit(0, "add", row_for_cursor(lab, classes.codes[positive] if classes else 0))
-    )
+    """Add a point at the cursor. If there is no cursor, ask for its numbers."""
+    if lab.viewing.focus == "plot":
+        classes = lab.run.setup.data.classes
+        code = classes.codes[1 if positive else 0] if classes else 0
+        editing.make_edit(lab, Edit(0, "add", row_for_cursor(lab, code)))
+    else:
+        editing.ask_row(lab, None)
 
 
 def carry(lab: Lab) -> None:
@@ -117,38 +136,41 @@ def carry(lab: Lab) -> None:
         editing.ask_row(lab, pointed_row(lab))
     elif (row := lab.editor.carried) is None:
         lab.editor.carried = pointed_row(lab)
-        put(lab, lab.editor.cursor)
+        put_cursor(lab, lab.editor.cursor)
     else:
         code = float(lab.run.setup.data.cells[row, -1])
-        editing.make(lab, Edit(0, "change", row_for_cursor(lab, code), row))
+        editing.make_edit(lab, Edit(0, "change", row_for_cursor(lab, code), row))
 
 
-def pressed(lab: Lab, axes: Axes, column: int, line: int, button: int) -> None:
-    """The first click only brings the cursor, so that a stray one edits nothing."""
-    place, active = axes.centre_of(column, line), lab.viewing.focus == "plot"
-    row = row_near(lab, place, np.array(axes.cell) * (1.5, 0.5))
-    lab.viewing.view, lab.viewing.focus, lab.editor.carried = "plot", "plot", None
+def click(lab: Lab, axes: Axes, column: int, line: int, button: int) -> None:
+    """Act on a click in the plot. The first only brings the cursor, so a stray one is harmless."""
+    had_cursor = lab.viewing.focus == "plot"
+    lab.set_focus("plot")
+    place = axes.centre_of(column, line)
+    row = row_near(lab, place, np.array(axes.cell) * CLICK_REACH)
     x, y = rounded(axes, np.array(place)) if row is None else places(lab)[row].tolist()
-    put(lab, (x, y))
-    if not active:
-        lab.say(
-            "Click to add ●, right-click to add ○ or relabel, drag to move, middle-click to delete."
-        )
-    elif row is None and button != 2:
-        add(lab, button == 1)
-    elif row is not None and button != 1:
-        (editing.delete if button == 2 else editing.relabel)(lab, row)
-    if row is not None and button == 1:
+    put_cursor(lab, (x, y))
+    if button == LEFT:
         lab.editor.carried = row
+    if not had_cursor:
+        lab.say(MOUSE_HELP)
+    elif row is None:
+        if button != MIDDLE:
+            add(lab, positive=button == LEFT)
+    elif button == MIDDLE:
+        editing.delete(lab, row)
+    elif button != LEFT:
+        editing.relabel(lab, row)
 
 
-def dragged(lab: Lab, axes: Axes, column: int, line: int, released: bool) -> None:
+def drag(lab: Lab, axes: Axes, column: int, line: int, released: bool) -> None:
+    """Carry a point with the mouse. A slip of one column does not count as a move."""
     if (row := lab.editor.carried) is None:
         return
     (x,), (y,), _ = axes.cells(*places(lab)[row])
     moved = abs(column - x) > 1 or line != y
     if moved:
-        put(lab, rounded(axes, np.array(axes.centre_of(column, line))))
+        put_cursor(lab, rounded(axes, np.array(axes.centre_of(column, line))))
     if released and moved:
         carry(lab)
     elif released:

@@ -1,4 +1,4 @@
-"""Predict mode: the student gives h, then the weights, before a step is shown; or each stage."""
+"""Predict mode: the student gives a step's h and weights, or one stage, before it is shown."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.explain.stage_working import sentence
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.lessons.predictions import Question, ask_h, ask_stage, ask_weights
+from perceptron_lab.run.step import Step
 from perceptron_lab.ui.actions import moving, staging
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.lab import Lab
@@ -22,57 +23,69 @@ def toggle(lab: Lab) -> None:
 
 
 def step(lab: Lab) -> None:
-    """Ask first, in predict mode."""
-    if not lab.quiz.predicting or lab.run.next_edit:
-        return moving.step(lab)
-    lab.stop()
-    moving.check_can_step(lab)
-    if not (upcoming := lab.run.step(lab.run.state.step + 1)):
-        return moving.step(lab)
-    lab.quiz.question, marks = upcoming, list[bool]()
+    """Take a step. In predict mode, first ask for its h and then for its weights."""
+    upcoming = None
+    if lab.quiz.predicting and not lab.run.next_edit:
+        lab.stop()
+        moving.check_can_step(lab)
+        upcoming = lab.run.step(lab.run.state.step + 1)
+    if upcoming:
+        ask_about_step(lab, upcoming)
+    else:
+        moving.step(lab)
+
+
+def ask_about_step(lab: Lab, upcoming: Step) -> None:
+    results: list[bool] = []
+    lab.quiz.question = upcoming
     lab.viewing.focus = lab.viewing.stage = None
 
     def ask_for_weights(verdict: Line) -> None:
         question = ask_weights(upcoming)
         what = "sums" if "Σ" in question.names[0] else "weights"
         about = [*verdict, (f"{' Now' if verdict else 'Give'} the {what} after this step.", "text")]
-        ask(lab, question, about, marks, partial(reveal, lab, marks, lab.run.forward))
+        ask(lab, question, about, results, partial(reveal, lab, results, lab.run.forward))
 
-    if upcoming.setup.learner.is_surface:
-        return ask_for_weights([])
+    if upcoming.setup.learner.is_surface:  # it has no h
+        ask_for_weights([])
+        return
     question = ask_h(upcoming)
-    words = "What is h for this row? Decimals or fractions will do."
-    words = "Which class does the learner give this row?" if question.classes else words
-    return ask(lab, question, [(words, "text")], marks, ask_for_weights)
+    if question.classes:
+        words = "Which class does the learner give this row?"
+    else:
+        words = "What is h for this row? Decimals or fractions will do."
+    ask(lab, question, [(words, "text")], results, ask_for_weights)
 
 
 def stage(lab: Lab) -> None:
-    """Ask first, in predict mode."""
-    if not lab.quiz.predicting:
-        return staging.forward(lab)
-    lab.stop()
-    if not ((upcoming := staging.upcoming(lab)) and upcoming.stage):
-        return staging.forward(lab)
-    question, before, marks = (
-        ask_stage(upcoming.step, upcoming.stage),
-        lab.viewing.stage,
-        list[bool](),
-    )
+    """Go one stage on. In predict mode, first ask for its result."""
+    upcoming = None
+    if lab.quiz.predicting:
+        lab.stop()
+        upcoming = staging.upcoming(lab)
+    if not upcoming or not upcoming.stage:
+        staging.forward(lab)
+        return
+    question = ask_stage(upcoming.step, upcoming.stage)
+    stage_before = lab.viewing.stage
+    results: list[bool] = []
     staging.point_at(lab, upcoming)
     lab.quiz.question = upcoming.step
     about = [(sentence(upcoming.step, upcoming.stage), "text")]
-    then = partial(reveal, lab, marks, partial(staging.show, lab, upcoming))
-    return ask(lab, question, about, marks, then, before)
+    then = partial(reveal, lab, results, partial(staging.show, lab, upcoming))
+    ask(lab, question, about, results, then, stage_before)
 
 
-def reveal(lab: Lab, marks: list[bool], going: Callable[[], Work[None]], verdict: Line) -> None:
+def reveal(lab: Lab, results: list[bool], going: Callable[[], Work[None]], verdict: Line) -> None:
+    """Add the results to the score, show what was asked about, and then give the verdict."""
+
     def work() -> Work[None]:
         yield from going()
         lab.message = verdict
 
     lab.quiz.question = None
-    lab.quiz.score.asked += len(marks)
-    lab.quiz.score.right += sum(marks)
+    lab.quiz.score.asked += len(results)
+    lab.quiz.score.right += sum(results)
     lab.start(work(), brief=True)
 
 
@@ -80,18 +93,22 @@ def ask(
     lab: Lab,
     question: Question,
     about: Line,
-    marks: list[bool],
+    results: list[bool],
     then: Callable[[Line], None],
     stage_before: tuple[int, int] | None = None,
 ) -> None:
-    """A wrong answer is diagnosed and may be mended, but the first try is the one that scores."""
-    names, before = ", ".join(question.names), len(marks)
+    """Ask a question, and pass the verdict to `then`.
+
+    A wrong answer is diagnosed and may be mended, but only the first try goes into `results`.
+    """
+    names = ", ".join(question.names)
+    earlier_results = len(results)
 
     def accept(text: str) -> None:
         text = text.strip("?")
         slip = question.mark(text) if text else "no answer"
-        if len(marks) == before:
-            marks.append(slip is None)
+        if len(results) == earlier_results:
+            results.append(slip is None)
         if lab.tutor and text:
             lab.tutor.note_answer(text, question.slip_name(text))
         if slip and text:
@@ -100,6 +117,7 @@ def ask(
         then([(result, "changed")] if slip else [("✓ Right: ", "right"), (result, "text")])
 
     def cancel() -> None:
-        lab.quiz.question, lab.viewing.stage = None, stage_before
+        lab.quiz.question = None
+        lab.viewing.stage = stage_before
 
     lab.dialogs.append(Prompt(f"{names} =", accept, about=about, cancel=cancel, hints=HINTS))

@@ -1,4 +1,4 @@
-"""One stage on, or back, inside a step."""
+"""Moving one stage on or back, inside a step."""
 
 from perceptron_lab.explain.stages import Moment
 from perceptron_lab.ui.actions import moving
@@ -7,7 +7,7 @@ from perceptron_lab.work import Work
 
 
 def upcoming(lab: Lab) -> Moment | None:
-    """The next stage. There is none if an edit comes first, or the step cannot be taken."""
+    """Return the next stage. There is none if an edit comes first, or the step cannot be taken."""
     run, moment = lab.run, lab.moment
     if moment and moment.place is not None and not moment.is_complete:
         return Moment(moment.step, moment.place + 1)
@@ -17,15 +17,18 @@ def upcoming(lab: Lab) -> Moment | None:
 
 
 def point_at(lab: Lab, moment: Moment) -> None:
+    """Choose a stage. A network's first stage also brings its diagram, unless in a lesson."""
     assert moment.place is not None
-    viewing, is_network = lab.viewing, moment.step.setup.layout.is_network
+    viewing = lab.viewing
+    is_network = moment.step.setup.layout.is_network
     if is_network and viewing.view == "plot" and not (viewing.stage or lab.tutor):
         viewing.view = "network"
-    viewing.stage, viewing.focus = (moment.step.number, moment.place), None
+    viewing.stage = moment.step.number, moment.place
+    viewing.focus = None
 
 
 def show(lab: Lab, moment: Moment) -> Work[None]:
-    """The run takes the step at its last stage, and gives it back before that."""
+    """Go to a stage. The run has taken the step only if that is its last stage."""
     step = moment.step.number if moment.is_complete else moment.step.number - 1
     if step != lab.run.state.step:
         yield from lab.run.go(step, lab.run.applied)
@@ -45,13 +48,15 @@ def forward(lab: Lab) -> None:
 
 def back(lab: Lab) -> None:
     def work() -> Work[None]:
-        run, stage = lab.run, lab.viewing.stage
-        if stage and stage[1] == 0:
+        run = lab.run
+        number, place = lab.viewing.stage or (run.state.step, None)
+        if place == 0:
             lab.viewing.stage = None
-        elif run.last_edit and not stage:
+        elif place is None and run.last_edit:
             yield from run.back()
-        elif step := run.step(stage[0] if stage else run.state.step):
-            place = stage[1] if stage else len(Moment(step).stages.order)
+        elif step := run.step(number):
+            if place is None:
+                place = len(Moment(step).stages.order)
             yield from show(lab, Moment(step, place - 1))
         else:
             lab.say("This is the start: there is no stage to go back to.")

@@ -1,4 +1,4 @@
-"""From one experiment to another, and out of the app, without losing the user's work."""
+"""Changing to another experiment, or quitting, without losing the user's work."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +17,7 @@ from perceptron_lab.work import Work
 
 T = TypeVar("T")
 PREPARING = "Preparing the data"
+MOST_CLASSES = 1000  # that a menu offers
 QUICK = 50_000  # cells, up to which an experiment is set up between two frames
 
 
@@ -25,42 +26,44 @@ def first_view(setup: Setup) -> str:
 
 
 def show(lab: Lab, opened: Opened) -> Work[None]:
-    """Put an experiment on the screen, and go to its step."""
-    old, lab.run = lab.run.setup, Run(opened.experiment)
-    new = lab.run.setup
+    """Put an experiment on the screen at once, and return the work of going to its step."""
+    old = lab.run.setup
+    lab.run = Run(opened.experiment)
+    new, viewing = lab.run.setup, lab.viewing
     if new.data.inputs != old.data.inputs:
-        lab.viewing.features_shown = None
+        viewing.features_shown = None
     if len(new.settings.weights) != len(old.settings.weights):
-        lab.viewing.weights_shown = None
-    lab.viewing.view = (
-        lab.viewing.view
-        if VIEWS[lab.viewing.view].suits(new) and len(new.data)
-        else first_view(new)
-    )
-    lab.viewing.focus = lab.editor.carried = lab.quiz.question = lab.jobs.chore = None
-    lab.viewing.row = lab.viewing.column = 0
-    lab.viewing.weight = new.problem.shown_weights[0]
-    if new.learner.is_surface != old.learner.is_surface:
-        lab.viewing.view = first_view(new)
-    lab.viewing.stage = lab.viewing.unit = None
+        viewing.weights_shown = None
+    is_alike = new.learner.is_surface == old.learner.is_surface
+    if not (is_alike and len(new.data) and VIEWS[viewing.view].suits(new)):
+        viewing.view = first_view(new)
+    lab.set_focus(None)
+    lab.quiz.question = None
+    lab.jobs.chore = None
+    viewing.row = viewing.column = 0
+    viewing.weight = new.problem.shown_weights[0]
+    viewing.stage = viewing.unit = None
     notes = " ".join(opened.experiment.notes).replace("--no-scale", "The setting “scale”")
     lab.message = [(notes, "changed")] if notes else []
     return lab.run.go(opened.step, opened.applied)
 
 
-def choosing_class(
+def prepare_then(
     lab: Lab, make: Callable[[Asked], T], asked: Asked, then: Callable[[T], Work[None]], quick: bool
 ) -> None:
-    """Make something from settings, off the screen's thread, asking for the class if need be."""
+    """Make something from settings in the background, and pass it to `then`.
+
+    If the settings must say which class is positive, ask the user and try again.
+    """
 
     def again(name: str) -> Callable[[], None]:
-        return lambda: choosing_class(lab, make, {**asked, "positive": name}, then, quick)
+        return lambda: prepare_then(lab, make, {**asked, "positive": name}, then, quick)
 
     def work() -> Work[None]:
         try:
             made = yield from lab.jobs.in_background(PREPARING, partial(make, asked), quick)
         except WhichClass as which:
-            if len(which.classes) > 1000:
+            if len(which.classes) > MOST_CLASSES:
                 raise
             items = [Item(name, again(name)) for name in which.classes]
             lab.dialogs.append(Menu("Which class has f = 1, against the rest?", lambda: items))
@@ -72,41 +75,53 @@ def choosing_class(
     lab.start(work(), "opening")
 
 
-def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None]) -> None:
-    """Asks about points. Other work stays in a draft, so it asks only if drafts cannot be kept."""
-    at_risk = lab.saving.unsaved or (lab.saving.drafts_fail and lab.has_unsaved_work)
-    will_be_saved = (
-        lab.saving.visit == lab.saving.visit_saved_on_exit and not lab.saving.drafts_fail
-    )
+def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None], quits: bool = False) -> None:
+    """Go on, but ask first if that would leave edited points unsaved.
+
+    Other work is kept in a draft, so it is asked about only if drafts cannot be written.
+    """
+    saving = lab.saving
+    at_risk = saving.unsaved or (saving.drafts_fail and lab.has_unsaved_work)
+    will_be_saved = saving.visit == saving.visit_saved_on_exit and not saving.drafts_fail
     if not at_risk or will_be_saved:
-        return go_on()
+        go_on()
+        return
 
     def give_up() -> None:
-        lab.saving.given_up = lab.run.experiment
+        saving.given_up = lab.run.experiment
         go_on()
 
-    changed = "edited the data" if lab.saving.unsaved else "changed the experiment"
+    changed = "edited the data" if saving.unsaved else "changed the experiment"
     text = f"You have {changed}, and not saved it. To save, go back and press S."
-    lab.stop()
     question = confirmation(
         f"{verb} without saving?", text, f"{verb}, and lose the edits", give_up, "Go back"
     )
-    question.asks_to_quit = verb == "Quit"
-    return lab.dialogs.append(question)
+    question.asks_to_quit = quits
+    lab.ask(question)
 
 
 def leave(lab: Lab) -> None:
-    is_writing = lab.jobs.current and lab.jobs.current.doing == "writing"
-    writing = "A file is still being written, and would be left as it was." if is_writing else ""
-    close = partial(unless_unsaved, lab, "Quit", partial(setattr, lab, "closed", True))
-    if not (warning := f"{lab.quit_warning()} {writing}".strip()):
-        return close()
-    question = confirmation("Quit now?", warning, "Quit", close, "Go back")
-    question.asks_to_quit = True
-    return lab.dialogs.append(question)
+    """Quit, but ask first if that would end a class, stop a file or lose some work."""
+
+    def close() -> None:
+        lab.closed = True
+
+    close_if_saved = partial(unless_unsaved, lab, "Quit", close, quits=True)
+    warning = lab.quit_warning()
+    if lab.jobs.current and lab.jobs.current.doing == "writing":
+        warning += " A file is still being written, and would be left as it was."
+    if warning:
+        question = confirmation("Quit now?", warning.strip(), "Quit", close_if_saved, "Go back")
+        question.asks_to_quit = True
+        lab.dialogs.append(question)
+    else:
+        close_if_saved()
 
 
 def show_other_data(lab: Lab, opened: Opened) -> Work[None]:
-    lab.saving.unsaved, lab.tutor, lab.saving.visit = False, None, lab.saving.visit + 1
+    """Like `show`, but this begins a new visit, and ends any lesson."""
+    lab.tutor = None
+    lab.saving.visit += 1
+    lab.saving.unsaved = False
     lab.saving.as_saved = opened.experiment
     return show(lab, opened)

@@ -11,18 +11,19 @@ from perceptron_lab.ui.actions import predicting
 from perceptron_lab.ui.actions.paging import open_page, play
 from perceptron_lab.ui.actions.switching import unless_unsaved
 from perceptron_lab.ui.cells.lettering import with_keys
-from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt
+from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt, paragraph
 from perceptron_lab.ui.job import Jobs
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.tutor import Tutor
 from perceptron_lab.work import Work
 
+# The keys that a presenter's remote control sends, and which way each goes.
 CLICKER = {"pagedown": 1, "right": 1, "down": 1, "pageup": -1, "left": -1, "up": -1}
 ANSWERING = "`enter` check  `h` then `enter`: hint  `?` then `enter`: show me  `esc` not now"
 
 
 def list_lessons(lab: Lab, at: int | None = None) -> None:
-    """With lesson `at` chosen, or else the first that is not finished."""
+    """Open the list of lessons, at lesson `at` or else at the first that is not finished."""
     titles, finished = course_titles(), lab.progress.finished
     items = [
         Item(
@@ -37,9 +38,7 @@ def list_lessons(lab: Lab, at: int | None = None) -> None:
     if lab.tutor:
         items.append(Item("    Leave this lesson, and keep its experiment", partial(leave, lab)))
     intro = "Each takes about five minutes, on the live panes."
-    lab.dialogs.append(
-        Menu("Lessons", lambda: items, at, lambda on: on.wrap([(intro, "dim")]), width=78)
-    )
+    lab.dialogs.append(Menu("Lessons", lambda: items, at, paragraph(intro, "dim"), width=78))
 
 
 def begin_course(lab: Lab, k: int) -> None:
@@ -47,13 +46,19 @@ def begin_course(lab: Lab, k: int) -> None:
 
 
 def begin(lab: Lab, lesson: Lesson, number: int | None = None) -> None:
-    lab.tutor, lab.jobs.speed = Tutor(lesson, number), Jobs.speed
+    """Open a lesson at its first page. `number` is its place in the course, if it has one."""
+    lab.tutor = Tutor(lesson, number)
+    lab.jobs.speed = Jobs.speed
     lab.saving.visit += 1
     turn_to(lab, 0)
 
 
 def leave(lab: Lab) -> None:
-    lab.tutor, lab.quiz.predicting, lab.quiz.question, lab.viewing.zoomed = None, False, None, False
+    """Leave the lesson, and keep its experiment."""
+    lab.tutor = None
+    lab.quiz.predicting = False
+    lab.quiz.question = None
+    lab.viewing.zoomed = False
 
 
 def turn_to(lab: Lab, at: int, afresh: bool = False) -> None:
@@ -63,27 +68,35 @@ def turn_to(lab: Lab, at: int, afresh: bool = False) -> None:
 
 
 def turn(lab: Lab, by: int) -> None:
-    if not (tutor := lab.tutor):
+    """Turn so many pages on or back. With 0, start this page again."""
+    tutor = lab.tutor
+    if not tutor:
         raise InputError("That key works in a lesson. Press l for the lessons.")
     if tutor.at + by < 0:
         raise InputError("This is the lesson's first page.")
     if tutor.at + by < len(tutor.lesson.pages):
-        return turn_to(lab, tutor.at + by, afresh=by <= 0)
+        turn_to(lab, tutor.at + by, afresh=by <= 0)
+    else:
+        finish(lab, tutor)
+
+
+def finish(lab: Lab, tutor: Tutor) -> None:
+    """Leave the last page. The lesson counts as finished only if no task was skipped."""
     leave(lab)
     lab.saving.unsaved = False
     pages = enumerate(tutor.lesson.pages)
     if skipped := [str(k + 1) for k, page in pages if page.has_task and k not in tutor.passed]:
         which = f"page{'s' if len(skipped) > 1 else ''} {listing(skipped)}"
-        return lab.say(f"That was the last page. You skipped {which}, so it is not ticked off.")
+        lab.say(f"That was the last page. You skipped {which}, so it is not ticked off.")
+        return
     lab.progress.record(tutor.lesson.title)
     lab.say("Lesson finished. Its experiment is yours to play with; `l` lists the lessons.")
     if tutor.number is not None and tutor.number + 1 < len(course_titles()):
         list_lessons(lab, tutor.number + 1)
-    return None
 
 
 def click_on(lab: Lab, tutor: Tutor) -> Work[None]:
-    """A talk's page shows its answer, plays its moves one by one, and then is turned."""
+    """Go on in a talk. A page shows its answer, plays its moves one by one, and then is turned."""
     page = tutor.page
     if page.answer and not tutor.done:
         show_answer(lab, tutor)
@@ -97,13 +110,17 @@ def click_on(lab: Lab, tutor: Tutor) -> Work[None]:
 
 
 def click_back(lab: Lab, tutor: Tutor) -> Work[None]:
-    """The page is built again, as it stood one click before."""
-    at, clicks = tutor.at, tutor.moves_played + bool(tutor.page.answer and tutor.done) - 1
-    if clicks < 0 and not at:
+    """Go back in a talk, by building the page again as it stood one click before."""
+    at = tutor.at
+    clicks_made = tutor.moves_played + (1 if tutor.page.answer and tutor.done else 0)
+    if clicks_made:
+        clicks = clicks_made - 1
+    elif at == 0:
         raise InputError("This is the start of the talk.")
-    if clicks < 0:
-        page = tutor.lesson.pages[at := at - 1]
-        clicks = len(page.moves) + bool(page.answer)
+    else:
+        at -= 1
+        page = tutor.lesson.pages[at]
+        clicks = len(page.moves) + (1 if page.answer else 0)
     yield from open_page(lab, tutor, at, afresh=True)
     for _ in range(clicks):
         yield from click_on(lab, tutor)
@@ -132,6 +149,7 @@ def holds(lab: Lab, conditions: tuple[Condition, ...]) -> bool:
 
 
 def on_screen(lab: Lab) -> dict[str, str]:
+    """Return what a lesson's conditions may ask about the screen, as it would be typed."""
     moment = lab.moment if lab.viewing.stage else None
     return {
         "view": lab.viewing.view,
@@ -146,34 +164,36 @@ def watch(lab: Lab) -> None:
     tutor, run = lab.tutor, lab.run
     if not tutor or tutor.done or tutor.is_set_aside:
         return
-    page, busy = tutor.page, lab.jobs.current and not lab.jobs.is_playing
+    page = tutor.page
     if page.cover and not lab.dialogs:
         unmoved = run.state.step == page.step and not run.applied and not lab.jobs.current
         lab.quiz.question = run.step(page.step + 1) if unmoved else None
         if lab.quiz.question and not page.predict and not lab.message:
             lab.message = [("h and the error are hidden for now.", "dim")]
-    if page.answer or busy or lab.quiz.score.asked - tutor.asked_before < 2 * page.predict:
-        return
-    if holds(lab, page.until):
+    is_busy = lab.jobs.current and not lab.jobs.is_playing
+    predictions = lab.quiz.score.asked - tutor.asked_before
+    has_predicted = predictions >= 2 * page.predict  # each step asks for h and for the weights
+    if not page.answer and not is_busy and has_predicted and holds(lab, page.until):
         succeed(lab, tutor)
 
 
 def succeed(lab: Lab, tutor: Tutor) -> None:
-    """The run pauses and the panes let go of the keys, so that enter turns the page."""
-    tutor.done, tutor.passed = True, tutor.passed | {tutor.at}
+    """Mark the page as done. The run pauses and no pane has the focus, so enter turns the page."""
+    tutor.done = True
+    tutor.passed |= {tutor.at}
     if tutor.page.cover:
         lab.quiz.question = None
     if tutor.page.predict:
         lab.quiz.predicting = False
     if tutor.page.until:
         lab.stop()
-        lab.viewing.focus = lab.editor.carried = None
+        lab.set_focus(None)
     if not tutor.page.then and (tutor.page.answer or tutor.page.until):
         lab.say("✓ That is it. `enter` goes on.")
 
 
 def go_on(lab: Lab, typed: str = "") -> None:
-    """`typed` is the key that `takes` took: the start of an answer, or a clicker's button."""
+    """Obey enter, or a key that the lesson takes: the start of an answer, or a clicker's button."""
     tutor = lab.tutor
     assert tutor
     page = tutor.page
@@ -182,12 +202,13 @@ def go_on(lab: Lab, typed: str = "") -> None:
         if text in ("", "h"):
             raise InputError(page.hint.replace("`", "") or "Type an answer first.")
         if text == "?":
-            return show_answer(lab, tutor)
+            show_answer(lab, tutor)
+            return
         fault = page.mark(text)
         tutor.note_answer(text, fault and (page.slip_in(text) or ""))
         if fault:
             raise InputError(f"✗ {fault.replace('`', '')}")
-        return succeed(lab, tutor)
+        succeed(lab, tutor)
 
     if typed in CLICKER:
         click = click_on if CLICKER[typed] > 0 else click_back
@@ -205,13 +226,13 @@ def go_on(lab: Lab, typed: str = "") -> None:
     elif page.predict:
         lab.quiz.predicting = True
         predicting.step(lab)
-        if typed and lab.dialogs and isinstance(prompt := lab.dialogs[-1], Prompt):
-            prompt.insert(typed)
+        if typed and lab.prompt:
+            lab.prompt.insert(typed)
     else:
         lab.message = with_keys(f"Not yet. {page.hint} `R` restarts the page.", "changed")
 
 
-def takes(lab: Lab, key: str) -> bool:
+def takes_key(lab: Lab, key: str) -> bool:
     """Whether the key is meant for the lesson. A stray digit must not change the learner."""
     tutor = lab.tutor
     if not tutor or tutor.is_set_aside:
@@ -221,5 +242,5 @@ def takes(lab: Lab, key: str) -> bool:
     page = tutor.page
     if (page.answer or page.predict) and not (page.choices or tutor.done):
         return key in list("0123456789.(") or (key in ("-", "−") and not lab.jobs.is_playing)
-    invited = f"`{key}`" in page.say + page.hint + page.then and not page.choices
-    return key in list("123456789") and not invited
+    page_asks_for_key = f"`{key}`" in page.say + page.hint + page.then and not page.choices
+    return key in list("123456789") and not page_asks_for_key

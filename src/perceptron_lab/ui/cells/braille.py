@@ -14,29 +14,41 @@ def is_braille(chars: NDArray[np.uint32]) -> NDArray[np.bool_]:
 
 
 def dots_of(pattern: int) -> list[tuple[int, int]]:
-    """The column and row of each."""
+    """Return the column and row of each dot in a pattern."""
     return [(x, y) for y in range(4) for x in range(2) if pattern & int(BITS[y, x])]
 
 
 def stand_in(pattern: int, ascii: bool) -> str:
-    """The nearest of the half blocks that every font has, or of ASCII's strokes."""
-    if not (dots := dots_of(pattern)):
+    """Return the nearest of the half blocks that every font has, or of ASCII's strokes."""
+    dots = dots_of(pattern)
+    if not dots:
         return " "
     xs, ys = zip(*dots, strict=True)
-    low, tall = sum(ys) / len(ys) > 1.5, max(ys) - min(ys)
-    if len(dots) == 1 or (len(dots) == 2 and tall == 3):
-        return "·" if not ascii else "." if low else "'"
-    if len(set(xs)) == 1:
-        return "|" if ascii else "▌▐"[xs[0]]
+    is_low = sum(ys) / len(ys) > 1.5
+    rise = max(ys) - min(ys)
+    is_full_height = rise == 3
+    is_dotted = len(dots) == 1 or (len(dots) == 2 and is_full_height)
+    is_upright = len(set(xs)) == 1
     if not ascii:
-        return "█" if tall == 3 else "▄" if low else "▀"
+        if is_dotted:
+            return "·"
+        if is_upright:
+            return "▐" if xs[0] else "▌"
+        if is_full_height:
+            return "█"
+        return "▄" if is_low else "▀"
+
+    if is_dotted:
+        return "." if is_low else "'"
     slant = sum((x - sum(xs) / len(xs)) * y for x, y in dots)
-    if tall >= 2 and slant:
+    if rise >= 2 and slant:
         return "\\" if slant > 0 else "/"
-    return "|" if tall == 3 else "_" if min(ys) == 3 else "-"
+    if is_upright or is_full_height:
+        return "|"
+    return "_" if min(ys) == 3 else "-"
 
 
 @cache
 def stand_ins(ascii: bool) -> NDArray[np.uint32]:
-    """For each pattern."""
+    """Return a table of the stand-in for each of the 256 patterns."""
     return np.array([ord(stand_in(pattern, ascii)) for pattern in range(256)], np.uint32)

@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 from rich.cells import get_character_cell_size
 
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.ui.cells.lettering import shortened, spelt, wrapped
+from perceptron_lab.ui.cells.lettering import ellipsis, in_cells, shortened, width_of, wrapped
 from perceptron_lab.ui.cells.palette import GROUND, INK
 
 SPACE = ord(" ")
+REST = 10**6  # as a width or a height: all that is left
+FIRST_WIDE = 0x1100  # no character before this one takes two cells
+NARROW_BLOCKS = (0x25, 0x28)  # nor do those that draw borders and braille
 
 
 class Spot(NamedTuple):
-    """A part of the screen that a click or a key may refer to."""
+    """A part of the screen that a click or a key may refer to, or that waits for some work."""
 
     kind: str
     value: Any
@@ -30,6 +33,11 @@ class Spot(NamedTuple):
 
 @dataclass(eq=False)
 class Canvas:
+    """Each cell's character, ink and ground. A part of a canvas is a canvas too.
+
+    A wide character is followed by a cell that holds 0.
+    """
+
     chars: NDArray[np.uint32]
     inks: NDArray[np.uint8]
     grounds: NDArray[np.uint8]
@@ -51,8 +59,8 @@ class Canvas:
     def height(self) -> int:
         return int(self.chars.shape[0])
 
-    def part(self, x: int, y: int, width: int = 10**6, height: int = 10**6) -> "Canvas":
-        """A window on the same cells."""
+    def part(self, x: int, y: int, width: int = REST, height: int = REST) -> "Canvas":
+        """Return a window on the same cells."""
         window = np.s_[y : y + max(height, 0), x : x + max(width, 0)]
         cells = self.chars[window], self.inks[window], self.grounds[window]
         return Canvas(*cells, self.ascii, self.spots, self.x + x, self.y + y)
@@ -68,14 +76,17 @@ class Canvas:
         self.tint(ground)
 
     def spot(self, kind: str, value: object = None) -> None:
+        """Note on the frame what this area is."""
         self.spots.append(Spot(kind, value, self.x, self.y, self.width, self.height))
 
     def find(self, kind: str) -> Spot | None:
+        """Return the frame's first spot of this kind."""
         return next((spot for spot in self.spots if spot.kind == kind), None)
 
     def length(self, line: Line | str) -> int:
+        """Return the number of cells that the line would take."""
         texts = [line] if isinstance(line, str) else (text for text, _ in line)
-        return sum(len(spelt(text, self.ascii)) for text in texts)
+        return sum(width_of(text, self.ascii) for text in texts)
 
     def cut(self, text: str, width: int) -> str:
         return shortened(text, width, self.ascii)
@@ -84,16 +95,20 @@ class Canvas:
         return wrapped(line, self.width - 2 * margin, self.ascii)
 
     def write(self, x: int, y: int, line: Line) -> int:
-        """Returns the column after it. A line that does not fit ends in an ellipsis."""
+        """Write a line, and return the column after it.
+
+        One that does not fit ends in an ellipsis.
+        """
         height, width = self.chars.shape
         if not (0 <= y < height and 0 <= x < width):
             return x
         text, inks = "", b""
         for words, ink in line:
-            cells = spelt(words, self.ascii)
-            text, inks = text + cells, inks + bytes([INK[ink]]) * len(cells)
+            cells = in_cells(words, self.ascii)
+            text += cells
+            inks += bytes([INK[ink]]) * len(cells)
         if len(text.rstrip()) > width - x:
-            text = text[: width - x - 1] + "…~"[self.ascii]
+            text = text[: width - x - 1] + ellipsis(self.ascii)
         text = text[: width - x]
         end = x + len(text)
         self.chars[y, x:end] = np.frombuffer(text.encode("utf-32-le"), np.uint32)
@@ -114,10 +129,9 @@ class Canvas:
 
     def mend(self) -> None:
         """Blank what is left of any wide character that was half overwritten."""
-        far = np.unique(
-            self.chars[(self.chars >= 0x1100) & ~np.isin(self.chars >> 8, (0x25, 0x28))]
-        ).tolist()
-        wide = np.isin(self.chars, [c for c in far if get_character_cell_size(chr(c)) == 2])
+        may_be_wide = (self.chars >= FIRST_WIDE) & ~np.isin(self.chars >> 8, NARROW_BLOCKS)
+        codes = np.unique(self.chars[may_be_wide]).tolist()
+        wide = np.isin(self.chars, [c for c in codes if get_character_cell_size(chr(c)) == 2])
         filler = self.chars == 0
         whole = wide[:, :-1] & filler[:, 1:]
         wide[:, :-1] &= ~whole
@@ -130,22 +144,24 @@ class Box:
 
     def __init__(self, canvas: Canvas, title: str, focused: bool = False) -> None:
         ink = "heading" if focused else "faint"
-        across, side, *corners = map(ord, spelt("─│╭╮╰╯", canvas.ascii))
-        edges = np.s_[:: max(canvas.height - 1, 1)], np.s_[:: max(canvas.width - 1, 1)]
-        canvas.chars[edges[0]], canvas.chars[:, edges[1]] = across, side
-        canvas.inks[edges[0]] = canvas.inks[:, edges[1]] = INK[ink]
-        canvas.chars[edges] = np.reshape(corners, (2, 2))
+        across, side, *corners = map(ord, in_cells("─│╭╮╰╯", canvas.ascii))
+        end_rows = np.s_[:: max(canvas.height - 1, 1)]
+        end_columns = np.s_[:: max(canvas.width - 1, 1)]
+        canvas.chars[end_rows] = across
+        canvas.chars[:, end_columns] = side
+        canvas.chars[end_rows, end_columns] = np.reshape(corners, (2, 2))
+        canvas.inks[end_rows] = canvas.inks[:, end_columns] = INK[ink]
         self.inner = canvas.part(1, 1, canvas.width - 2, canvas.height - 2)
         self.bottom = canvas.part(1, canvas.height - 1, canvas.width - 2)
         top = canvas.part(1, 0, canvas.width - 2, 1)
         end = top.write(1, 0, [(f" {title} ", "key" if focused else "strong")])
         if focused:
             top.part(1, 0, end - 1).tint("chosen")
-        self.top = top.part(end, 0)
+        self.top = top.part(end, 0)  # what the title leaves of that edge
 
     def label(self, edge: Canvas, *choices: Line) -> None:
-        """The first that fits, at the right of the top or bottom edge."""
+        """Write the first of the choices that fits, at the right of the top or bottom edge."""
         for line in choices:
             if line and edge.length(line) <= edge.width - 3:
-                return edge.write_right(0, [(" ", "text"), *line, (" ", "text")], 1)
-        return None
+                edge.write_right(0, [(" ", "text"), *line, (" ", "text")], 1)
+                break

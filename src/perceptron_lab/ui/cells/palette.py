@@ -6,6 +6,8 @@ from perceptron_lab.views.tints import TINTS, Tint
 
 
 class Ink(NamedTuple):
+    """A character's colour in each theme, on terminals with 256 colours and with 16."""
+
     dark: int  # of xterm's 256, which take half the bytes of true colour
     light: int
     dark16: int
@@ -46,6 +48,7 @@ GROUNDS = {
 }
 REVERSED = ("chosen", "mistake")  # where there are too few colours to tint them
 
+# A canvas holds these codes, and not the names.
 INK = {name: code for code, name in enumerate(INKS)}
 GROUND = {name: code for code, name in enumerate(GROUNDS)}
 TINT_INKS = len(INKS)  # a ground's code plus this is an ink of its colour, for half a cell

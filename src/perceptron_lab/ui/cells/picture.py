@@ -19,26 +19,27 @@ BLOCKS = {
     "█": (0, 0, 2, 2),
 }
 # Borders are drawn as lines, from a cell's middle, since few fonts join them up.
-RULES = {
+BORDERS = {
     "─": "m-5 0h10", "│": "m0-10v20", "╭": "m5 0q-5 0-5 5v5", "╮": "m-5 0q5 0 5 5v5",
     "╰": "m5 0q-5 0-5-5v-5", "╯": "m-5 0q5 0 5-5v-5", "┤": "h-5m5-10v20",
 }  # fmt: skip
 
 
-def picture(canvas: Canvas, look: TerminalStyle) -> str:
-    look = replace(look, colours="true")
-    table, (chars, numbers) = pens(look), look.cells(canvas)
-    inks, grounds = (
-        [colour.get_truecolor().hex for colour in kind]
-        for kind in list(zip(*table, strict=True))[:2]
-    )
+def picture(canvas: Canvas, style: TerminalStyle) -> str:
+    """Return the text of an SVG file that shows the canvas in true colour."""
+    style = replace(style, colours="true")
+    table = pens(style)
+    inks = [pen.colour.get_truecolor().hex for pen in table]
+    grounds = [pen.ground.get_truecolor().hex for pen in table]
+    chars, numbers = style.cells(canvas)
     tints, shapes = [], []
     for row, (line, used) in enumerate(zip(chars.tolist(), numbers.tolist(), strict=True)):
-        y = row * HEIGHT
-        for ground, group in groupby(range(len(line)), lambda k: grounds[used[k]]):  # noqa: B023
-            cells = list(group)
+        x, y = 0, row * HEIGHT
+        for ground, cells in groupby(grounds[pen] for pen in used):
+            length = len(list(cells)) * WIDTH
             if ground != grounds[0]:
-                tints.append(block(cells[0] * WIDTH, y, len(cells) * WIDTH, HEIGHT, ground))
+                tints.append(block(x, y, length, HEIGHT, ground))
+            x += length
         for k, (char, pen) in enumerate(zip(line, used, strict=True)):
             if char not in (SPACE, 0):
                 shapes.append(shape(char, k * WIDTH, y, inks[pen], table[pen].bold))
@@ -57,6 +58,7 @@ def block(x: float, y: float, width: float, height: float, fill: str) -> str:
 
 
 def shape(char: int, x: int, y: int, ink: str, bold: bool) -> str:
+    """Return the SVG for one character. Blocks, braille and borders need no font."""
     across, down = WIDTH / 2, HEIGHT / 2
     if halves := BLOCKS.get(chr(char)):
         left, top, width, height = halves
@@ -66,7 +68,7 @@ def shape(char: int, x: int, y: int, ink: str, bold: bool) -> str:
             f"M{x + 5 * i + 1} {y + 5 * j + 1}h3v3h-3z" for i, j in dots_of(char - BLANK)
         )
         return f'<path d="{dots}" fill="{ink}"/>'
-    if rule := RULES.get(chr(char)):
-        return f'<path d="M{x + across:g} {y + down:g}{rule}" fill="none" stroke="{ink}"/>'
+    if border := BORDERS.get(chr(char)):
+        return f'<path d="M{x + across:g} {y + down:g}{border}" fill="none" stroke="{ink}"/>'
     weight = ' font-weight="bold"' if bold else ""
     return f'<text x="{x}" y="{y + 15}" fill="{ink}"{weight}>{escape(chr(char))}</text>'

@@ -11,15 +11,20 @@ from rich.color import Color
 
 from perceptron_lab.ui.cells.braille import is_braille, stand_ins
 from perceptron_lab.ui.cells.canvas import SPACE, Canvas
-from perceptron_lab.ui.cells.palette import GROUNDS, INK, INKS, REVERSED, TINT_INKS
+from perceptron_lab.ui.cells.palette import GROUNDS, INK, INKS, REVERSED, TINT_INKS, Ink
 from perceptron_lab.views.tints import Tint
 
 Colours = Literal["true", "256", "16", "none"]
 Cells = NDArray[np.uint32]
+# A terminal with one of these in its TERM has 256 colours, and probably a font with braille.
 MODERN = ("256", "kitty", "alacritty", "ghostty", "foot", "wezterm", "direct")
+# Among xterm's 256 colours, the greys run from 232 to 255.
+DARK_PAGE, LIGHT_PAGE, PAST_THE_GREYS = 233, 231, 256
 
 
 class Pen(NamedTuple):
+    """All that a terminal is told about how one cell looks."""
+
     colour: Color
     ground: Color
     bold: bool
@@ -28,6 +33,8 @@ class Pen(NamedTuple):
 
 @dataclass(frozen=True)
 class TerminalStyle:
+    """The colours and characters that are sent to a terminal."""
+
     colours: Colours = "true"
     light: bool = False
     ascii: bool = False
@@ -39,7 +46,7 @@ class TerminalStyle:
         return self.colours in ("true", "256")
 
     def cells(self, canvas: Canvas) -> tuple[Cells, Cells]:
-        """Each cell's character, and the number of its pen."""
+        """Return each cell's character as it is sent, and the number of its pen."""
         chars, inks = canvas.chars, canvas.inks
         if not self.braille:
             lines = is_braille(chars)
@@ -50,12 +57,11 @@ class TerminalStyle:
             stipples = np.array([ord(g.stipple[self.ascii]) for g in GROUNDS.values()], np.uint32)
             inks = np.where(chars == SPACE, INK["faint"], inks)
             chars = np.where(chars == SPACE, stipples[canvas.grounds], chars)
-        pens = first_alike(self)[canvas.grounds, np.where(chars == SPACE, 0, inks)]
-        return chars, pens
+        return chars, pen_numbers(self)[canvas.grounds, np.where(chars == SPACE, 0, inks)]
 
 
 def colours_of(environment: Mapping[str, str]) -> Colours:
-    """A Windows console has true colour, and no TERM."""
+    """Guess a terminal's colours. A Windows console has true colour, and no TERM."""
     term = environment.get("TERM")
     if environment.get("NO_COLOR") or term in ("dumb", "vt100", "vt220"):
         return "none"
@@ -65,45 +71,58 @@ def colours_of(environment: Mapping[str, str]) -> Colours:
 
 
 def has_braille(environment: Mapping[str, str]) -> bool:
-    """The fonts of Windows' old console, of PuTTY and of the Linux console may lack it."""
+    """Guess whether the font has braille. Windows' old console, PuTTY and Linux's may lack it."""
     term = environment.get("TERM")
     if term is None:
         return "WT_SESSION" in environment or "TERM_PROGRAM" in environment
     return any(name in term for name in MODERN) and not term.startswith("putty")
 
 
-def colour_of(ground: Tint, look: TerminalStyle) -> Color:
-    colour = Color.parse(ground.light if look.light else ground.dark)
-    if look.colours == "true":
-        return colour
-    if look.colours != "256":
-        return Color.from_ansi(15 if look.light else 0) if look.colours == "16" else Color.default()
+def ground_colour(ground: Tint, style: TerminalStyle) -> Color:
+    match style.colours:
+        case "true":
+            return Color.parse(ground.light if style.light else ground.dark)
+        case "none":
+            return Color.default()
+        case "16":
+            return Color.from_ansi(15 if style.light else 0)
     if ground.indexed:
-        return Color.from_ansi(ground.indexed[look.light])
-    lightest = 256 - ground.grey if ground.grey else 231
-    return Color.from_ansi(lightest if look.light else 233 + ground.grey)
+        dark, light = ground.indexed
+    else:
+        dark = DARK_PAGE + ground.grey
+        light = PAST_THE_GREYS - ground.grey if ground.grey else LIGHT_PAGE
+    return Color.from_ansi(light if style.light else dark)
+
+
+def ink_colour(ink: Ink, style: TerminalStyle) -> Color:
+    if style.colours == "none":
+        return Color.default()
+    if style.colours == "16":
+        return Color.from_ansi(ink.light16 if style.light else ink.dark16)
+    return Color.from_ansi(ink.light if style.light else ink.dark)
 
 
 @cache
-def pens(look: TerminalStyle) -> list[Pen]:
-    """One for each ink on each ground. After the inks come the grounds' own colours."""
-    backs, found = [colour_of(ground, look) for ground in GROUNDS.values()], list[Pen]()
-    shade = look.light + 2 * (look.colours == "16")
-    inks = [(Color.from_ansi(ink[shade]), ink.bold) for ink in INKS.values()]
-    if look.colours == "none":
-        inks = [(Color.default(), bold) for _, bold in inks]
-    inks += [(back, False) for back in backs]
-    for name, back in zip(GROUNDS, backs, strict=True):
-        if name in REVERSED and not look.has_tints:
-            found += [Pen(inks[INK["text"]][0], back, False, True)] * len(inks)
+def pens(style: TerminalStyle) -> list[Pen]:
+    """Return a pen for each ink on each ground. After the inks come the grounds' own colours."""
+    grounds = [ground_colour(ground, style) for ground in GROUNDS.values()]
+    inks = [(ink_colour(ink, style), ink.bold) for ink in INKS.values()]
+    inks += [(ground, False) for ground in grounds]
+    found: list[Pen] = []
+    for name, ground in zip(GROUNDS, grounds, strict=True):
+        if name in REVERSED and not style.has_tints:
+            found += [Pen(ink_colour(INKS["text"], style), ground, False, True)] * len(inks)
         else:
-            found += [Pen(colour, back, bold, False) for colour, bold in inks]
+            found += [Pen(colour, ground, bold, False) for colour, bold in inks]
     return found
 
 
 @cache
-def first_alike(look: TerminalStyle) -> Cells:
-    """Pens that look the same share a number, so that a change between them sends nothing."""
+def pen_numbers(style: TerminalStyle) -> Cells:
+    """Return a table of pens' numbers, by ground and ink.
+
+    Pens that look the same share a number, so that a change between them sends nothing.
+    """
     first: dict[Pen, int] = {}
-    numbers = [first.setdefault(pen, k) for k, pen in enumerate(pens(look))]
+    numbers = [first.setdefault(pen, k) for k, pen in enumerate(pens(style))]
     return np.array(numbers, np.uint32).reshape(len(GROUNDS), -1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from rich.segment import Segment
@@ -11,7 +12,9 @@ from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.lettering import FILLER
 from perceptron_lab.ui.cells.terminal_style import Cells, TerminalStyle, pens
 
-NO_PEN = -1
+RESET, BOLD, NOT_BOLD, REVERSE, NOT_REVERSE = "0", "1", "22", "7", "27"
+CLEAR_SCREEN = "\x1b[2J"
+NO_PEN = -1  # the terminal's pen is not known
 BRIDGE = 3  # unchanged cells that cost less to send again than to jump over
 
 
@@ -20,18 +23,29 @@ def as_text(chars: Cells) -> str:
 
 
 @lru_cache(maxsize=8192)
-def change_of_pen(look: TerminalStyle, old: int, new: int) -> str:
-    pen, last = pens(look)[new], pens(look)[old] if old != NO_PEN else None
-    codes = [] if last else ["0"]
+def change_of_pen(style: TerminalStyle, old: int, new: int) -> str:
+    """Return the escape sequence that changes one pen to another, by their numbers."""
+    pen = pens(style)[new]
+    last = None if old == NO_PEN else pens(style)[old]
+    codes = [] if last else [RESET]
     if pen.bold != bool(last and last.bold):
-        codes.append("1" if pen.bold else "22")
+        codes.append(BOLD if pen.bold else NOT_BOLD)
     if pen.reverse != bool(last and last.reverse):
-        codes.append("7" if pen.reverse else "27")
-    if look.colours != "none" and not (last and last.colour == pen.colour):
-        codes += pen.colour.get_ansi_codes()
-    if look.colours != "none" and not (last and last.ground == pen.ground):
-        codes += pen.ground.get_ansi_codes(foreground=False)
+        codes.append(REVERSE if pen.reverse else NOT_REVERSE)
+    if style.colours != "none":
+        if not last or last.colour != pen.colour:
+            codes += pen.colour.get_ansi_codes()
+        if not last or last.ground != pen.ground:
+            codes += pen.ground.get_ansi_codes(foreground=False)
     return f"\x1b[{';'.join(codes)}m" if codes else ""
+
+
+class Sent(NamedTuple):
+    """A frame as a terminal has it."""
+
+    style: TerminalStyle
+    chars: Cells
+    pen_numbers: Cells
 
 
 class Wire:
@@ -40,60 +54,70 @@ class Wire:
     def __init__(self) -> None:
         self.last: tuple[TerminalStyle, Cells, Cells] | None = None
 
-    def update(self, canvas: Canvas, look: TerminalStyle) -> str:
-        chars, numbers = look.cells(canvas)
-        last, self.last = self.last, (look, chars, numbers)
-        if not last or last[0] != look or last[1].shape != chars.shape:
+    def update(self, canvas: Canvas, style: TerminalStyle) -> str:
+        """Return what must be sent to make the terminal show this canvas."""
+        old = Sent(*self.last) if self.last else None
+        new = self.last = Sent(style, *style.cells(canvas))
+        if not old or old.style != style or old.chars.shape != new.chars.shape:
             return self.whole()
-        changed = (chars != last[1]) | (numbers != last[2])
+        changed = (new.chars != old.chars) | (new.pen_numbers != old.pen_numbers)
         for gap in range(2, BRIDGE + 2):
             ends = changed[:, gap:] & changed[:, :-gap]
             changed[:, 1 : 1 + ends.shape[1]] |= ends
-        second = chars[:, 1:] == 0  # a wide character is sent whole
-        changed[:, :-1] |= changed[:, 1:] & second
-        changed[:, 1:] |= changed[:, :-1] & second
-        return encode(look, chars, numbers, np.flatnonzero(changed))
+        is_second_half = new.chars[:, 1:] == 0  # a wide character is sent whole
+        changed[:, :-1] |= changed[:, 1:] & is_second_half
+        changed[:, 1:] |= changed[:, :-1] & is_second_half
+        return encode(new, np.flatnonzero(changed))
 
     def whole(self) -> str:
-        """The last frame, for a terminal that may be showing anything."""
+        """Return all of the last frame, for a terminal that may be showing anything."""
         assert self.last
-        look, chars, numbers = self.last
-        clear = change_of_pen(look, NO_PEN, 0) + "\x1b[2J"
-        return clear + encode(look, chars, numbers, np.arange(chars.size))
+        frame = Sent(*self.last)
+        clear = change_of_pen(frame.style, NO_PEN, 0) + CLEAR_SCREEN
+        return clear + encode(frame, np.arange(frame.chars.size))
 
 
-def encode(look: TerminalStyle, chars: Cells, numbers: Cells, places: np.ndarray) -> str:
+def encode(frame: Sent, places: np.ndarray) -> str:
+    """Return the text that draws these cells, which are counted row after row."""
     if not len(places):
         return ""
-    width, text, used = chars.shape[1], as_text(chars.ravel()[places]), numbers.ravel()[places]
+    width = frame.chars.shape[1]
+    text = as_text(frame.chars.ravel()[places])
+    used = frame.pen_numbers.ravel()[places]
+    # The cells are sent in runs. A run ends where the cursor must jump, or the pen changes.
     jumps = (np.diff(places, prepend=-2) != 1) | (places % width == 0)
     starts = np.flatnonzero(jumps | (np.diff(used, prepend=used[:1]) != 0))
-    runs = (a.tolist() for a in (starts, places[starts], jumps[starts], used[starts]))
-    table, pen, parts = pens(look), NO_PEN, []
-    for start, place, jump, number, end in zip(*runs, [*starts[1:].tolist(), None], strict=True):
+    ends = np.append(starts[1:], len(places))
+    runs = np.column_stack([starts, ends, places[starts], jumps[starts], used[starts]])
+
+    table = pens(frame.style)
+    pen = NO_PEN
+    parts = []
+    for start, end, place, is_jump, number in runs.tolist():
         piece = text[start:end]
-        if jump:
+        if is_jump:
             parts.append(f"\x1b[{place // width + 1};{place % width + 1}H")
         old, new = table[pen], table[number]
         same_ground = pen != NO_PEN and (old.ground, old.reverse) == (new.ground, new.reverse)
-        if not (same_ground and piece.isspace()):
-            parts.append(change_of_pen(look, pen, number))
+        if not (same_ground and piece.isspace()):  # spaces look the same in any ink
+            parts.append(change_of_pen(frame.style, pen, number))
             pen = number
         parts.append(piece)
     return "".join(parts).replace(FILLER, "")
 
 
-def segments(canvas: Canvas, look: TerminalStyle) -> Iterator[list[Segment]]:
-    """Each row, as Rich and Textual take it."""
-    for chars, numbers in zip(*look.cells(canvas), strict=True):
-        text, starts = as_text(chars), [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist()]
+def segments(canvas: Canvas, style: TerminalStyle) -> Iterator[list[Segment]]:
+    """Yield each row in the form that Rich and Textual take."""
+    for chars, numbers in zip(*style.cells(canvas), strict=True):
+        text = as_text(chars)
+        starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist()]
         yield [
-            Segment(text[start:end].replace(FILLER, ""), style(look, int(numbers[start])))
+            Segment(text[start:end].replace(FILLER, ""), rich_style(style, int(numbers[start])))
             for start, end in zip(starts, [*starts[1:], None], strict=True)
         ]
 
 
 @lru_cache(maxsize=1024)
-def style(look: TerminalStyle, number: int) -> Style:
-    pen = pens(look)[number]
+def rich_style(style: TerminalStyle, number: int) -> Style:
+    pen = pens(style)[number]
     return Style(color=pen.colour, bgcolor=pen.ground, bold=pen.bold, reverse=pen.reverse)

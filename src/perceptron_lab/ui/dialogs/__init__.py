@@ -1,1 +1,1 @@
-"""Questions that the app asks over the panes."""
+"""Prompts, forms, menus and notices: how they take keys, and how they are drawn."""

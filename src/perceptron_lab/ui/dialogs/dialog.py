@@ -1,4 +1,8 @@
-"""The four kinds of dialog, and what keys do in each. A callback may raise InputError."""
+"""The four kinds of dialog, and what keys do in each.
+
+A dialog's `press` returns None if it stays open. If the key closes it, `press` returns what to do
+once it has closed. That, like any callback of a dialog, may raise an InputError.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -12,15 +16,13 @@ from perceptron_lab.ui.cells.canvas import Canvas
 LONGEST = 20_000  # characters in a prompt
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
 FORM_MOVES = {
-    "up": -1,
-    "shift+tab": -1,
-    "down": 1,
-    "tab": 1,
-    "enter": 1,
-    "pageup": -10,
-    "pagedown": 10,
-}
+    "up": -1, "shift+tab": -1, "down": 1, "tab": 1, "enter": 1, "pageup": -10, "pagedown": 10,
+}  # fmt: skip
 Text = Callable[[Canvas], list[Line]]  # lines, given the canvas that they must fit
+
+
+def do_nothing() -> None:
+    """Stand in for a callback, when closing a dialog is all that is wanted."""
 
 
 class Typing:
@@ -30,7 +32,8 @@ class Typing:
     caret: int | None  # None while the text is only an offer, which typing replaces
 
     def edit(self, key: str) -> None:
-        text, at = self.text, len(self.text) if self.caret is None else self.caret
+        text = self.text
+        at = len(text) if self.caret is None else self.caret
         places = {"left": max(at - 1, 0), "right": at + 1, "home": 0, "end": len(text)}
         if key in places:
             self.caret = min(places[key], len(text))
@@ -65,12 +68,18 @@ class Prompt(Typing):
     caret: int | None = None
     rejected: str | None = None  # the text that was last refused
 
+    def reject(self) -> None:
+        """Mark the text as refused. Typing then replaces it, unless it is a path to be mended."""
+        self.rejected = self.text or None
+        if not self.complete:
+            self.caret = None
+
     def press(self, key: str) -> Callable[[], None] | None:
-        """Returns what to do once the dialog has closed, if this key closes it."""
+
         if key == "enter":
             return lambda: self.accept(self.text.strip())
         if key == "escape":
-            return self.cancel or (lambda: None)
+            return self.cancel or (do_nothing)
         if key == "tab" and self.complete:
             self.text = self.complete(self.text)
             self.caret = len(self.text)
@@ -91,7 +100,7 @@ class Field(Typing):
     caret: int | None = None
 
     def fill(self, text: str) -> "Field":
-        """With the caret at the end, ready to be changed."""
+        """Set the text, with the caret at its end. Return the field."""
         self.text, self.caret = text, len(text)
         return self
 
@@ -110,7 +119,10 @@ class Form(ABC):
     note_lines = 2  # kept for the notes, so that the form holds still
 
     def __init__(self, title: str, fields: list[Field]) -> None:
-        self.title, self.fields, self.at, self.error = title, fields, 0, ""
+        self.title = title
+        self.fields = fields
+        self.at = 0  # the field that has the caret
+        self.error = ""
 
     @abstractmethod
     def accept(self) -> None: ...
@@ -119,7 +131,7 @@ class Form(ABC):
     def notes(self, area: Canvas) -> list[Line]: ...
 
     def changed(self, field: Field) -> None:  # noqa: B027
-        """Called when a field's text has changed."""
+        """Hear that a field's text has changed."""
 
     def is_finished(self) -> bool:
         """Whether enter accepts the form, rather than moves down a line."""
@@ -127,7 +139,7 @@ class Form(ABC):
 
     def press(self, key: str) -> Callable[[], None] | None:
         if key == "escape":
-            return lambda: None
+            return do_nothing
         if key == "enter" and self.is_finished():
             return self.accept
         if by := FORM_MOVES.get(key):
@@ -141,13 +153,16 @@ class Form(ABC):
         return None
 
     def paste(self, text: str) -> None:
-        if not (field := self.fields[self.at]).choices:
+        field = self.fields[self.at]
+        if not field.choices:
             field.insert(clean(text))
             self.changed(field)
 
 
 @dataclass(frozen=True)
 class Item:
+    """One line of a menu."""
+
     label: str
     choose: Callable[[], None]
     detail: Line = field(default_factory=list)
@@ -159,10 +174,12 @@ class Item:
 
 @dataclass(eq=False)
 class Menu:
+    """A list to choose from. Its items are asked for afresh each time, so they may change."""
+
     title: str
     items: Callable[[], list[Item]]
     at: int = 0
-    above: Text | None = None
+    above: Text | None = None  # stands over the items
     hints: str = "`↑↓` move  `enter` choose  `esc` close"
     width: int = 72
     error: str = ""
@@ -172,7 +189,7 @@ class Menu:
         items = self.items()
         self.at = min(max(self.at + MOVES.get(key, 0), 0), len(items) - 1)
         if key in ("escape", "q"):
-            return lambda: None
+            return do_nothing
         if named := [k for k, item in enumerate(items) if item.key == key]:
             self.at, key = named[0], "enter"
         item = items[self.at]
@@ -190,7 +207,7 @@ class Menu:
 
 @dataclass(eq=False)
 class Notice:
-    """Something to read."""
+    """Some text to read. A key that does not scroll it closes it."""
 
     title: str
     text: Text
@@ -200,7 +217,7 @@ class Notice:
 
     def press(self, key: str) -> Callable[[], None] | None:
         if key not in MOVES and key != "space":
-            return lambda: None
+            return do_nothing
         self.top = max(self.top + MOVES.get(key, 10), 0)
         return None
 
@@ -208,8 +225,12 @@ class Notice:
 Dialog = Prompt | Form | Menu | Notice
 
 
+def paragraph(text: str, ink: str = "text") -> Text:
+    """Return a dialog's text, to be wrapped when its width is known."""
+    return lambda area: area.wrap([(text, ink)])
+
+
 def confirmation(title: str, text: str, yes: str, go_on: Callable[[], None], no: str) -> Menu:
-    """Enter alone takes the safe way."""
-    items = [Item(no, lambda: None, key="n"), Item(yes, go_on, key="y")]
-    hints = "`y` yes  `n` no"
-    return Menu(title, lambda: items, 0, lambda on: on.wrap([(text, "text")]), hints, 56)
+    """Return a question with two answers. Enter alone gives the safe one, which is no."""
+    items = [Item(no, do_nothing, key="n"), Item(yes, go_on, key="y")]
+    return Menu(title, lambda: items, above=paragraph(text), hints="`y` yes  `n` no", width=56)

@@ -1,6 +1,7 @@
-"""Help: the keys, and what the marks mean."""
+"""The help: every key, and what the marks on the screen mean."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.ui.cells.canvas import Canvas
@@ -8,7 +9,7 @@ from perceptron_lab.ui.dialogs.dialog import Notice
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.views.glyphs import glyph
 
-COLUMN = 37
+COLUMN = 37  # the width of one column of keys
 NAMES = {"escape": "esc", "pagedown": "PgDn", "pageup": "PgUp"}
 NAMES |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 MARKS = (
@@ -40,6 +41,7 @@ SYMBOLS = (
 
 
 def names_of(key: Key) -> list[str]:
+    """Return the key's names as they are printed on a keyboard."""
     return [NAMES.get(name, name) for name in key.names]
 
 
@@ -50,32 +52,37 @@ def grouped(keys: Iterable[Key]) -> dict[str, list[Key]]:
     return groups
 
 
-def text(lab: Lab, area: Canvas) -> list[Line]:
+def key_lines(lab: Lab, area: Canvas) -> list[Line]:
+    """List the keys in columns. Each group goes in the column that is shortest so far."""
     columns: list[list[Line]] = [[] for _ in range(max(area.width // COLUMN, 1))]
     for group, keys in grouped(key for key in lab.keys if key.help).items():
         column = min(columns, key=len)
-        column += [[(group, "strong")]]
+        column.append([(group, "strong")])
         for key in keys:
             name = names_of(key)[0]
-            column += [[(name + " " * (6 - area.length(name)), "key"), (key.help, "text")]]
-        column += [[]]
+            column.append([(name + " " * (6 - area.length(name)), "key"), (key.help, "text")])
+        column.append([])
     lines: list[Line] = []
-    for y in range(max(map(len, columns))):
-        lines.append([])
-        for k, column in enumerate(columns):
-            gap = " " * (k * (COLUMN + 1) - area.length(lines[-1]))
-            lines[-1] += [(gap, "text"), *(column[y] if y < len(column) else [])]
+    for entries in zip_longest(*columns):
+        line: Line = []
+        for k, entry in enumerate(entries):
+            line += [(" " * (k * (COLUMN + 1) - area.length(line)), "text"), *(entry or [])]
+        lines.append(line)
+    return lines
+
+
+def text(lab: Lab, area: Canvas) -> list[Line]:
     marks: Line = []
     for shapes, ink, meaning in MARKS:
-        marks += [
-            ("".join(glyph(shape, area.ascii) for shape in shapes), ink),
-            (f" {meaning}  ", "dim"),
-        ]
+        glyphs = "".join(glyph(shape, area.ascii) for shape in shapes)
+        marks += [(glyphs, ink), (f" {meaning}  ", "dim")]
+    lines = key_lines(lab, area)
     lines += [[("On the plot", "strong")], *area.wrap(marks), *area.wrap([(PLOT, "dim")]), []]
     lines += [[("In a network", "strong")], *area.wrap([(NETWORK, "dim")]), []]
     return [*lines, [("Symbols", "strong")], *area.wrap([(SYMBOLS, "dim")])]
 
 
 def open_help(lab: Lab) -> None:
-    width = 118 if lab.size[0] >= 118 else 80
+    window_width, _ = lab.size
+    width = 118 if window_width >= 118 else 80  # three columns of keys, or two
     lab.dialogs.append(Notice("Help", lambda area: text(lab, area), width))

@@ -1,4 +1,4 @@
-"""Weights typed unit by unit."""
+"""A form for typing the weights, with a line for each unit."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -14,10 +14,12 @@ from perceptron_lab.ui.dialogs.dialog import Field, Form
 
 
 def as_typed(numbers: Iterable[float]) -> str:
+    """Write numbers as a prompt offers them."""
     return ", ".join(f"{value + 0.0:.12g}" for value in numbers)
 
 
 def label_of(setup: Setup, unit: Unit) -> str:
+    """Return the label of a unit's line, such as a₁.w."""
     layout, classes = setup.layout, setup.settings.classes
     if layout.is_single:
         return "weights"
@@ -27,7 +29,7 @@ def label_of(setup: Setup, unit: Unit) -> str:
 
 
 def inputs_of(setup: Setup, unit: Unit) -> list[str]:
-    """What each of the unit's weights is for."""
+    """Return what each of the unit's weights is for."""
     sizes, below = setup.layout.sizes, unit.layer - 1
     numbers = range(1, sizes[below] + 1)
     names = [f"row {j}" if setup.learner.kernel else unit_name(sizes, below, j) for j in numbers]
@@ -35,16 +37,18 @@ def inputs_of(setup: Setup, unit: Unit) -> list[str]:
 
 
 def wanted(setup: Setup, unit: Unit) -> str:
+    """Say how many numbers the unit needs, and what they are for."""
     names = inputs_of(setup, unit)
     return f"{count(len(names), 'number')}, for {listing(names, 6)}"
 
 
 def own_weights(setup: Setup, unit: Unit, w: Floats) -> Floats:
+    """Return the unit's weights, without its bias if the learner has none."""
     return w[unit.weights][0 if setup.settings.x0 else 1 :]
 
 
 def read_units(setup: Setup, w: Floats, texts: Sequence[str]) -> list[float]:
-    """A line for each unit. One that is left as it was offered keeps every digit of `w`."""
+    """Read a line for each unit. One that is left as it was offered keeps every digit of `w`."""
     found: list[float] = []
     for unit, text in zip(setup.layout.units, texts, strict=True):
         old = own_weights(setup, unit, w)
@@ -59,6 +63,8 @@ def read_units(setup: Setup, w: Floats, texts: Sequence[str]) -> list[float]:
 
 
 class WeightsForm(Form):
+    """The form that the key w opens, when there is more than one unit."""
+
     def __init__(self, setup: Setup, w: Floats, use: Callable[[Sequence[float]], None]) -> None:
         self.setup, self.w, self.use = setup, w, use
         fields = [
@@ -68,7 +74,7 @@ class WeightsForm(Form):
         super().__init__("The weights, from this step on", fields)
 
     def has_all_on_first_line(self) -> bool:
-        """As when a whole list is pasted."""
+        """Whether the first line holds every weight, as it does when a whole list is pasted."""
         return len(values.items(self.fields[0].text)) == len(self.setup.problem.shown_weights)
 
     def is_finished(self) -> bool:

@@ -12,9 +12,9 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes import chart
-from perceptron_lab.ui.panes.numbers import within
 from perceptron_lab.ui.waiting import draw_again
 from perceptron_lab.views import history
+from perceptron_lab.views.fitting import within
 
 USUAL_HEIGHT = 6  # lines for an error and its chart
 TALLEST_CHART = 12  # lines

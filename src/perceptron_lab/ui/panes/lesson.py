@@ -1,4 +1,4 @@
-"""A lesson's page of text alone, and the teacher's notes."""
+"""A lesson's page that has only text, and the teacher's notes."""
 
 import re
 
@@ -18,7 +18,7 @@ LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def typeset(formula: str) -> str:
-    """`w_1 <- w_1 + alpha*x_1^2` becomes `w₁ ← w₁ + α·x₁²`."""
+    """Write a formula in symbols: `w_1 <- w_1 + alpha*x_1^2` becomes `w₁ ← w₁ + α·x₁²`."""
     formula = re.sub(r"[a-z]+", lambda word: LETTERS.get(word[0], word[0]), formula)
     formula = re.sub(r"_(\d+)", lambda index: index[1].translate(LOWERED), formula)
     formula = re.sub(r"\^([23])(?![\d.]?\d)", lambda power: "²³"[int(power[1]) - 2], formula)
@@ -26,6 +26,7 @@ def typeset(formula: str) -> str:
 
 
 def inked(text: str, ink: str = "text") -> Line:
+    """Return a line with its formulas typeset, and its keys picked out."""
     line: Line = []
     for k, part in enumerate(FORMULA.split(text)):
         line += [(typeset(part), "vector")] if k % 2 else with_keys(part, ink)
@@ -33,16 +34,18 @@ def inked(text: str, ink: str = "text") -> Line:
 
 
 def text_lines(area: Canvas, text: str) -> list[Line]:
+    """Lay out headings, lists, formulas on lines of their own, and paragraphs."""
     lines: list[Line] = []
     for line in text.splitlines():
         if heading := re.fullmatch(r"#+ +(.*)", line):
             lines += area.wrap(inked(heading[1], "key"))
             lines.append([("─" * area.width, "faint")])
         elif item := ITEM.fullmatch(line):
-            bullet = f"{item[1][:8]}{item[2] if item[2][0].isdigit() else '•'} "
-            parts = area.part(len(bullet), 0).wrap(inked(item[3]))
-            margins = [bullet, *[" " * len(bullet)] * len(parts)]
-            lines += [[(m, "heading"), *part] for m, part in zip(margins, parts, strict=False)]
+            indent, marker, words = item.groups()
+            bullet = f"{indent[:8]}{marker if marker[0].isdigit() else '•'} "
+            first, *rest = area.part(len(bullet), 0).wrap(inked(words))
+            lines.append([(bullet, "heading"), *first])
+            lines += [[(" " * len(bullet), "heading"), *part] for part in rest]
         else:
             margin = "    " if FORMULA.fullmatch(line.strip()) else ""
             parts = area.part(len(margin), 0).wrap(inked(line))
@@ -65,6 +68,7 @@ def draw_text(area: Canvas, text: str) -> None:
 
 
 def notes(lab: Lab) -> Line:
+    """Return the page's notes, which only the teacher sees."""
     if not lab.tutor or not lab.tutor.page.notes:
         return []
     return [("Notes: ", "dim"), *with_keys(lab.tutor.page.notes, "dim")]

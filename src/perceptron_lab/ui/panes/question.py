@@ -8,14 +8,14 @@ from perceptron_lab.explain.symbols import Line, unit_name
 from perceptron_lab.explain.working import name_of
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector
-from perceptron_lab.ui.cells.lettering import spelt, wrapped
+from perceptron_lab.ui.cells.lettering import width_of, wrapped
 from perceptron_lab.ui.lab import Lab
 
 GAP = "   "
 
 
 def example(step: Step) -> Line:
-    """A step's number, its row and its target."""
+    """Return a step's number, its row and its target."""
     setup = step.setup
     if setup.learner.is_surface:
         return [(f"{step.number}  ", "strong"), (f"w = {vector(step.before.w, 4, 6)}", "text")]
@@ -27,15 +27,17 @@ def example(step: Step) -> Line:
 
 
 def rule_lines(step: Step) -> list[Line]:
-    """The plain rule fits on the pane's edge. Another may not."""
+    """Return the update, unless it is the plain one, which fits on the pane's edge."""
     if step.setup.learner.is_plain:
         return []
     return [[(part, "dim")] for part in rule_formula(step.setup).split("; ")]
 
 
 def of_step(step: Step) -> list[Line]:
-    setup, learner = step.setup, step.setup.learner
-    layout, last, first = setup.layout, setup.layout.units[-1], 0 if step.x[0] else 1
+    """Return what is needed to work out a whole step's h, and its last unit's weights."""
+    setup, learner, layout = step.setup, step.setup.learner, step.setup.layout
+    last = layout.units[-1]
+    first = 0 if step.x[0] else 1  # without a bias, x₀ and w₀ are left out
 
     def listed(name: str, values: Floats) -> Line:
         return [(f"{name} = {vector(values[first:], 6, MOST_LISTED)}", "text")]
@@ -51,21 +53,23 @@ def of_step(step: Step) -> list[Line]:
     memories = zip(learner.memories, step.before.memories, strict=True)
     lines += [listed(name, memory[last.weights]) for name, memory in memories]
     if setup.problem.batched:
-        so_far = step.before.total[last.weights] if step.term[0] > 1 else 0 * step.inputs(last)
-        lines.append([("term {} of {}; ".format(*step.term), "dim"), *listed("Σ so far", so_far)])
+        term, terms = step.term
+        so_far = step.before.total[last.weights] if term > 1 else 0 * step.inputs(last)
+        lines.append([(f"term {term} of {terms}; ", "dim"), *listed("Σ so far", so_far)])
     if not learner.is_surface and "δ" in rule_formula(setup):
         lines.append([(f"δ = {in_symbols(setup, learner.delta)}", "dim")])
     return lines + rule_lines(step)
 
 
 def of_stage(step: Step, stage: Stage, width: int, ascii: bool) -> list[Line]:
-    """Several short givens share a line."""
-    formulas = (
-        rule_lines(step) if stage.kind == "update" else [[(formula_text(step, stage), "dim")]]
-    )
+    """Return a stage's formula, and the numbers that go into it. Short ones share a line."""
+    if stage.kind == "update":
+        formulas = rule_lines(step)
+    else:
+        formulas = [[(formula_text(step, stage), "dim")]]
     rows: list[str] = []
     for given in givens(step, stage, 6):
-        if rows and len(spelt(rows[-1] + GAP + given, ascii)) <= width:
+        if rows and width_of(rows[-1] + GAP + given, ascii) <= width:
             rows[-1] += GAP + given
         else:
             rows.append(given)
@@ -73,7 +77,9 @@ def of_stage(step: Step, stage: Stage, width: int, ascii: bool) -> list[Line]:
 
 
 def lines(lab: Lab, width: int, ascii: bool) -> list[Line]:
-    if not (lab.quiz.question and (moment := lab.moment) and moment.stage):
+    """Return the lines for the question that is being asked, if there is one."""
+    moment = lab.moment if lab.quiz.question else None
+    if not moment or not moment.stage:
         return []
     step = moment.step
     found = of_stage(step, moment.stage, width, ascii) if lab.viewing.stage else of_step(step)

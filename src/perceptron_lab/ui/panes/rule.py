@@ -15,14 +15,18 @@ def derivation_lines(setup: Setup) -> list[Line]:
 
 @remembered
 def text(setup: Setup, width: int, ascii: bool) -> list[Line]:
-    """With a typed loss, how the rule follows from it."""
+    """Return the rule's formulas or, with a typed loss, how the rule follows from it."""
     update: list[Line] = [[(part, "heading")] for part in rule_formula(setup).split("; ")]
-    if derived := derivation_lines(setup):
-        lines = derived[1:] if setup.learner.is_surface else derived
-        lines = lines if setup.learner.is_plain and not setup.learner.is_surface else lines + update
-    else:
+    derived = derivation_lines(setup)
+    if not derived:
         sentences = hypothesis_text(setup).removesuffix(".").split(". ")
         lines = [*([(sentence, "text")] for sentence in sentences), *update]
+    elif setup.learner.is_surface:
+        lines = derived[1:] + update
+    elif setup.learner.is_plain:  # the derivation ends in the update
+        lines = derived
+    else:
+        lines = derived + update
     return [part for line in lines for part in wrapped(line, width, ascii)]
 
 

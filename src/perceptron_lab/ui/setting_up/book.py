@@ -7,14 +7,16 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.options import Asked, read_settings
 from perceptron_lab.experiment.revising import revise
 from perceptron_lab.experiment.settings import PERCEPTRONS
-from perceptron_lab.ui.actions.configuring import KEPT, apply, present
+from perceptron_lab.ui.actions.configuring import KEPT, present_experiment, start_again
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 
 
 class BookForm(NamedTuple):
+    """One way in which books write the rule."""
+
     update: str
-    given: str
+    given: str  # what the book says about its labels, ties or bias
     settings: str  # as name=value, between commas
     about: str
 
@@ -69,14 +71,17 @@ def settings_of(form: BookForm) -> Asked:
 
 
 def choose(lab: Lab, form: BookForm) -> None:
-    """The data and start weights stay. So does α, between rules that take steps of one kind."""
-    asked, wanted = present(lab.run).asked, settings_of(form)
-    same_kind = (wanted["rule"] in PERCEPTRONS) == (lab.run.setup.settings.rule in PERCEPTRONS)
-    names = {*KEPT, "order", *(("alpha", "decay") if same_kind else ())} - {"x0"}
+    """Start again with this form of the rule, on the same data and start weights."""
+    wanted = settings_of(form)
+    names = {*KEPT, "order"} - {"x0"}
+    if (wanted["rule"] in PERCEPTRONS) == (lab.run.setup.settings.rule in PERCEPTRONS):
+        names |= {"alpha", "decay"}  # the two rules take steps of the same kind
     if "kernel" in wanted or lab.run.setup.learner.kernel:
-        names.remove("weights")
+        names.remove("weights")  # a kernel's weights belong to rows, and not to features
+    asked = present_experiment(lab.run).asked
     kept = {name: value for name, value in asked.items() if name in names}
-    apply(lab, revise, {**kept, **wanted}, f"From the start, with {form.update} ({form.given}).")
+    said = f"From the start, with {form.update} ({form.given})."
+    start_again(lab, revise, {**kept, **wanted}, said)
 
 
 def list_forms(lab: Lab) -> None:
@@ -86,5 +91,4 @@ def list_forms(lab: Lab) -> None:
         Item(form.update, partial(choose, lab, form), [(form.given, "dim")], about=form.about)
         for form in FORMS
     ]
-    lab.stop()
-    lab.dialogs.append(Menu("My book says…", lambda: items, width=78))
+    lab.ask(Menu("My book says…", lambda: items, width=78))

@@ -24,11 +24,11 @@ from perceptron_lab.formulas.tree import ZERO, Name, replaced
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment, after_edit
 from perceptron_lab.run.step import Step, take_step
-from perceptron_lab.ui.actions.configuring import apply, is_quick, present
+from perceptron_lab.ui.actions.configuring import is_quick, present_experiment, start_again
 from perceptron_lab.ui.cells.canvas import Canvas
+from perceptron_lab.ui.cells.lettering import folded
 from perceptron_lab.ui.dialogs.dialog import Field, Form
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.panes.log import folded
 from perceptron_lab.ui.panes.rule import derivation_lines
 from perceptron_lab.work import Background, Work
 
@@ -39,40 +39,50 @@ BLANK = {"loss": "type one, such as (f - h)^2/2, and δ is derived from it"}
 TYPING = "For α, δ, ·, − and ←, type alpha, delta, *, - and =."
 MEMORY = "A new name is a memory."
 PAUSE = 0.3  # seconds after a key before large data are set up again
-MOST_LINES = 40
+MOST_LINES = 40  # of the next step's working
 
 
 def formulas_of(setup: Setup) -> dict[str, str]:
-    """As they would be typed. In the plain update, the push is written out as x·δ."""
+    """Return the rule's formulas as they would be typed. The user's own are in their own words."""
     learner, settings = setup.learner, setup.settings
-    is_plain = learner.is_plain and settings.batch == 1 and not learner.is_surface
+    loss = settings.loss if settings.has_typed_loss else ""
+    update = settings.update or update_text(setup)
+    if learner.is_surface:
+        return {"loss": loss, "update": update}
+    found = {
+        "h": settings.h or written(learner.h),
+        "delta": settings.delta or written(learner.delta),
+        "loss": loss,
+        "update": update,
+    }
+    return found | {"kernel": settings.kernel} if settings.kernel else found
+
+
+def update_text(setup: Setup) -> str:
+    """Write the update. In the plain one, the push is written out as x·δ."""
+    learner = setup.learner
+    is_plain = learner.is_plain and setup.settings.batch == 1 and not learner.is_surface
     push = X_DELTA if is_plain else Name("push")
-    names = {name: f"{name}_j" for name in ("w", "x")}
-    update = "; ".join(
+    names = {"w": "w_j", "x": "x_j"}
+    return "; ".join(
         f"{names.get(name, symbol(name))} ← {written(replaced(value, {Name('push'): push}), names)}"
         for name, value in learner.update
     )
-    loss = settings.loss if settings.has_typed_loss else ""
-    if learner.is_surface:
-        return {"loss": loss, "update": settings.update or update}
-    found = {"h": written(learner.h), "delta": written(learner.delta), "loss": loss}
-    found |= {"update": update} | ({"kernel": settings.kernel} if settings.kernel else {})
-    # What the user typed is offered again in their own words.
-    return found | {
-        name: text for name in found if name != "loss" and (text := getattr(settings, name))
-    }
+
+
+def weights_mean_the_same(new: Setup, old: Setup) -> bool:
+    return (
+        new.layout == old.layout
+        and len(new.data) == len(old.data)
+        and new.settings.scale == old.settings.scale
+        and new.settings.scale_target == old.settings.scale_target
+    )
 
 
 def next_step(run: Run, new: Experiment) -> Step | None:
-    """From the present weights, if they mean the same under the new rule; else from the start."""
+    """Return the new rule's step from the present weights or, if they do not suit it, its first."""
     setup, old, state = new.setup, run.setup, run.state
-    alike = (setup.layout, len(setup.data), setup.settings.scale, setup.settings.scale_target)
-    if not state.step or alike != (
-        old.layout,
-        len(old.data),
-        old.settings.scale,
-        old.settings.scale_target,
-    ):
+    if not state.step or not weights_mean_the_same(setup, old):
         return Run(new).step(1) if len(setup.data) else None
     if setup.learner.memories != old.learner.memories:
         state = replace(state, memories=np.zeros((len(setup.learner.memories), len(state.w))))
@@ -81,14 +91,19 @@ def next_step(run: Run, new: Experiment) -> Step | None:
 
 
 class FormulasForm(Form):
+    """The form that the key F opens, with a line for each formula."""
+
     hints = "`enter` start again with it  `↑↓` move  `ctrl+u` clear  `esc` cancel"
     note_lines = 13
 
     def __init__(self, lab: Lab) -> None:
-        self.lab, self.old, setup = lab, present(lab.run), lab.run.setup
-        self.width = min(max(lab.size[0] - 20, 80), 110)
+        setup = lab.run.setup
+        window_width, _ = lab.size
+        self.lab = lab
+        self.old = present_experiment(lab.run)
+        self.width = min(max(window_width - 20, 80), 110)
         self.typed: dict[str, str] = {}  # the lines that the user has changed
-        self.kept: Asked = {}
+        self.kept: Asked = {}  # settings that must outlast the line that they followed from
         self.offered = formulas_of(setup)
         self.lines = {
             name: Field(LABELS[name], blank=BLANK.get(name, "")).fill(text)
@@ -97,13 +112,13 @@ class FormulasForm(Form):
         self.lines["alpha"] = Field(LABELS["alpha"])
         if setup.has_two_classes and setup.settings.rule in OPTIONS["labels"].rules:
             choices = list(LABEL_CHOICES)
-            self.offered["labels"] = choices[setup.low < 0]
+            self.offered["labels"] = choices[1 if setup.low < 0 else 0]
             self.lines["labels"] = Field("labels", self.offered["labels"], choices=choices)
         if setup.learner.is_surface:
             self.lines["loss"].label = "Loss ="
-        self.new: Setup | None = None
+        self.new: Setup | None = None  # what the form last made, and the step that it would take
         self.step: Step | None = None
-        self.fault = ""
+        self.fault = ""  # why it makes nothing now
         super().__init__("The rule's formulas", list(self.lines.values()))
 
     def is_finished(self) -> bool:
@@ -114,12 +129,16 @@ class FormulasForm(Form):
         self.typed[name] = field.text.strip()
         if name == "delta" and self.new and self.new.settings.has_typed_loss:
             self.kept = {"rule": self.new.settings.rule}  # or h would change as the loss goes
-        for rival in displaced_by(name, field.text) if field.text.strip() else []:
-            self.typed.pop(rival, None)
+        if self.typed[name]:
+            for displaced in displaced_by(name, field.text):
+                self.typed.pop(displaced, None)
         self.try_out()
 
     def asked(self) -> Asked:
-        """A line that is left empty goes back to its default."""
+        """Return the settings that the form asks for.
+
+        A line left empty goes back to its default.
+        """
         asked: dict[str, Any] = {**self.old.asked, **self.kept}
         edited = {name: text for name, text in self.typed.items() if text != self.offered.get(name)}
         if edited.keys() <= {"update"}:  # so that the two rules can be compared
@@ -130,13 +149,15 @@ class FormulasForm(Form):
             asked.pop(name, None)
             if text:
                 asked[name] = OPTIONS[name].read(LABEL_CHOICES[text] if name == "labels" else text)
-                for rival in displaced_by(name, asked[name]):
-                    if rival not in FORMULAS or is_typed(asked, rival):
-                        asked.pop(rival, None)
+                for displaced in displaced_by(name, asked[name]):
+                    if displaced not in FORMULAS or is_typed(asked, displaced):
+                        asked.pop(displaced, None)
         return asked
 
     def try_out(self) -> None:
-        quick, jobs = is_quick(self.old, self.old.asked), self.lab.jobs
+        """Set up the rule as it is now typed, and preview its next step."""
+        quick = is_quick(self.old, self.old.asked)
+        jobs = self.lab.jobs
 
         def work() -> Work[None]:
             if not quick and jobs.current:
@@ -145,7 +166,9 @@ class FormulasForm(Form):
             try:
                 revised = partial(revise, self.old, self.asked())
                 new = yield from Background(revised, quick).wait()
-                self.new, self.step, self.fault = new.setup, next_step(self.lab.run, new), ""
+                self.step = next_step(self.lab.run, new)
+                self.new = new.setup
+                self.fault = ""
             except InputError as error:
                 self.fault = str(error)
             self.show_what_follows()
@@ -153,12 +176,14 @@ class FormulasForm(Form):
         self.lab.start(work(), "previewing")
 
     def show_what_follows(self) -> None:
-        """The lines that were not typed follow from those that were."""
+        """Fill in the lines that were not typed, from those that were, and mark any at fault."""
         at_fault = re.match(r"--(\w+): ", self.fault)
         following = formulas_of(self.new) if self.new and not self.fault else {}
         for name, field in self.lines.items():
-            is_wrong = at_fault is not None and at_fault[1] == name
-            field.ink = "wrong" if is_wrong else "changed" if name in self.typed else "text"
+            if at_fault and at_fault[1] == name:
+                field.ink = "wrong"
+            else:
+                field.ink = "changed" if name in self.typed else "text"
             if name in following and name not in self.typed and field.text != following[name]:
                 field.fill(following[name])
                 self.offered.pop(name, None)  # so that typing the old one back is a change
@@ -170,14 +195,15 @@ class FormulasForm(Form):
     def accept(self) -> None:
         if all(text == self.offered.get(name, "") for name, text in self.typed.items()):
             self.lab.stop()
-            return self.lab.say("Nothing changed.")
+            self.lab.say("Nothing changed.")
+            return
         if self.fault and not self.lab.jobs.current:
             raise InputError(self.fault_text)
-        return apply(self.lab, revise, self.asked(), "From the start, with your rule.")
+        start_again(self.lab, revise, self.asked(), "From the start, with your rule.")
 
     @property
     def fault_text(self) -> str:
-        """It names the line of the form, and not the command line's option."""
+        """The fault, which names the line of the form in place of the command line's option."""
         return re.sub(r"^--(\w+): ", r"In \1, ", self.fault)
 
     def notes(self, area: Canvas) -> list[Line]:
@@ -189,7 +215,9 @@ class FormulasForm(Form):
         elif not lines:
             lines = [[(MEMORY if area.ascii else f"{TYPING} {MEMORY}", "dim")]]
         lines = [part for line in lines for part in folded(line, area.width, area.ascii)]
-        return [*lines, *([[]] if len(lines) < 6 else []), *self.preview(area)]
+        if len(lines) < 6:  # there is room for a gap
+            lines.append([])
+        return lines + self.preview(area)
 
     def preview(self, area: Canvas) -> list[Line]:
         if not (step := self.step):
@@ -204,6 +232,6 @@ class FormulasForm(Form):
 
 
 def ask_formulas(lab: Lab) -> None:
-    lab.stop()
-    lab.dialogs.append(form := FormulasForm(lab))
+    form = FormulasForm(lab)
+    lab.ask(form)
     form.try_out()

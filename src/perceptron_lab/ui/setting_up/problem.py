@@ -34,13 +34,16 @@ CHOICES: dict[str, Asked] = {
         for name, asked in LEARNERS.items()
     },
 }
+HOW_TO_END = "Press enter on an empty line when the table is complete."
 HOW = (
     "Type or paste the table, one example on each line, with its target f last. The first line "
-    "may name the columns. Press enter on an empty line when the table is complete."
+    f"may name the columns. {HOW_TO_END}"
 )
 
 
 class ProblemForm(Form):
+    """The form for a problem. Its lines change with the table and the learner."""
+
     note_lines = 4
     hints = "`enter` next line; on the last, open it  `↑↓` move  `esc` later"
 
@@ -61,7 +64,7 @@ class ProblemForm(Form):
         return CHOICES[self.learner.text].get("rule") == "network"
 
     def arrange(self) -> None:
-        """The table always ends in an empty line."""
+        """Put the lines in order, with an empty one at the end of the table."""
         current = self.fields[self.at] if self.fields else self.rows[0]
         if self.rows[-1].text:
             self.rows.append(Field(""))
@@ -70,12 +73,13 @@ class ProblemForm(Form):
         self.at = self.fields.index(current)
 
     def paste(self, text: str) -> None:
+        """In the table, give each pasted line a line of its own."""
         field = self.fields[self.at]
         if field not in self.rows:
-            return super().paste(text)
-        first, *others = [
-            "\t".join(map(clean, line.split("\t"))) for line in text.splitlines() or [""]
-        ]
+            super().paste(text)
+            return
+        lines = text.splitlines() or [""]
+        first, *others = ["\t".join(map(clean, line.split("\t"))) for line in lines]
         if len(self.rows) + len(others) > MOST_ROWS + 2 or len(text) > LONGEST:
             raise InputError(
                 f"The form takes {MOST_ROWS} rows and {LONGEST:,} characters at most. "
@@ -84,8 +88,8 @@ class ProblemForm(Form):
         field.insert(first)
         self.rows[self.at + 1 : self.at + 1] = [Field("").fill(line) for line in others if line]
         self.changed(field)
-        self.at = len(self.rows) - 1 if others else self.at
-        return None
+        if others:
+            self.at = len(self.rows) - 1
 
     def changed(self, field: Field) -> None:
         if field not in self.units:
@@ -97,6 +101,7 @@ class ProblemForm(Form):
         self.arrange()
 
     def label_units(self, found: Experiment) -> None:
+        """Give each unit a line, which shows its default weights until some are typed."""
         setup, units = found.setup, found.setup.layout.units
         if len(units) > MOST_UNITS:
             raise InputError(f"The form has room for {MOST_UNITS} units. Use fewer.")
@@ -107,26 +112,31 @@ class ProblemForm(Form):
             field.label, field.blank = weights.label_of(setup, unit), vector(start, 3, 8)[1:-1]
 
     def experiment(self, more: Asked) -> Experiment:
-        """The numbers are used as they are typed, so nothing is standardised."""
-        if not (text := "\n".join(row.text for row in self.rows if row.text.strip())):
+        """Make an experiment of the form. Its numbers are used as typed, and not standardised."""
+        text = "\n".join(row.text for row in self.rows if row.text.strip())
+        if not text:
             raise InputError("Type the table first.")
         source = OwnSource(with_every_name(read_table(text.encode(), NAME)))
         asked: dict[str, Any] = {**CHOICES[self.learner.text], "scale": False, **more}
-        for name, field in ("alpha", self.alpha), ("hidden", self.hidden):
-            if field.text.strip() and (name == "alpha" or self.is_network):
-                asked[name] = OPTIONS[name].read(field.text)
+        if self.alpha.text.strip():
+            asked["alpha"] = OPTIONS["alpha"].read(self.alpha.text)
+        if self.is_network and self.hidden.text.strip():
+            asked["hidden"] = OPTIONS["hidden"].read(self.hidden.text)
         return prepare(source, asked)
 
-    def finished(self) -> Experiment:
-        if not (found := self.found):
+    def with_weights(self) -> Experiment:
+        """Return the experiment, with any start weights that are typed."""
+        found = self.found
+        if not found:
             raise InputError(self.fault or "Type the table first.")
-        if not any(texts := [field.text.strip() for field in self.units]):
+        texts = [field.text.strip() for field in self.units]
+        if not any(texts):
             return found
         start = np.array(found.setup.settings.weights)
         return self.experiment({"weights": tuple(weights.read_units(found.setup, start, texts))})
 
     def accept(self) -> None:
-        unless_unsaved(self.lab, "Open", partial(open_typed, self.lab, self.finished()))
+        unless_unsaved(self.lab, "Open", partial(open_typed, self.lab, self.with_weights()))
 
     def notes(self, area: Canvas) -> list[Line]:
         field = self.fields[self.at]
@@ -143,19 +153,19 @@ class ProblemForm(Form):
             unit = setup.layout.units[self.units.index(field)]
             advice = f"Give the start weights: {weights.wanted(setup, unit)}."
         else:
-            advice = HOW.rpartition(". ")[2] if field in self.rows else ""
+            advice = HOW_TO_END if field in self.rows else ""
         said = area.wrap([(read, "right"), (" ".join(self.found.notes), "changed")])
         return [*said, *area.wrap([(advice, "dim")])]
 
 
 def open_typed(lab: Lab, experiment: Experiment) -> None:
     going = show_other_data(lab, Opened(experiment))
-    lab.saving.unsaved, lab.saving.as_saved = True, None  # it is in no file yet
+    lab.saving.unsaved = True
+    lab.saving.as_saved = None  # it is in no file yet
     lab.start(going)
 
 
 def ask_problem(lab: Lab) -> None:
-    lab.stop()
     lab.problem_form = lab.problem_form or ProblemForm(lab)
     lab.problem_form.at = 0
-    lab.dialogs.append(lab.problem_form)
+    lab.ask(lab.problem_form)

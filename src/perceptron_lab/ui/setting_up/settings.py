@@ -19,22 +19,23 @@ Change = Callable[[str, Any], None]  # a setting's name and its value, or None f
 
 
 def value_of(experiment: Experiment, option: Option) -> str:
+    """Return a setting's present value, as it would be typed."""
     holder = experiment.source.recipe if option.name in GENERATING else experiment.setup.settings
     value = getattr(holder, option.name)
-    return (
-        "none"
-        if value in (None, ()) or (option.name == "decay" and not value)
-        else option.show(value)
-    )
+    if value in (None, ()) or (option.name == "decay" and not value):
+        return "none"
+    return option.show(value)
 
 
 def column_names(table: Table, target: tuple[str, ...] | None) -> list[str]:
     return Names(table, find_targets(table, target)).names
 
 
-def setting(
+def setting_item(
     lab: Lab, option: Option, now: str, given: bool, change: Change, more: str = ""
 ) -> Item:
+    """Return a menu's item for one setting. `given` says whether the user chose its value."""
+
     def accept(text: str) -> None:
         change(option.name, option.read(text) if text else None)
 
@@ -44,11 +45,13 @@ def setting(
 
     def ask() -> None:
         hints = "`enter` accept; left empty, the default  `esc` cancel"
-        offer, about = "" if now == "none" else now, [(more, "dim")] if more else []
+        offer = "" if now == "none" else now
+        about = [(more, "dim")] if more else []
         lab.dialogs.append(Prompt(f"{option.name}:", accept, offer, about, hints=hints))
 
     others = dict.fromkeys(("delete", "backspace"), partial(accept, ""))
-    others |= {"left": partial(cycle, -1), "right": partial(cycle, 1)} if option.choices else {}
+    if option.choices:
+        others |= {"left": partial(cycle, -1), "right": partial(cycle, 1)}
     detail = [(re.sub(", ?", ", ", now[:200]), "changed" if given else "text")]
     choose = ask if option.is_open else partial(cycle, 1)
     return Item(
@@ -56,30 +59,21 @@ def setting(
     )
 
 
-def open_settings(lab: Lab) -> None:
-    def items() -> list[Item]:
-        experiment = lab.run.experiment
-        settings, asked, table = (
-            experiment.setup.settings,
-            experiment.asked,
-            experiment.source.table,
-        )
-        columns = f"Columns: {listing(column_names(table, None), 20)}."
-        return [
-            setting(
-                lab,
-                option,
-                value_of(experiment, option),
-                name in asked,
-                partial(set_option, lab),
-                columns if name in ("target", "features") else "",
-            )
-            for name, option in OPTIONS.items()
-            if bears_on(name, vars(settings))
-            and (experiment.source.recipe or name not in GENERATING)
-        ]
+def settings_items(lab: Lab) -> list[Item]:
+    """Return an item for each setting that has an effect on this experiment."""
+    experiment = lab.run.experiment
+    columns = f"Columns: {listing(column_names(experiment.source.table, None), 20)}."
+    change = partial(set_option, lab)
+    items = []
+    for name, option in OPTIONS.items():
+        needs_generator = name in GENERATING and not experiment.source.recipe
+        if bears_on(name, vars(experiment.setup.settings)) and not needs_generator:
+            now = value_of(experiment, option)
+            more = columns if name in ("target", "features") else ""
+            items.append(setting_item(lab, option, now, name in experiment.asked, change, more))
+    return items
 
-    lab.stop()
-    lab.dialogs.append(
-        Menu("Settings: a change starts the run again", items, hints=HINTS, width=66)
-    )
+
+def open_settings(lab: Lab) -> None:
+    title = "Settings: a change starts the run again"
+    lab.ask(Menu(title, partial(settings_items, lab), hints=HINTS, width=66))

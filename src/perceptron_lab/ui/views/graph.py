@@ -1,4 +1,7 @@
-"""Curves, drawn by plotext. A NaN or a wild segment would abort the process, so it sees none."""
+"""Curves, drawn by plotext.
+
+A NaN or a wild segment would abort the process, so it is given none.
+"""
 
 from functools import lru_cache
 from importlib import import_module
@@ -10,10 +13,11 @@ from perceptron_lab.ui.cells.braille import BITS, is_braille
 from perceptron_lab.ui.views.axes import Axes
 from perceptron_lab.ui.views.strokes import Patterns
 from perceptron_lab.views.scene import Curve
-from perceptron_lab.work import Background
+from perceptron_lab.work import Background, complete
 
 # Its import takes a third of a second, so a scene with a curve waits for this.
 PLOTEXT: Background[Any] = Background(lambda: import_module("plotext"))
+# For a dotted curve: each pattern becomes the top dot of its left column.
 ONE_DOT_A_COLUMN = np.array(
     [next((bit for bit in BITS[:, 0] if pattern & bit), 0) for pattern in range(256)], np.uint8
 )
@@ -28,7 +32,8 @@ def patterns_of_curve(axes: Axes, curve: Curve) -> Patterns:
 
 @lru_cache(maxsize=64)
 def drawn(width: int, height: int, xs: tuple[float], ys: tuple[float]) -> Patterns:
-    plotext = PLOTEXT.results[0]
+    """Return the braille for a curve, whose points are given as shares of the page."""
+    plotext = complete(PLOTEXT.wait())
     figure = plotext.figure
     plotext.terminal.limit(False, False)
     figure.clear()

@@ -18,10 +18,11 @@ from perceptron_lab.views.spans import length
 from perceptron_lab.views.subject import Room, Subject
 
 LEAST_PLOT = 4  # lines
-KEEP_SECRETS = ("neuron", "network")  # these leave blank the stage that is being asked
+CAN_HIDE_A_STAGE = ("neuron", "network")  # these leave blank the stage that is being asked
 
 
 def subject_of(lab: Lab, room: Room) -> Subject:
+    """Return what a view is to show of this lab."""
     viewing, setup = lab.viewing, lab.run.setup
     has_row = viewing.focus == "data" and viewing.row < len(setup.data) and not lab.quiz.question
     has_unit = viewing.unit is not None and viewing.unit < len(setup.layout.units)
@@ -42,8 +43,9 @@ def subject_of(lab: Lab, room: Room) -> Subject:
 
 
 def view_shown(lab: Lab) -> str:
+    """Return the chosen view's name, or the plot's if that view would give an answer away."""
     view = lab.viewing.view
-    if lab.quiz.question and not (lab.viewing.stage and view in KEEP_SECRETS):
+    if lab.quiz.question and not (lab.viewing.stage and view in CAN_HIDE_A_STAGE):
         return "plot"
     return view
 
@@ -61,7 +63,8 @@ def draw(area: Canvas, lab: Lab) -> None:
         return
     for line in scene.text:
         inner.write_centred(line)
-    left, entries = 0, list[Entry]()
+    left = 0
+    entries: list[Entry] = []
     for panel in scene.panels:
         width = int(length(panel.across.span)) if panel.is_diagram else inner.width - left
         if painter := draw_panel(box, inner.part(left, 0, width), panel):
@@ -74,7 +77,7 @@ def draw(area: Canvas, lab: Lab) -> None:
 
 
 def draw_panel(box: Box, area: Canvas, panel: Panel) -> Painter | None:
-    """None if its words leave no room for it."""
+    """Draw a panel's words and marks. Return None if the words leave no room for the marks."""
     lines = [part for line in panel.text for part in area.wrap(line, 1)]
     area.write_lines(1, 0, lines)
     if (lines and area.height - len(lines) < LEAST_PLOT) or area.width < 8:
@@ -92,16 +95,17 @@ def draw_panel(box: Box, area: Canvas, panel: Panel) -> Painter | None:
         write_in_corner(painter, panel.remark, "changed")
     tag_lines(painter)
     if panel.note:
-        write_in_corner(painter, panel.note, "dim", is_optional=True)
+        write_in_corner(painter, panel.note, "dim", is_note=True)
     return painter
 
 
 def draw_cursor(painter: Painter, lab: Lab) -> None:
-    page, (x, y) = painter.page, painter.axes.cell_of(*lab.editor.cursor)
+    """Draw the cursor. On an empty page that has none, say how to get one."""
+    page = painter.page
+    x, y = painter.axes.cell_of(*lab.editor.cursor)
     if lab.viewing.focus != "plot":
         if not len(lab.run.setup.data):
             page.write_centred(with_keys(" Press `c`, and place some points. ", "dim"))
-    elif painter.holds(x, y):
-        painter.highlight(
-            x, y, glyph("cursor" if lab.editor.carried is None else "disc", page.ascii)
-        )
+    elif painter.is_on_page(x, y):
+        shape = "cursor" if lab.editor.carried is None else "disc"
+        painter.highlight(x, y, glyph(shape, page.ascii))
