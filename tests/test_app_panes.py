@@ -16,8 +16,10 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.first_problem import first_problem
+from perceptron_lab.ui.panes.chart import column_values
 from perceptron_lab.ui.screen import Audience, compose, draw_screen, frame_of
 from perceptron_lab.ui.waiting import awaited_by
+from perceptron_lab.views.history import error_history
 
 
 def size_of(screen, name):
@@ -207,3 +209,19 @@ def test_a_frame_for_another_window_has_the_lab_fetch_what_it_lacks():
     lab = controls.new_lab(first_problem(), Screen().lab.style)
     compose(lab, 100, 30, False, Audience([], "`q` quit"))
     assert lab.jobs.awaited == [lab.run.segment.facts.separability]
+
+
+@pytest.mark.parametrize("steps", [7, 40, 70, 400])
+def test_the_errors_chart_shows_no_swing_where_there_is_none(steps):
+    """Each step multiplies w by 1 − 2α, so the loss only falls."""
+    lab = Screen("surface", loss="w1^2", weights="1", alpha=0.01).press(f"g :{steps}").lab
+    while not (past := error_history(lab.run, 150, with_swings=True)).is_whole:
+        pass
+    for columns in (5, 20, 150):
+        values = column_values(past, columns).tolist()
+        assert values == sorted(values, reverse=True)
+        assert (values[0], values[-1]) == pytest.approx((1, 0.98 ** (2 * steps)))
+
+
+def test_in_ascii_a_units_delta_keeps_clear_of_its_value():
+    assert "d -0.0217" in Screen("xor", hidden=2, alpha=2, seed=1).press("g :8 V 5 D D")

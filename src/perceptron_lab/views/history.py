@@ -125,7 +125,8 @@ def error_history(run: Run, most: int, unseen: bool = False, with_swings: bool =
     deadline = perf_counter() + PATIENCE
     points: list[tuple[int, float, float, float]] = []
     is_whole = True
-    next_step = run.state.step
+    next_step = run.state.step  # of the checkpoint after this one
+    next_error = 0.0
     for segment, state in reversed([*earlier, present]):
         meter = meter_of(segment, PAST_WORK, unseen_in)
         swings = swings_of(segment)
@@ -139,7 +140,11 @@ def error_history(run: Run, most: int, unseen: bool = False, with_swings: bool =
             continue
         if steps > 0 and key not in swings:
             swings[key] = errors_after(segment, state, steps, meter)
-        errors = [meter.error(state.w), *swings.get(key, ())]
-        points.append((state.step, errors[0], min(errors), max(errors)))
+        error = meter.error(state.w)
+        # An error that is only on its way to the next checkpoint's is no swing.
+        low, high = sorted([error, next_error])
+        extremes = [error, *(each for each in swings.get(key, ()) if not low <= each <= high)]
+        points.append((state.step, error, min(extremes), max(extremes)))
+        next_error = error
     steps_taken, errors_found, least, greatest = np.array(points[::-1], float).T
     return History(steps_taken, errors_found, least, greatest, is_whole)

@@ -72,6 +72,8 @@ class Painter:
             case scene.Shading():
                 self.draw_shading(mark)
             case scene.Label(place, words, align):
+                if page.ascii and self.is_diagram:  # there is no room to spell it out
+                    words = [(text.replace("δ", "d"), ink) for text, ink in words]
                 x, y = axes.cell_of(*place)
                 width = page.length(words)
                 x -= {"left": 0, "centre": width // 2, "right": width}[align]
