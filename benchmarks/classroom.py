@@ -26,7 +26,7 @@ import psutil
 import pyte
 
 from perceptron_lab.classroom.links.port import allow_open_files
-from perceptron_lab.classroom.links.terminal import ARE_YOU_THERE, HERE
+from perceptron_lab.classroom.links.terminal import ACK, ACK_REQUEST
 
 Row = tuple[str, ...]
 FOLLOWERS, COPIES, STEPS, SECONDS = 500, 250, 15, 10
@@ -57,11 +57,11 @@ class Terminal:
         if not data:
             return self.stop_reading()
         self.output += data
-        asked = ARE_YOU_THERE.encode()
+        asked = ACK_REQUEST.encode()
         if data != asked:
             self.heard_at = perf_counter()
         if asked in self.output[-len(data) - len(asked) + 1 :]:
-            self.type(HERE)
+            self.type(ACK)
         return None
 
     def stop_reading(self) -> None:

@@ -25,19 +25,30 @@ if not shutil.which("ssh"):
 
 PATIENCE = 60  # seconds, on a machine that may be busy
 LESSONS = Path(__file__).with_name("saved") / "lessons"
+# No test may race one of the server's timers, or wait for one that it is not about. So those that
+# could run out on a busy machine are made long, and those that only delay are made short.
 SERVE = """
+from perceptron_lab.classroom import follower, store
+from perceptron_lab.classroom.links import admission, ssh_link, ssh_server
+from perceptron_lab.classroom.teacher import app
 from perceptron_lab.cli import main, serving
+
+follower.NOTICE_SECONDS = ssh_link.SPLIT_ACK_SECONDS = ssh_server.LINGER = 600
+admission.WRONG_TRY_PAUSE = admission.PAUSE_PER_WRONG_TRY = 0.001
+app.COUNTS_DELAY = store.WRITE_INTERVAL = 0.02
 serving.LIMITS = serving.Limits(**{limits})
-{prelude}
 main.main()
 """
+# At their usual low priority, copies would get almost no time on a busy machine.
+PRIORITIES = {"shared_niceness": 0, "private_niceness": 1}
+ESCAPE = "\x1b[27u"  # unlike a bare ESC, it cannot run together with the next key
 
 
 def eventually(condition, about=lambda: ""):
     deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
         assert time.monotonic() < deadline, about()
-        time.sleep(0.02)
+        time.sleep(0.01)
     return found
 
 
@@ -56,11 +67,19 @@ class Shown:
     def text(self):
         return "\n".join(self.lines)
 
-    def __contains__(self, words):
-        return words in " ".join(self.text.split())
+    @property
+    def words(self):
+        return " ".join(self.text.split())
+
+    def __contains__(self, phrase):
+        return phrase in self.words
 
     def shows(self, *phrases):
-        eventually(lambda: all(each in self for each in phrases), lambda: f"{phrases}\n{self.text}")
+        def shows_all():
+            words = self.words
+            return all(phrase in words for phrase in phrases)
+
+        eventually(shows_all, lambda: f"{phrases}\n{self.text}")
         return self
 
     def loses(self, phrase):
@@ -72,10 +91,15 @@ class Shown:
 
 
 class Terminal(Shown):
+    """A program in a pseudo-terminal, with its screen kept by pyte."""
+
     def __init__(self, command, env, size=(80, 24), cwd=None):
-        self.screen, self.output, self.lock = pyte.Screen(*size), b"", threading.Lock()
+        self.screen = pyte.Screen(*size)
+        self.output = b""
+        self.lock = threading.Lock()
         self.screen.write_process_input = self.type
-        self.stream, self.reading = pyte.ByteStream(self.screen), threading.Event()
+        self.stream = pyte.ByteStream(self.screen)
+        self.reading = threading.Event()  # clear it to stall the terminal
         self.fd, far = os.openpty()
         self.set_size(*size)
         self.process = subprocess.Popen(
@@ -139,8 +163,13 @@ class Socket(Shown):
     """It says what the page would, and keeps the frames as text."""
 
     def __init__(self, url, phrase="", size=(80, 24), has_buttons=False, headers=None):
-        self.rows, self.output, self.last, self.is_closed = {}, b"", {}, False
-        self.loop, self.reading, self.socket = asyncio.new_event_loop(), threading.Event(), None
+        self.rows = {}
+        self.output = b""
+        self.last = {}  # the last message of each kind
+        self.socket = None
+        self.is_closed = False
+        self.loop = asyncio.new_event_loop()
+        self.reading = threading.Event()  # clear it to stall the socket
         self.reading.set()
         headers = {"Origin": url.rpartition("/")[0]} if headers is None else headers
         hello = ["hello", phrase, True, *size, has_buttons]
@@ -165,7 +194,8 @@ class Socket(Shown):
             self.is_closed = True
 
     async def hear(self, text):
-        message, self.output = json.loads(text), self.output + text.encode()
+        self.output += text.encode()
+        message = json.loads(text)
         self.last[message["kind"]] = message
         if message["kind"] == "ask":
             await self.socket.send_json(["drawn"])
@@ -214,18 +244,21 @@ class Socket(Shown):
 
 
 class Class:
+    """A running `serve`, with its teacher's terminal and the students who have joined."""
+
     by = "ssh"  # or "web": how the next student joins
 
-    def __init__(self, folder, *arguments, prelude="", **limits):
+    def __init__(self, folder, *arguments, **limits):
         self.folder, self.students = folder, []
-        program = SERVE.format(limits=limits, prelude=prelude)
+        program = SERVE.format(limits=PRIORITIES | limits)
         command = [sys.executable, "-c", program, "serve", "--port", "0", "--web", "0", *arguments]
         self.teacher = Terminal(command, environment(folder), cwd=folder)
 
     def __enter__(self):
-        self.teacher.shows("0 following", "q quit")
-        self.port, self.code = re.search(r"ssh -p (\d+) (\S+)@", self.teacher.text).groups()
-        self.url = re.search(rb"Or open: (\S+)", self.teacher.output)[1].decode()
+        self.teacher.shows("q quit")
+        printed = self.teacher.output.decode(errors="replace")
+        self.port, self.code = re.search(r"ssh -p (\d+) (\S+)@", printed).groups()
+        self.url = re.search(r"Or open: (\S+)", printed)[1]
         self.web_port = int(self.url.split("/")[2].partition(":")[2])
         self.server = psutil.Process(self.teacher.process.pid)
         return self
@@ -253,7 +286,8 @@ class Class:
     def login(self, code=None):
         return f"{code or self.code}@127.0.0.1"
 
-    def knock(self, *options, code=None, phrase="", size=(80, 24), by=None, **variables):
+    def try_to_join(self, *options, code=None, phrase="", size=(80, 24), by=None, **variables):
+        """A student who tries to join, and may be refused."""
         if (by or self.by) == "web":
             url = self.url.replace(self.code, code or self.code)
             self.students.append(Socket(url, phrase, size, **variables))
@@ -264,13 +298,13 @@ class Class:
         return self.students[-1]
 
     def join(self, *options, **how):
-        return self.knock(*options, **how).shows("leave")
+        return self.try_to_join(*options, **how).shows("leave")
 
     def join_and_copy(self, **how):
         return self.join(**how).type("t").shows("Your own copy")
 
     def run(self, program, *arguments):
-        """With no terminal."""
+        """Run ssh, scp or sftp to its end, with no terminal."""
         return subprocess.run(
             [program, *self.options(), *arguments],
             env=environment(self.folder),
@@ -292,8 +326,14 @@ class Class:
         found = []
         for worker in alive(self.workers()):
             with suppress(psutil.NoSuchProcess):
-                found += [worker] if worker.nice() == 19 else []
+                if worker.nice() > self.server.nice():
+                    found.append(worker)
         return found
+
+    def stored(self, name):
+        """What the server has written to this file of its store, or None."""
+        file = next(self.folder.rglob(f"classes/*/{name}"), None)
+        return json.loads(file.read_text()) if file else None
 
 
 def alive(processes):

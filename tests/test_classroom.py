@@ -8,6 +8,7 @@ from subprocess import check_output
 
 import pytest
 from classes import LESSONS, Class, eventually
+from textual.constants import ESCAPE_DELAY
 
 from perceptron_lab.saved.loading import load
 
@@ -193,24 +194,27 @@ def test_the_teacher_is_asked_and_large_changes_go_home_whole(name, tmp_path):
     assert len(experiment.used) == {"banknote": 1372, "sonar": 208}[name]
 
 
-@pytest.mark.parametrize("gap", [0.002, 0.2])
-def test_a_terminals_answers_may_come_in_pieces(room, gap):
+def test_a_terminals_answers_may_come_in_pieces(room):
     student = room.join()
     answers = []
 
     def answer(text):
-        for character in text:
-            student.type(character)
-            time.sleep(gap)
-        answers.append(text)
+        cut = 1 + len(answers) % (len(text) - 1)
+        student.type(text[:cut])
+        time.sleep(1.5 * ESCAPE_DELAY)  # after which a lone ESC would be the escape key
+        answers.append(student.type(text[cut:]))
 
     student.screen.write_process_input = answer
     student.type("t").shows("Your own copy")
     step = 0
     while len(student.output) < 60_000:  # past the backlog: an unheard answer would stall it
-        student.type("v ").at(step := step + 1)
-    assert answers and b"New row" not in student.output
-    assert "between the lines" not in student.type("q").ends()[1]
+        with student.lock:  # a terminal never puts a key in the middle of an answer
+            student.type("v ")
+        student.at(step := step + 1)
+    assert len(answers) >= 3 and b"New row" not in student.output
+    with student.lock:
+        student.type("q")
+    assert "between the lines" not in student.ends()[1]
 
 
 def test_a_bare_shift_is_no_key_for_a_follower_or_in_a_copy(room):

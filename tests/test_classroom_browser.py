@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from classes import LESSONS, PATIENCE, Class, Shown, eventually
+from classes import ESCAPE, LESSONS, PATIENCE, Class, Shown, eventually
 
 from perceptron_lab.saved.loading import load
 
@@ -153,7 +153,7 @@ def test_a_phone_answers_and_steps_with_buttons_over_https(tmp_path, device):
         room.teacher.type(f"Qn{MARKUP}\r-0.5\r")
         tab.shows(MARKUP).page.get_by_placeholder("Your answer:").fill("-1/2")
         tab.tap("Send").shows("You said -1/2").check_fit("phone-number")
-        room.teacher.type(" ").shows("1 ✓ -0.5").type("\x1b")
+        room.teacher.type(" ").shows("1 ✓ -0.5").type(ESCAPE)
 
         tab.tap("My copy").shows("Your own copy").tap("Step").at(6).check_fit("phone-copy")
         tab.tap("Teacher").shows("Following").at(5)

@@ -20,17 +20,19 @@ import segno
 from command_line import refusal, start
 from screens import Screen
 
-from perceptron_lab.classroom import admission, broadcast, frames, questions
-from perceptron_lab.classroom.copying import workers
-from perceptron_lab.classroom.copying.copy import Copy
-from perceptron_lab.classroom.copying.snapshot import Snapshot, for_students, handout
+from perceptron_lab.classroom import broadcast, frames
+from perceptron_lab.classroom.copies import workers
+from perceptron_lab.classroom.copies.copy import Copy
+from perceptron_lab.classroom.copies.handouts import Handouts, for_students
+from perceptron_lab.classroom.copies.snapshot import Snapshot
 from perceptron_lab.classroom.display import Display, fits
-from perceptron_lab.classroom.invitation import Invitation
 from perceptron_lab.classroom.limits import Limits
-from perceptron_lab.classroom.links import port
-from perceptron_lab.classroom.links.host_key import host_key
-from perceptron_lab.classroom.poll import Poll
-from perceptron_lab.classroom.record import Record
+from perceptron_lab.classroom.links import admission, port
+from perceptron_lab.classroom.polls import questions
+from perceptron_lab.classroom.polls.poll import Poll
+from perceptron_lab.classroom.polls.record import Record
+from perceptron_lab.classroom.store import host_key
+from perceptron_lab.classroom.teacher.invitation import Invitation
 from perceptron_lab.data.builtin import ABOUT
 from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.data.source import Source
@@ -40,6 +42,10 @@ from perceptron_lab.files.opening import open_data
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.cells.wire import as_text
+
+
+def handout(lab):
+    return Handouts(lab, Limits()).experiment()()
 
 
 def test_a_port_in_use_is_a_clear_message():
@@ -159,9 +165,11 @@ def test_any_crowd_of_windows_needs_few_drawings():
     pick, in_use = random.Random(0), set()
     for k in range(500):
         window = pick.randint(32, 300), pick.randint(14, 100)
-        in_use.add(size := broadcast.fitted(window, in_use))
-        assert size == window if k < broadcast.EXACT else fits(size, window)
-    assert len(in_use) <= 2 * broadcast.EXACT + len(broadcast.WIDE_STOCK | broadcast.NARROW_STOCK)
+        in_use.add(size := broadcast.size_to_draw(window, in_use))
+        assert size == window if k < broadcast.EXACT_SIZES else fits(size, window)
+    assert len(in_use) <= 2 * broadcast.EXACT_SIZES + len(
+        broadcast.WIDE_STOCK | broadcast.NARROW_STOCK
+    )
 
 
 @pytest.mark.parametrize(
@@ -245,7 +253,7 @@ def test_a_record_is_added_to_and_holds_no_formula(tmp_path):
 )
 def test_a_copy_shows_what_the_teacher_had_even_after_a_crash(data, settings, keys):
     teacher, student = Screen(data, **settings).press(keys), Screen()
-    stored = json.dumps(asdict(handout(teacher.lab, Limits())()))
+    stored = json.dumps(asdict(handout(teacher.lab)))
     Snapshot.from_json(json.loads(stored)).open_in(student.lab, None)
     for screen in teacher, student:
         screen.settle().press("T")
@@ -254,7 +262,7 @@ def test_a_copy_shows_what_the_teacher_had_even_after_a_crash(data, settings, ke
 
 def test_a_handout_holds_only_the_columns_that_are_used():
     table = read_table(b"surname,x,salary,f\npupil,1,7700.5,0\npupil,2,7701.5,1\n", "marks.csv")
-    handed = handout(Screen(Source(table), features="x").press("k").lab, Limits())()
+    handed = handout(Screen(Source(table), features="x").press("k").lab)
     assert handed.pinned and not re.search(b"surname|pupil|salary", pickle.dumps(handed))
     assert [column.name for column in handed.experiment.source.table.columns] == ["x", "f"]
 
@@ -268,27 +276,28 @@ def test_a_lesson_goes_to_students_without_its_notes_or_unused_columns():
 
 
 def test_a_copy_has_no_code_that_opens_a_file():
-    program = "import sys, perceptron_lab.classroom.copying.worker_process; print(*sys.modules)"
+    program = "import sys, perceptron_lab.classroom.copies.worker_process; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert not re.search(r"perceptron_lab\.(files|desktop|cli)", loaded)
 
 
 def test_a_copy_can_be_spawned_as_on_windows(monkeypatch):
     async def first_output():
-        heard, pool = asyncio.Queue(), workers.Workers(Limits())
+        heard, pool = asyncio.Queue(), workers.WorkerPool(Limits())
         owner = SimpleNamespace(
-            hear_copy=lambda _, text: heard.put_nowait(text),
+            copy_output=heard.put_nowait,
             copy_changed=lambda: None,
             copy_failed=heard.put_nowait,
         )
-        copy = Copy(pool, owner, handout(Screen("xor").lab, Limits()), None)
+        handouts = Handouts(Screen("xor").lab, Limits())
+        copy = Copy(pool, handouts, owner, handouts.experiment())
         copy.show_on(Display((80, 24), TerminalStyle()))
         try:
             return await asyncio.wait_for(heard.get(), 120)
         finally:
             await pool.close()
 
-    monkeypatch.setattr(workers, "METHOD", "spawn")
+    monkeypatch.setattr(workers, "START_METHOD", "spawn")
     assert "XOR" in asyncio.run(first_output())
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 
 import pytest
-from classes import LESSONS, Class, eventually
+from classes import ESCAPE, LESSONS, Class, eventually
 
 PAGE_DOWN = "\x1b[6~"
 
@@ -19,7 +19,7 @@ def served(tmp_path_factory):
 def room(served):
     yield served
     served.empty()
-    served.teacher.type("\x1b").shows("0 following").type("r").at(0)
+    served.teacher.type(ESCAPE).shows("0 following").type("r").at(0)
 
 
 def test_a_step_is_hidden_answered_counted_and_revealed(room):
@@ -58,7 +58,7 @@ def test_a_second_vote_is_shown_beside_the_first_and_a_vote_outlives_its_link(ro
     for student in first, second:
         student.shows("Is `AND` <b>separable?", "1) no 2) yes").type("1").shows("You said 1")
     first.drop()
-    first = room.knock(phrase=first.phrase, by="web").shows("You said 1")
+    first = room.try_to_join(phrase=first.phrase, by="web").shows("You said 1")
     room.teacher.type("t").shows("2 1) no", "0 2) yes")
     assert "✓ 2)" not in first.shows("2 1) no")
     room.teacher.type("P").shows("0 of 2")
@@ -119,7 +119,7 @@ def test_the_teacher_sees_how_a_lesson_is_going_and_keeps_a_record(tmp_path):
         room.teacher.type("s")
         quick.shows("showing everyone your copy").type(">")
         assert "Student 2" not in follower.shows("showing a student's copy", "3/4")
-        room.teacher.shows("3/4").type("\x1b").shows("How the class").type("\x1b").loses("How the")
+        room.teacher.shows("3/4").type(ESCAPE).shows("How the class").type(ESCAPE).loses("How the")
         follower.shows("1/4")
         quick.loses("teacher is")
 

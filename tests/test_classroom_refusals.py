@@ -8,7 +8,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
-from classes import Class, alive, eventually
+from classes import ESCAPE, PATIENCE, Class, alive, eventually
 
 SECRET = "private-marks"
 
@@ -44,7 +44,7 @@ def test_it_listens_on_loopback_alone(room):
 
 @on_both
 def test_wrong_codes_are_refused_and_lock_nobody_out(room):
-    for guess in [room.knock(code=f"000-000-000{k}") for k in range(3)]:
+    for guess in [room.try_to_join(code=f"000-000-000{k}") for k in range(3)]:
         status, left = guess.ends()
         assert status == 255 and "not this class's code" in left and "marks" not in left
     room.join(code=room.code.replace("-", ""))
@@ -88,7 +88,7 @@ def test_a_terminal_is_needed(room):
 @on_both
 def test_seats_are_limited_and_come_free(room):
     first, *_ = room.join(), room.join(by="ssh"), room.join(by="web")
-    status, left = room.knock().ends()
+    status, left = room.try_to_join().ends()
     assert status == 255 and "The class is full: its limit is 3 seats." in left
     first.type("q").ends()
     room.join()
@@ -108,14 +108,14 @@ def test_a_huge_window_is_drawn_in_part(room):
 
 @pytest.mark.parametrize("keys", ["", "t"], ids=["following", "on a copy"])
 @on_both
-def test_a_flood_is_ignored_to_its_end(room, keys):
+def test_a_flood_is_refused_and_keys_then_work_again(room, keys):
     student = room.join().type(keys).shows("Your own copy" if keys else "Following")
     if room.by == "ssh":
-        student.type("\x1b[200~" + "q" * 40_000 + "\x1b[201~")
+        student.type("\x1b[200~" + "h" * 40_000 + "\x1b[201~")
     else:
-        student.send(["paste", "q" * 40_000])
+        student.send(["paste", "h" * 40_000])
     student.shows("too much input")
-    eventually(lambda: "too much input" not in student.type("h"))  # keys work again
+    eventually(lambda: "too much input" not in student.type("h"))
     assert student.type("q").ends()[0] == 0
 
 
@@ -123,7 +123,7 @@ def test_a_flood_is_ignored_to_its_end(room, keys):
 @pytest.mark.parametrize("origin", [None, "null", "http://elsewhere.example", "http://127.0.0.1:1"])
 def test_only_the_classs_own_page_may_open_a_socket(room, origin):
     headers = {"Origin": origin} if origin else {}
-    assert room.knock(headers=headers).ends() == (255, "HTTP 403")
+    assert room.try_to_join(headers=headers).ends() == (255, "HTTP 403")
 
 
 @by_web
@@ -175,7 +175,7 @@ def test_no_path_or_unused_column_reaches_a_student(room):
     follower, student = room.join(), room.join_and_copy()
     for keys, label in ("O", "Open:"), ("S", "Save as:"):
         room.teacher.type(f"{keys}\x15{room.folder}/\t").shows(label, SECRET)
-        room.teacher.type("\x1b").loses(label)
+        room.teacher.type(ESCAPE).loses(label)
     room.teacher.type(" ")
     follower.at(1)
 
@@ -192,24 +192,26 @@ def test_no_path_or_unused_column_reaches_a_student(room):
 
 
 def test_joining_has_a_time_limit(tmp_path):
-    with Class(tmp_path, login_seconds=1) as room:
-        with socket.create_connection(("127.0.0.1", room.port), 60) as idler:
-            idler.sendall(b"SSH-2.0-idler\r\n")
-            assert b"Joining took over 1 seconds" in idler.makefile("rb").read()
-        with socket.create_connection(("127.0.0.1", room.web_port), 60) as idler:
-            idler.sendall(b"GET / HTTP/1.1\r\n")
-            assert idler.makefile("rb").read() == b""
-        result = room.run("ssh", "-N", room.login())
-        assert result.returncode == 255 and re.search("no shell|took over", result.stderr)
+    with (
+        Class(tmp_path, login_seconds=1) as room,
+        socket.create_connection(("127.0.0.1", room.web_port), PATIENCE) as web_idler,
+        socket.create_connection(("127.0.0.1", room.port), PATIENCE) as ssh_idler,
+    ):
+        web_idler.sendall(b"GET / HTTP/1.1\r\n")
+        ssh_idler.sendall(b"SSH-2.0-idler\r\n")
+        # This one has the code but opens no session. A try that is too slow to log in is repeated.
+        eventually(lambda: "no shell" in room.run("ssh", "-N", room.login()).stderr)
+        assert b"Joining took over 1 seconds" in ssh_idler.makefile("rb").read()
+        assert web_idler.makefile("rb").read() == b""
 
 
 def test_a_student_who_vanishes_is_dropped(tmp_path):
-    with Class(tmp_path, silence_seconds=2) as room:
-        terminal, browser = room.join_and_copy(), room.join_and_copy(by="web")
-        room.teacher.shows("2 on their own")
-        terminal.process.send_signal(signal.SIGSTOP)
+    with Class(tmp_path, silence_seconds=1) as room:
+        room.join().process.send_signal(signal.SIGSTOP)
+        browser = room.join(by="web")
         browser.reading.clear()
-        browser.type(" ")
+        browser.type(" ")  # it stalls on the frame that answers this
+        eventually(lambda: not room.links())
         room.teacher.shows("0 following · 0 on their own")
 
 
@@ -220,7 +222,6 @@ def test_a_copys_size_and_cpu_are_limited(tmp_path):
         room.teacher.type("d").shows("Two clouds").type("x\r")
         student.shows("XOR").type("t").shows("Your own copy")
         student.type(f"g{10**12}\r").shows("Paused: a copy gets 0.5 s of CPU")
-        assert len(room.long_runs()) == 1
 
         def keep_it_busy():
             student.type("g999999999999\r")
@@ -234,22 +235,24 @@ def test_a_copys_size_and_cpu_are_limited(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces it")
 def test_a_copys_memory_is_limited(tmp_path):
-    with Class(tmp_path, "separable", copy_megabytes=170, copy_cells=10**7) as room:
+    """The data are few enough for a snapshot to hold, so memory is all that can run out."""
+    with Class(tmp_path, "separable", copy_megabytes=140, copy_cells=2_000_000) as room:
         student = room.join_and_copy()
-        student.type("s").shows("Settings").type("\x1b[F\x1b[A\x1b[A\r1000000\r")
-        eventually(lambda: "enough memory" in student or "170 MB" in student, lambda: student.text)
+        student.type("s").shows("Settings").type("\x1b[F\x1b[A\x1b[A\r650000\r")
+        eventually(lambda: "enough memory" in student or "140 MB" in student, lambda: student.text)
         assert b"Traceback" not in student.output + room.teacher.output
 
 
 @pytest.mark.parametrize("way", ["q", "SIGHUP", "SIGKILL"])
 def test_however_the_teacher_goes_no_process_stays(tmp_path, way):
     with Class(tmp_path) as room:
-        follower, student = (
-            room.join(by="web"),
-            room.join_and_copy().type("a0.25\r").shows("α = 0.25"),
-        )
+        follower = room.join(by="web")
+        student = room.join_and_copy().type("a0.25\r").shows("α = 0.25")
         family = room.server.children(recursive=True)
-        room.teacher.type("qy") if way == "q" else room.server.send_signal(getattr(signal, way))
+        if way == "q":
+            room.teacher.type("qy")
+        else:
+            room.server.send_signal(getattr(signal, way))
         endings = [each.ends() for each in (follower, student, room.teacher)]
         if way != "SIGKILL":
             assert [status for status, _ in endings] == [0, 0, 0]

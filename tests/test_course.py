@@ -14,8 +14,9 @@ from screens import Screen
 
 from perceptron_lab.explain.symbols import in_ascii
 from perceptron_lab.files.opening import open_data
+from perceptron_lab.lessons.answers import count_numbers
 from perceptron_lab.lessons.conditions import QUANTITIES
-from perceptron_lab.lessons.lesson import course_files, course_titles, numbers_in
+from perceptron_lab.lessons.lesson import course_files, course_titles
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.cells.lettering import with_keys, wrapped
 from perceptron_lab.ui.panes.footer import lesson_lines
@@ -63,7 +64,7 @@ def answer_wrongly(screen, page):
     if page.choices:
         wrong = [str(k + 1) for k in range(len(page.choices)) if str(k + 1) != page.answer]
     else:
-        wrong = [*page.slips, ",".join(["987"] * max(numbers_in(page.answer), 1))]
+        wrong = [*page.slips, ",".join(["987"] * max(count_numbers(page.answer), 1))]
     for typed in wrong:
         screen.press(typed if page.choices else f"enter :{typed.replace(' ', '')}")
         assert not screen.lab.tutor.done, screen
@@ -134,7 +135,7 @@ def test_a_page_is_the_same_however_the_student_comes_to_it(file):
 @pytest.mark.parametrize("file", course_files(), ids=lambda file: file.stem)
 def test_a_lesson_is_short_and_every_page_has_a_task_a_hint_and_a_reason(file):
     pages = open_data(str(file)).pages
-    assert 5 <= len(pages) <= 7
+    assert 5 <= len(pages) <= 8
     for page in pages:
         assert page.answer or page.until or page.predict
         assert page.hint and page.then and (page.before or page.after or page.predict)

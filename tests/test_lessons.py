@@ -13,7 +13,7 @@ from perceptron_lab.desktop import progress
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.opening import open_data
 from perceptron_lab.lessons.conditions import NAMES, WORDS, read_condition
-from perceptron_lab.lessons.lesson import KEYS, course_files, course_titles, read_lesson
+from perceptron_lab.lessons.lesson import PAGE_KEYS, course_files, course_titles, read_lesson
 from perceptron_lab.ui.actions import tutoring
 
 GUIDE = (Path(__file__).parents[1] / "docs" / "writing-lessons.md").read_text("utf-8")
@@ -49,7 +49,7 @@ def test_a_faulty_lesson_leaves_the_run_alone(tmp_path, monkeypatch):
 
 
 def test_the_guide_names_every_key_and_every_quantity():
-    assert [name for name in (*KEYS, *NAMES) if f"`{name}`" not in GUIDE] == []
+    assert [name for name in (*PAGE_KEYS, *NAMES) if f"`{name}`" not in GUIDE] == []
 
 
 @pytest.mark.parametrize(
@@ -242,7 +242,7 @@ def test_any_document_gives_a_lesson_that_can_be_paged_through_or_a_message(seed
         damaged = copy.deepcopy(draw.choice(originals))
         node, key = draw.choice(list(places(damaged)))
         if draw.random() < 0.4:
-            node, key = draw.choice(damaged["pages"]), draw.choice(KEYS)
+            node, key = draw.choice(damaged["pages"]), draw.choice(PAGE_KEYS)
         if draw.random() < 0.2 and (isinstance(node, list) or key in node):
             del node[key]
         else:

@@ -1,7 +1,7 @@
 """The teacher's panes, or a copy that the teacher shows, sent to all who follow.
 
-They are drawn once for each size. A follower is sent the change from the frame that they have to
-the newest, which is encoded once for all who need the same; so one who lags skips frames.
+The panes are drawn once for each size of window. A follower is sent the change from the frame that
+they have to the newest one, so one who lags skips frames. Each change is encoded only once.
 """
 
 import asyncio
@@ -10,14 +10,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from math import prod
 from time import perf_counter
 from typing import Protocol
 
 from perceptron_lab.classroom import frames
-from perceptron_lab.classroom.copying.copy import Copy, NotDrawnYet
+from perceptron_lab.classroom.copies.copy import Copy, NotDrawnYet
 from perceptron_lab.classroom.display import Buttons, Size, fits
 from perceptron_lab.classroom.frames import NARROWEST, Panel
-from perceptron_lab.classroom.links.encoding import change
+from perceptron_lab.classroom.links.encoding import encode_change
 from perceptron_lab.classroom.links.link import Link
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
@@ -25,24 +26,30 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import SMALLEST
 from perceptron_lab.work import SLICE
 
-# Of wide windows, and again of narrow ones, this many sizes are drawn to measure. A later window
-# takes the largest of those that fits it, or of the stock sizes.
-EXACT = 4
+# The first few sizes of wide window, and of narrow window, are drawn exactly. A later window gets
+# the largest size that fits it, out of those and the stock sizes.
+EXACT_SIZES = 4
 WIDE_STOCK = {SMALLEST, (80, 24), (100, 24), (80, 36), (100, 30), (120, 36), (150, 42), (190, 50)}
 NARROW_STOCK = {NARROWEST, (44, 16), (44, 22), (44, 28), (44, 34), (64, 14)}
-FRAME = 1 / 20  # seconds, while a run goes by itself
-BESIDE_A_RUN = 0.03  # seconds at a stretch, since a run takes as long whenever it is let in
-BREATH = 0.001  # seconds: a timer lets all that is waiting go first, the teacher's keys included
+
+# These are in seconds.
+FRAME_INTERVAL = 1 / 20  # while a run goes by itself
+LEAST_INTERVAL = 0.005
+TURN = 2 * SLICE  # of sending, before other work is let in
+TURN_DURING_RUN = 0.03  # longer, since the run takes about as long each time that it is let in
+PAUSE = 0.001  # a timer lets all that is waiting go first, including the teacher's keys
 
 
-class Follower(Protocol):
+class Viewer(Protocol):
+    """One who is sent the broadcast, with a panel and buttons of their own."""
+
     def panel(self) -> Panel: ...
     def buttons(self) -> Buttons: ...
 
 
 @dataclass
 class Screen:
-    """What a follower is being shown."""
+    """Where a viewer's frames go, and what they were last sent."""
 
     link: Link
     size: Size
@@ -51,42 +58,49 @@ class Screen:
     panel: Panel | None = None
 
 
-def fitted(window: Size, in_use: set[Size]) -> Size:
-    """Nobody's size changes because someone else has joined."""
+def size_to_draw(window: Size, in_use: set[Size]) -> Size:
+    """The size of frame for a newcomer. It keeps the sizes few, and changes nobody else's."""
     if not fits(NARROWEST, window):
         return window
     is_narrow = frames.is_narrow(window)
     stock = NARROW_STOCK if is_narrow else WIDE_STOCK
-    alike = {s for s in in_use if fits(NARROWEST, s) and frames.is_narrow(s) == is_narrow}
-    if len(alike - stock) < EXACT:
+    alike = {
+        size for size in in_use if fits(NARROWEST, size) and frames.is_narrow(size) == is_narrow
+    }
+    if len(alike - stock) < EXACT_SIZES:
         return window
-    return max((s for s in alike | stock if fits(s, window)), key=lambda s: s[0] * s[1])
+    return max((size for size in alike | stock if fits(size, window)), key=prod)
 
 
 class Broadcast:
-    def __init__(self, lab: Lab, hints: Callable[[], str]) -> None:
-        self.lab, self.hints = lab, hints
-        self.shown_copy: Copy | None = None  # in place of the teacher's panes
-        self.wants_work: Callable[[], None] = lambda: None  # tells whoever ticks the lab
-        self.screens: dict[Follower, Screen] = {}
-        self.panes = lru_cache(maxsize=128)(self.draw_panes)
-        self.frame = lru_cache(maxsize=256)(self.draw_frame)
-        self.change = lru_cache(maxsize=256)(change)
-        self.wanted, self.is_stale = asyncio.Event(), False
+    """Keeps every follower's screen up to date, for as long as `run` runs."""
 
-    def add(self, follower: Follower, link: Link) -> None:
-        """Or start afresh with one, whose screen may be showing anything."""
-        self.remove(follower)
+    def __init__(self, lab: Lab, hints: Callable[[], str]) -> None:
+        self.lab = lab
+        self.hints = hints
+        self.shown_copy: Copy | None = None  # in place of the teacher's panes
+        self.on_work_wanted: Callable[[], None] = lambda: None  # a frame has given the lab work
+        self.screens: dict[Viewer, Screen] = {}
+        self.woken = asyncio.Event()
+        self.is_stale = False  # whether the cached panes and frames are out of date
+
+        self.cached_panes = lru_cache(maxsize=128)(self.draw_panes)
+        self.cached_frame = lru_cache(maxsize=256)(self.draw_frame)
+        self.cached_change = lru_cache(maxsize=256)(encode_change)
+
+    def add(self, viewer: Viewer, link: Link) -> None:
+        """Begin to send to a viewer, or begin again. Either way they get a whole frame."""
+        self.remove(viewer)
         in_use = {screen.size for screen in self.screens.values()}
-        self.screens[follower] = Screen(link, fitted(link.display.size, in_use))
+        self.screens[viewer] = Screen(link, size_to_draw(link.display.size, in_use))
         self.wake()
 
-    def remove(self, follower: Follower) -> None:
-        self.screens.pop(follower, None)
+    def remove(self, viewer: Viewer) -> None:
+        self.screens.pop(viewer, None)
 
     def wake(self) -> None:
-        """Someone's panel, style or readiness has changed."""
-        self.wanted.set()
+        """Call when a viewer's panel or style has changed, or their link has caught up."""
+        self.woken.set()
 
     def panes_changed(self) -> None:
         self.is_stale = True
@@ -94,46 +108,52 @@ class Broadcast:
 
     async def run(self) -> None:
         while True:
-            await self.wanted.wait()
-            self.wanted.clear()
+            await self.woken.wait()
+            self.woken.clear()
             if self.is_stale:
                 self.is_stale = False
-                self.panes.cache_clear()
-                self.frame.cache_clear()
+                self.cached_panes.cache_clear()
+                self.cached_frame.cache_clear()
             began = perf_counter()
-            await self.go_round()
-            self.change.cache_clear()
-            rest = began + FRAME - perf_counter() if self.lab.jobs.current else 0
-            await asyncio.sleep(max(rest, 5 * BREATH))
+            await self.update_all()
+            self.cached_change.cache_clear()
+            rest = began + FRAME_INTERVAL - perf_counter() if self.lab.jobs.current else 0
+            await asyncio.sleep(max(rest, LEAST_INTERVAL))
 
-    async def go_round(self) -> None:
-        """The commonest sizes first."""
-        crowds = Counter(screen.size for screen in self.screens.values())
-        order = sorted(self.screens, key=lambda each: -crowds[self.screens[each].size])
+    async def update_all(self) -> None:
+        """Update each screen that is ready for it, with the commonest sizes first."""
+        counts = Counter(screen.size for screen in self.screens.values())
+        viewers = sorted(self.screens, key=lambda viewer: -counts[self.screens[viewer].size])
         began = perf_counter()
-        for follower in order:
-            if (screen := self.screens.get(follower)) and screen.link.is_ready:
+        for viewer in viewers:
+            screen = self.screens.get(viewer)  # they may have left during a pause
+            if screen and screen.link.is_ready:
                 with suppress(NotDrawnYet):
-                    self.update(follower, screen)
-            if perf_counter() - began > (BESIDE_A_RUN if self.lab.jobs.current else 2 * SLICE):
-                await asyncio.sleep(BREATH)
+                    self.update(viewer, screen)
+            if perf_counter() - began > (TURN_DURING_RUN if self.lab.jobs.current else TURN):
+                await asyncio.sleep(PAUSE)
                 began = perf_counter()
 
-    def update(self, follower: Follower, screen: Screen) -> None:
-        link, panel, style = screen.link, follower.panel(), screen.link.style
-        frame = self.frame(screen.size, style.ascii, panel)
+    def update(self, viewer: Viewer, screen: Screen) -> None:
+        link, style = screen.link, screen.link.style
+        panel = viewer.panel()
+        frame = self.cached_frame(screen.size, style.ascii, panel)
         old = screen.frame if screen.style == style else None
-        text = "" if frame is old else self.change(old, frame, style, link.is_browser)
-        if (not old or panel != screen.panel) and (own := panel.with_phrase(link.phrase)) != panel:
-            text += change(frame, self.draw_frame(screen.size, style.ascii, own), style, False)
+        text = "" if frame is old else self.cached_change(old, frame, style, link.is_browser)
+        if not old or panel != screen.panel:
+            # The student's phrase is written over the shared frame, and is never cached.
+            own_panel = panel.with_phrase(link.phrase)
+            if own_panel != panel:
+                own_frame = self.draw_frame(screen.size, style.ascii, own_panel)
+                text += encode_change(frame, own_frame, style, is_browser=False)
         if text:
             link.send(text)
         screen.frame, screen.style, screen.panel = frame, style, panel
         if link.has_buttons:
-            link.offer(follower.buttons())
+            link.show_buttons(viewer.buttons())
 
     def draw_frame(self, size: Size, ascii: bool, panel: Panel) -> Canvas:
-        return frames.with_panel(lambda smaller: self.panes(smaller, ascii), size, panel)
+        return frames.with_panel(lambda smaller: self.cached_panes(smaller, ascii), size, panel)
 
     def draw_panes(self, size: Size, ascii: bool) -> Canvas:
         if self.shown_copy:
@@ -144,5 +164,5 @@ class Broadcast:
             panes = Canvas.blank(*size, ascii)
             panes.write_centred([("This cannot be drawn here. Try another size.", "changed")])
         if self.lab.jobs.chore or self.lab.jobs.awaited:
-            self.wants_work()
+            self.on_work_wanted()
         return panes

@@ -5,15 +5,18 @@ from typing import Any, NamedTuple
 
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 
-Size = tuple[int, int]
+Size = tuple[int, int]  # columns and rows
+FLOODED = "That was too much input at once, so it was ignored."
 
 
 @dataclass(frozen=True)
 class Display:
+    """All that must be known of a student's screen to draw on it."""
+
     size: Size
     style: TerminalStyle
     is_browser: bool = False
-    has_buttons: bool = False  # as a touch screen does, under the frame
+    has_buttons: bool = False  # a touch screen has them, under the frame
 
 
 class Input(NamedTuple):
@@ -31,16 +34,24 @@ def press(key: str) -> Input:
     return Input("press", (key,))
 
 
-class Buttons(NamedTuple):
-    """What a touch screen offers in place of keys."""
+class Button(NamedTuple):
+    """A button on a touch screen, which stands for a key."""
 
-    keys: tuple[tuple[str, str], ...] = ()  # a key's name, and the label of its button
-    choices: tuple[str, ...] = ()  # of a question, for the keys 1, 2, …
-    chosen: int = 0  # from 1
+    key: str
+    label: str
+
+
+class Buttons(NamedTuple):
+    """All that a touch screen offers in place of a keyboard."""
+
+    keys: tuple[Button, ...] = ()
+    choices: tuple[str, ...] = ()  # of a question, which stand for the keys 1, 2, …
+    chosen: int = 0  # counted from 1, or 0 if none is chosen
     entry: str = ""  # the label of a field to type in, if there is one
 
 
-def with_other_letters(style: TerminalStyle) -> TerminalStyle:
+def toggle_ascii(style: TerminalStyle) -> TerminalStyle:
+    """The same style, with Unicode in place of ASCII or the other way round."""
     return replace(style, ascii=not style.ascii, ascii_by_choice=not style.ascii)
 
 

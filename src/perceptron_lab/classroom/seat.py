@@ -1,52 +1,48 @@
 """One student's place in the class. It outlives its link, and works the same with any kind."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
-from typing import TYPE_CHECKING, Any
 
-from perceptron_lab.classroom.allowance import Allowance
-from perceptron_lab.classroom.copying.copy import Copy
-from perceptron_lab.classroom.copying.messages import FromCopy, ToCopy
-from perceptron_lab.classroom.copying.own_copy import FLOODED
-from perceptron_lab.classroom.copying.snapshot import Place, Snapshot
-from perceptron_lab.classroom.display import Input
-from perceptron_lab.classroom.following import Following
-from perceptron_lab.classroom.frames import PHRASE_MARK, is_narrow
+from perceptron_lab.classroom.copies.copy import Copy
+from perceptron_lab.classroom.copies.messages import ToCopy
+from perceptron_lab.classroom.copies.snapshot import Snapshot
+from perceptron_lab.classroom.display import FLOODED, Input
+from perceptron_lab.classroom.follower import Follower
+from perceptron_lab.classroom.frames import is_narrow
+from perceptron_lab.classroom.lecture import Lecture
+from perceptron_lab.classroom.limits import TokenBucket
 from perceptron_lab.classroom.links.link import Link
-from perceptron_lab.classroom.poll import Poll
-from perceptron_lab.classroom.record import TOLD
-from perceptron_lab.classroom.store import Kept
+from perceptron_lab.classroom.polls.record import RECORDING_NOTICE
+from perceptron_lab.classroom.progress import LessonProgress, WrongAnswer
+from perceptron_lab.classroom.store import StoredSeat
 from perceptron_lab.errors import InputError
-from perceptron_lab.explain.symbols import Line
-from perceptron_lab.text import clean
-from perceptron_lab.ui.cells.lettering import with_keys
+from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.tutor import Attempt
-
-if TYPE_CHECKING:
-    from perceptron_lab.classroom.room import Room
-
-MOST_WRONG = 20  # answers remembered for each page
 
 
 class Seat:
-    def __init__(self, room: Room, digest: str, kept: Kept) -> None:
-        self.room, self.digest = room, digest
-        self.number, self.name, self.is_on_own, snapshot = kept
-        self.link: Link | None = None
-        self.following = Following(self)
-        self.copy: Copy | None = None
-        self.fresh_copies = Allowance(rate=0.5, burst=5)
-        self.is_held = False  # the copy has been told that the link is behind
-        self.farewell: str | None = None  # said once the copy has handed over its last changes
+    """Joins a student's link either to the teacher's broadcast or to the student's own copy."""
 
-        self.place: Place | None = None
-        self.on_page_since = monotonic()
-        self.wrong: dict[tuple[str, int], list[Attempt]] = {}  # by lesson and page
-        if snapshot:
-            self.copy = Copy(room.workers, self, lambda: snapshot, room.lesson_for)
-            self.copy.snapshot, self.place = snapshot, snapshot.place
+    def __init__(
+        self, lecture: Lecture, digest: str, stored: StoredSeat, copies_in_use: Callable[[], int]
+    ) -> None:
+        self.lecture = lecture
+        self.digest = digest
+        self.copies_in_use = copies_in_use  # in the whole class
+        self.number = stored.number
+        self.name = stored.name
+        self.is_on_own = stored.is_on_own
+
+        self.link: Link | None = None
+        self.empty_since = monotonic()
+        self.farewell: str | None = None  # said once the copy has sent its last changes
+        self.follower = Follower(lecture, self)
+
+        snapshot = stored.snapshot
+        self.copy = Copy(lecture.workers, lecture.handouts, self, snapshot) if snapshot else None
+        self.copy_openings = TokenBucket(rate=0.5, burst=5)
+        self.progress = LessonProgress(snapshot.place if snapshot else None, stored.wrong_answers)
 
     @property
     def label(self) -> str:
@@ -57,33 +53,132 @@ class Seat:
         return self.copy.snapshot if self.copy else None
 
     @property
-    def has_kept_copy(self) -> bool:
+    def has_work(self) -> bool:
+        """Whether it has a copy with changes that a fresh copy would lose."""
         return bool(self.snapshot and self.snapshot.has_work)
 
     @property
-    def poll(self) -> Poll | None:
-        return self.room.poll
+    def is_stuck(self) -> bool:
+        return bool(self.link) and self.is_on_own and self.progress.is_stuck
 
-    def store(self) -> None:
-        snapshot = self.snapshot
-        kept = Kept(self.number, self.name, self.is_on_own and bool(snapshot), snapshot)
-        self.room.store.changes[self.digest] = kept if snapshot or self.name else None
+    @property
+    def is_sent_broadcast(self) -> bool:
+        """Whether it follows, or is still waiting for the first frame of its copy."""
+        return self.follower in self.lecture.broadcast.screens
 
-    # The link.
+    def save(self) -> None:
+        """Store whatever a crash would lose."""
+        snapshot, wrong_answers = self.snapshot, tuple(self.progress.wrong_answers)
+        is_on_own = self.is_on_own and bool(snapshot)
+        stored = StoredSeat(self.number, self.name, is_on_own, snapshot, wrong_answers)
+        holds_something = snapshot or self.name or wrong_answers
+        self.lecture.store.save_seat(self.digest, stored if holds_something else None)
 
-    def take(self, link: Link, phrase: str) -> None:
+    def rename(self, name: str) -> None:
+        self.name = name
+        self.save()
+        self.lecture.on_change()
+
+    # Coming and going.
+
+    def attach(self, link: Link, phrase: str) -> None:
+        """Seat a link here, in place of any other."""
         if earlier := self.link:
             earlier.listener = None
             earlier.end("Your seat has been taken up in another window.")
             if self.copy:
                 self.copy.show_on(None)
             link.style = replace(link.style, light=earlier.style.light)
-        self.link, self.farewell, link.listener, link.phrase = link, None, self, phrase
+        self.link = link
+        self.farewell = None
+        link.listener = self
+        link.phrase = phrase
         link.begin()
-        self.following.start_afresh()
-        self.room.broadcast.add(self.following, link)
+        self.follower.reset()
+        self.lecture.broadcast.add(self.follower, link)
         self.resized()
-        self.room.changed()
+        self.lecture.on_change()
+
+    def leave(self) -> None:
+        self.lecture.withdraw_vote(self.number)  # or one student could vote again and again
+        self.dismiss("You have left the class.")
+
+    def dismiss(self, farewell: str) -> None:
+        """End the link with these words, as soon as the copy has sent its last changes."""
+        self.farewell = farewell
+        if self.copy:
+            self.lecture.stop_watching(self.copy)
+            self.copy.show_on(None)
+        if not self.copy or self.copy.is_parked:
+            self.end_link_if_dismissed()
+
+    def end_link_if_dismissed(self) -> None:
+        """A changed experiment goes with the student, however long it is."""
+        if self.link and self.farewell:
+            snapshot = self.snapshot
+            work = snapshot.saved_file if snapshot and snapshot.is_edited else ""
+            self.link.end(self.farewell, work)
+
+    # Switching between the teacher and the copy.
+
+    def follow(self, notice: str = "") -> None:
+        """Return to the teacher's broadcast."""
+        if self.is_on_own:
+            self.is_on_own = False
+            if self.link:
+                self.link.switch(to_copy=False)
+                self.lecture.broadcast.add(self.follower, self.link)
+            if self.copy:
+                self.copy.show_on(None)
+            self.save()
+            self.lecture.on_change()
+        self.follower.say(notice, must_be_read=bool(notice))
+
+    def open_copy(self, afresh: bool) -> None:
+        """Go to the student's copy, or to a new copy of the teacher's lab."""
+        lecture = self.lecture
+        if self.copy_openings.is_empty:
+            raise InputError("That is many copies in a row. Wait a moment.")
+        if self.copies_in_use() >= lecture.limits.copies:
+            raise InputError(f"The class has reached its limit of {lecture.limits.copies} copies.")
+        # A copy that has only just been left may have changes that it has not yet reported.
+        may_have_unreported_work = self.copy and not self.copy.is_parked and not self.has_work
+        if not self.copy or (afresh and not may_have_unreported_work):
+            handout = lecture.handouts.experiment()
+            self.drop_copy()
+            self.copy = Copy(lecture.workers, lecture.handouts, self, handout)
+        self.copy_openings.spend(1)
+        self.is_on_own = True
+        self.show_copy()
+        self.follower.say("Opening your copy…")  # the broadcast goes on until its first frame
+        lecture.on_change()
+
+    def show_copy(self) -> None:
+        assert self.copy and self.link
+        self.update_banner()
+        self.copy.show_on(self.link.display)
+
+    def drop_copy(self) -> None:
+        if copy := self.copy:
+            self.lecture.stop_watching(copy)
+            self.copy = None
+            self.progress.move_to(None)
+            copy.discard()
+            self.save()
+
+    def update_banner(self) -> None:
+        """Set the line above the keys on the student's copy."""
+        if not (self.copy and self.link and self.is_on_own):
+            return
+        if notice := self.lecture.watching_notice(self.copy):
+            self.copy.set_banner(notice, "changed")
+        elif self.lecture.open_poll:
+            notice = "The teacher is asking the class a question. `t` returns, to answer."
+            self.copy.set_banner(notice, "changed")
+        else:
+            self.copy.set_banner(usual_banner(self.link, bool(self.lecture.record)), "text")
+
+    # What the link reports.
 
     def receive(self, given: Input) -> None:
         if self.farewell:
@@ -91,218 +186,92 @@ class Seat:
         if self.copy and self.is_on_own:
             self.copy.receive(given)
         else:
-            self.following.receive(given)
+            self.follower.receive(given)
 
     def flooded(self) -> None:
         if self.copy and self.is_on_own:
-            self.copy.tell(ToCopy.FLOODED)
-        self.following.say(FLOODED)
+            self.copy.send(ToCopy.FLOODED)
+        self.follower.say(FLOODED)
 
     def resized(self) -> None:
         assert self.link
         if self.is_on_own:
             self.show_copy()
         else:
-            self.redraw(afresh=True)
+            self.lecture.broadcast.add(self.follower, self.link)
         if self.link.display.size != self.link.window and not self.link.is_browser:
-            limits = self.room.limits
-            self.following.say(f"The class is drawn no larger than {limits.columns}×{limits.rows}.")
+            limits = self.lecture.limits
+            self.follower.say(f"The class is drawn no larger than {limits.columns}×{limits.rows}.")
 
     def caught_up(self) -> None:
-        if self.is_held and self.copy:
-            self.is_held = False
-            self.copy.tell(ToCopy.HOLD, False)
-        if self.following in self.room.broadcast.screens:
-            self.redraw()
+        if self.copy:
+            self.copy.hold_frames(False)
+        if self.is_sent_broadcast:
+            self.lecture.broadcast.wake()
 
     def link_lost(self) -> None:
         self.link = None
-        self.room.broadcast.remove(self.following)
+        self.empty_since = monotonic()
+        self.lecture.broadcast.remove(self.follower)
         if self.copy:
             self.copy.show_on(None)
-        self.room.vacate(self)
+        self.lecture.on_change()
 
-    def leave(self) -> None:
-        if self.poll and self.poll.is_open:  # or one student could vote again and again
-            self.poll.votes.pop(self.number, None)
-        self.dismiss("You have left the class.")
+    # What the copy reports.
 
-    def dismiss(self, farewell: str) -> None:
-        self.farewell = farewell
-        if self.copy:
-            self.room.stop_watching(self)
-            self.copy.show_on(None)
-        if not self.copy or self.copy.is_settled:
-            self.part()
-
-    def part(self) -> None:
-        """Their changes, however long, go with them."""
-        if self.link and self.farewell:
-            snapshot = self.snapshot
-            self.link.end(
-                self.farewell, snapshot.saved_file if snapshot and snapshot.is_edited else ""
-            )
-
-    # Following.
-
-    def redraw(self, afresh: bool = False) -> None:
-        if afresh and self.link:
-            self.room.broadcast.add(self.following, self.link)
-        self.room.broadcast.wake()
-
-    def standing_notice(self) -> Line:
-        room = self.room
-        told: Line = [(f"{TOLD} ", "changed")] if room.record else []
-        if self.poll:
-            return told
-        if room.watched is self:
-            return [*told, (self.news(), "changed")]
-        if room.broadcast.shown_copy:
-            return [*told, ("The teacher is showing a student's copy.", "changed")]
-        assert self.link
-        if self.link.has_buttons:
-            text = "Following the teacher."
-        elif not self.has_kept_copy:
-            text = "Following the teacher. `t` takes your own copy."
-        elif self.link.is_browser:
-            text = "Following the teacher. Your copy is kept: `t` returns to it."
-        else:
-            text = f"Following. Your copy is kept: `t`. Resume: CODE+{PHRASE_MARK}@…"
-        return [*told, *with_keys(text)]
-
-    def vote(self, answer: str) -> None:
-        assert self.poll
-        self.poll.vote(self.number, answer)
-        self.room.changed()
-
-    def rename(self, name: str) -> None:
-        self.name = clean(name)
-        self.following.say("The teacher can see your name." if self.name else "You are anonymous.")
-        self.store()
-        self.room.changed()
-
-    def follow(self, notice: str = "") -> None:
-        if self.is_on_own:
-            self.is_on_own = False
-            if self.link:
-                self.link.switch(to_copy=False)
-            self.redraw(afresh=True)
-            if self.copy:
-                self.copy.show_on(None)
-            self.store()
-            self.room.changed()
-        self.following.say(notice, must_be_read=bool(notice))
-
-    # On a copy.
-
-    def take_copy(self, afresh: bool) -> None:
-        room = self.room
-        try:
-            if self.fresh_copies.wait:
-                raise InputError("That is many copies in a row. Wait a moment.")
-            if len(room.on_their_own) >= room.limits.copies:
-                raise InputError(f"The class has reached its limit of {room.limits.copies} copies.")
-            # One that has only just been left may not have reported its changes yet.
-            if afresh and (self.has_kept_copy or not self.copy or self.copy.is_settled):
-                first = room.handout()
-                self.drop_copy()
-                self.copy = Copy(room.workers, self, first, room.lesson_for)
-        except InputError as error:
-            return self.following.say(str(error))
-        self.fresh_copies.spend(1)
-        self.is_on_own = True
-        self.show_copy()
-        self.following.say("Opening your copy…")  # the broadcast goes on until its first frame
-        return room.changed()
-
-    def show_copy(self) -> None:
-        assert self.copy and self.link
-        self.is_held = False
-        self.pass_on_news()
-        self.copy.show_on(self.link.display)
-
-    def drop_copy(self) -> None:
-        if copy := self.copy:
-            self.room.stop_watching(self)
-            self.copy = self.place = None
-            copy.discard()
-            self.store()
-
-    def news(self) -> str:
-        room = self.room
-        if room.watched is self:
-            is_public = room.broadcast.shown_copy
-            return f"The teacher is {'showing everyone' if is_public else 'looking at'} your copy."
-        if room.poll and room.poll.is_open:
-            return "The teacher is asking the class a question. `t` returns, to answer."
-        return ""
-
-    def pass_on_news(self) -> None:
-        if not (self.copy and self.link and self.is_on_own):
+    def copy_output(self, text: str) -> None:
+        if not (self.link and self.copy and self.is_on_own):
             return
-        first = f"{TOLD} " if self.room.record else "Your own copy. "
-        if self.link.has_buttons:
-            usual = first
-        elif self.link.is_browser:
-            usual = f"{first}`t` returns to the teacher; `S` downloads it."
-        elif is_narrow(self.link.display.size):
-            usual = f"CODE+{self.link.phrase}"
-        else:
-            usual = f"{first}`t` teacher `S` save. Resume: CODE+{self.link.phrase}@…"
-        news = self.news()
-        self.copy.set_banner(news or usual, "changed" if news else "text")
+        if self.is_sent_broadcast:
+            self.lecture.broadcast.remove(self.follower)
+            self.link.switch(to_copy=True)
+        self.link.send(text)
+        if self.link.is_behind:
+            self.copy.hold_frames(True)
 
-    def hear_copy(self, kind: FromCopy, *content: Any) -> None:
-        match kind:
-            case FromCopy.OUTPUT if self.is_on_own:
-                self.pass_on(*content)
-            case FromCopy.STYLE if self.link:
-                self.link.style = content[0]
-                if self.copy and self.copy.display:
-                    self.copy.display = self.link.display
-            case FromCopy.ANSWERED:
-                self.answered(*content)
-            case FromCopy.MIRRORED:
-                self.room.mirror_changed()
-            case FromCopy.BACK:
-                self.follow()
-            case FromCopy.LEAVE:
-                self.leave()
+    def copy_restyled(self, style: TerminalStyle) -> None:
+        if self.link:
+            self.link.style = style
+            if self.copy and self.copy.display:
+                self.copy.display = self.link.display
 
-    def pass_on(self, output: str) -> None:
-        if not (link := self.link) or not self.copy:
-            return
-        if self.following in self.room.broadcast.screens:
-            self.room.broadcast.remove(self.following)
-            link.switch(to_copy=True)
-        link.send(output)
-        if link.is_behind and not self.is_held:
-            self.is_held = True
-            self.copy.tell(ToCopy.HOLD, True)
-
-    def answered(self, title: str, attempt: Attempt) -> None:
+    def copy_answered(self, title: str, attempt: Attempt) -> None:
         if attempt.slip is not None:
-            wrong = self.wrong.setdefault((title, attempt.page), [])
-            wrong[:] = [*wrong[-MOST_WRONG:], attempt]
-        self.room.note_attempt(self, title, attempt)
+            self.progress.wrong_answers.append(WrongAnswer(title, attempt.page, attempt.typed))
+            self.save()
+        if record := self.lecture.record:
+            record.add_attempt(self.number, self.name, title, attempt)
+        self.lecture.on_change()
+
+    def copy_mirrored(self) -> None:
+        self.lecture.watched_copy_changed()
 
     def copy_changed(self) -> None:
         assert self.copy
-        old, new = self.place, self.snapshot.place if self.snapshot else None
-        if (old and (old.title, old.at)) != (new and (new.title, new.at)):
-            self.on_page_since = monotonic()
-        self.place = new
-        self.store()
-        if self.copy.is_settled:
-            self.part()
-            if not self.is_on_own and not self.has_kept_copy:
+        self.progress.move_to(self.snapshot.place if self.snapshot else None)
+        self.save()
+        if self.copy.is_parked:
+            self.end_link_if_dismissed()
+            if not self.is_on_own and not self.has_work:
                 self.drop_copy()
-            self.redraw()
-        self.room.changed()
+            self.lecture.broadcast.wake()
+        self.lecture.on_change()
 
     def copy_failed(self, reason: str) -> None:
-        self.room.stop_watching(self)
+        self.lecture.stop_watching(self.copy)
         self.follow(reason)
-        self.part()
-        if not self.has_kept_copy:
+        self.end_link_if_dismissed()
+        if not self.has_work:
             self.drop_copy()
+
+
+def usual_banner(link: Link, is_recorded: bool) -> str:
+    """What a copy's banner says when there is no news, in as much as the screen has room for."""
+    start = f"{RECORDING_NOTICE} " if is_recorded else "Your own copy. "
+    if link.has_buttons:
+        return start
+    if link.is_browser:
+        return f"{start}`t` returns to the teacher; `S` downloads it."
+    if is_narrow(link.display.size):
+        return f"CODE+{link.phrase}"
+    return f"{start}`t` teacher `S` save. Resume: CODE+{link.phrase}@…"

@@ -50,5 +50,5 @@ def serve(**given: Any) -> None:
     """
     from perceptron_lab.cli import serving
 
-    options = serving.ClassOptions(*map(given.pop, serving.ClassOptions._fields))
-    serving.serve(Request.of(given), options)
+    options = {name: given.pop(name) for name in serving.ClassOptions._fields}
+    serving.serve(Request.of(given), serving.ClassOptions(**options))

@@ -1,4 +1,4 @@
-"""From a command line to a class."""
+"""What the serve command does: it opens the ports, and runs the teacher's app."""
 
 import re
 import socket
@@ -8,16 +8,15 @@ from ipaddress import ip_address
 from os.path import expanduser
 from typing import NamedTuple
 
-from perceptron_lab.classroom.admission import new_code, read_code
-from perceptron_lab.classroom.app import TeacherApp
-from perceptron_lab.classroom.invitation import Invitation
 from perceptron_lab.classroom.limits import Limits
-from perceptron_lab.classroom.links.host_key import host_key
+from perceptron_lab.classroom.links.admission import new_code, read_code
 from perceptron_lab.classroom.links.port import addresses, open_port
 from perceptron_lab.classroom.links.ssh_server import SshServer
-from perceptron_lab.classroom.record import Record
+from perceptron_lab.classroom.polls.record import Record
 from perceptron_lab.classroom.room import Room, Server
-from perceptron_lab.classroom.store import Store
+from perceptron_lab.classroom.store import Store, host_key
+from perceptron_lab.classroom.teacher.app import TeacherApp
+from perceptron_lab.classroom.teacher.invitation import Invitation
 from perceptron_lab.cli.destinations import input_files
 from perceptron_lab.cli.opening import lab_for, run_app
 from perceptron_lab.cli.options import Request
@@ -28,9 +27,12 @@ from perceptron_lab.files.writing import destination
 from perceptron_lab.text import clean
 
 LIMITS = Limits()
+URL = re.compile(r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?")  # a host, and perhaps a path
 
 
 class ClassOptions(NamedTuple):
+    """The options that only serve has."""
+
     host: str
     port: int
     code: str | None
@@ -48,9 +50,11 @@ def serve(request: Request, options: ClassOptions) -> None:
     with ExitStack() as ports:
         listener = ports.enter_context(open_port(options.host, options.port))
         address, port = listener.getsockname()[:2]
-        names, site, web_servers = addresses(options.host, listener), "", list[Server]()
+        names = addresses(options.host, listener)
+        site = ""
+        web_servers: list[Server] = []
         if options.web is not None:
-            from perceptron_lab.classroom.links.web_server import WebServer
+            from perceptron_lab.classroom.links.web_server import WebServer  # slow to import
 
             web_listener = ports.enter_context(open_port(options.host, options.web, "--web"))
             site = (options.url or own_site(names[0], web_listener, certificate)).rstrip("/")
@@ -61,16 +65,19 @@ def serve(request: Request, options: ClassOptions) -> None:
         if options.record is not None:
             record = Record(destination(options.record, input_files(request)))
             desk.inputs.add(record.path)
-        key, store = (
-            host_key(data_folder() / "host-key"),
-            Store(data_folder() / "classes", address, port),
-        )
-        code = code or store.code or new_code()
-        is_loopback = ip_address(address).is_loopback and not options.url
+        key = host_key(data_folder() / "host-key")
+        store = Store(data_folder() / "classes", address, port)
+        code = code or store.read_code() or new_code()
         invitation = Invitation(
-            names, port, code, key.get_fingerprint(), is_loopback, site, bool(record)
+            names,
+            port,
+            code,
+            key.get_fingerprint(),
+            is_loopback=ip_address(address).is_loopback and not options.url,
+            site=site,
+            is_recorded=bool(record),
         )
-        for line in invitation.small_print():
+        for line in invitation.as_lines():
             request.note(plain(line))
         room = Room(lab, code, LIMITS, store, record)
         run_app(TeacherApp(room, [SshServer(listener, key), *web_servers], invitation), desk)
@@ -82,9 +89,7 @@ def check_web_options(options: ClassOptions) -> None:
             raise InputError(f"--{name} is for browsers, so it needs --web PORT too.")
     if options.key and not options.certificate:
         raise InputError("--key goes with --certificate.")
-    if options.url is not None and not re.fullmatch(
-        r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?", options.url
-    ):
+    if options.url is not None and not URL.fullmatch(options.url):
         raise InputError("--url: write it like https://ml.example.edu/class, without the code.")
 
 
@@ -106,5 +111,6 @@ def read_certificate(certificate: str | None, key: str | None) -> ssl.SSLContext
 
 
 def own_site(host: str, listener: socket.socket, certificate: ssl.SSLContext | None) -> str:
+    """The address at which browsers reach the class, when there is no proxy."""
     name = f"[{host}]" if ":" in host else host
     return f"{'https' if certificate else 'http'}://{name}:{listener.getsockname()[1]}"

@@ -1,1 +1,1 @@
-"""Guided experiments, written as data files."""
+"""Guided experiments, written as TOML files. `course/` holds the built-in ones."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,16 @@ from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment import values
 from perceptron_lab.experiment.options import OPTIONS
+from perceptron_lab.lessons.answers import matches
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.run import Run
 from perceptron_lab.views.names import VIEW_NAMES
 from perceptron_lab.work import Background
 
-COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
-Quantity = Callable[[Run], Any]  # None where the run has no such thing
+ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+OTHER_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+CONDITION = re.compile(r"(?P<name>[\w-]+)\s*(?P<comparison><=|>=|!=|==|[<>=≤≥≠])\s*(?P<value>\S.*)")
+Quantity = Callable[[Run], Any]  # it returns None where the run has no such thing
 
 
 def unseen_error(run: Run) -> float | None:
@@ -48,10 +51,24 @@ def alpha_now(run: Run) -> float:
     return run.setup.problem.alpha_after(run.state.updates)
 
 
+def next_w(run: Run) -> Floats | None:
+    step = run.step(run.state.step + 1)
+    return step.after.w if step else None
+
+
 def of_step(name: str, ahead: int) -> Quantity:
+    """A field of the step just taken or, with `ahead` = 1, of the step to come."""
     return lambda run: getattr(run.step(run.state.step + ahead), name, None)
 
 
+class Analysed(NamedTuple):
+    """A figure that comes from an analysis of the data, which may take a moment."""
+
+    analysis: str
+    field: str  # of its result
+
+
+STEP_FIELDS = ("x", "z", "h", "f", "delta", "deltas")
 QUANTITIES: dict[str, Quantity] = {
     "step": lambda run: run.state.step,
     "epoch": lambda run: run.state.epoch,
@@ -61,7 +78,7 @@ QUANTITIES: dict[str, Quantity] = {
     "edits": lambda run: run.applied,
     "alpha_now": alpha_now,
     "w": lambda run: run.state.w,
-    "next_w": lambda run: step.after.w if (step := run.step(run.state.step + 1)) else None,
+    "next_w": next_w,
     "best_w": lambda run: run.state.best if run.setup.settings.pocket else None,
     "sums": lambda run: run.state.total,
     "error": lambda run: hypothesis.error(run.setup.problem, run.state.w),
@@ -72,41 +89,44 @@ QUANTITIES: dict[str, Quantity] = {
     "all_z": all_z,
     "all_h": all_h,
     "all_f": lambda run: run.setup.problem.F[:, -1],
-    **{name: of_step(name, 0) for name in ("x", "z", "h", "f", "delta", "deltas")},
-    **{f"next_{name}": of_step(name, 1) for name in ("x", "z", "h", "f", "delta", "deltas")},
+    **{name: of_step(name, 0) for name in STEP_FIELDS},
+    **{f"next_{name}": of_step(name, 1) for name in STEP_FIELDS},
 }
-# These come from an analysis, which may take a moment: its name, and the field of its result.
+NEED_ROWS = ("error", "best_error", "unseen_error", "wrong", "all_z", "all_h", "all_f")
 ANALYSED = {
-    "separable": ("separability", "separable"),
-    "margin": ("separability", "margin"),
-    "radius": ("separability", "radius"),
-    "bound": ("separability", "mistake_bound"),
-    "least_squares": ("least_squares", "weights"),
-    "least_error": ("least_squares", "error"),
+    "separable": Analysed("separability", "separable"),
+    "margin": Analysed("separability", "margin"),
+    "radius": Analysed("separability", "radius"),
+    "bound": Analysed("separability", "mistake_bound"),
+    "least_squares": Analysed("least_squares", "weights"),
+    "least_error": Analysed("least_squares", "error"),
 }
-SCREEN = ("view", "pinned", "shows", "stage", "stages")  # these the screen supplies
-NAMES = (*QUANTITIES, *ANALYSED, *SCREEN)
+FROM_SCREEN = ("view", "pinned", "shows", "stage", "stages")
+NAMES = (*QUANTITIES, *ANALYSED, *FROM_SCREEN)
 ONE_WEIGHT = re.compile("w[0-9]{1,4}")
-STATUSES = "none converged classified cycle inseparable stalled diverged limit"
-NEW_NAMES = ("wrong", "typed", "stage", "stages")  # these and NEW_VIEWS need format 2
-NEW_VIEWS = ("hidden-space", "weight-pictures")
+FORMAT_2_NAMES = ("wrong", "typed", "stage", "stages")
+# The names whose value is a word, and the words that each can have.
 WORDS = {
-    "status": tuple(STATUSES.split()),
+    "status": (
+        "none", "converged", "classified", "cycle", "inseparable", "stalled", "diverged", "limit",
+    ),
     "view": VIEW_NAMES,
     "separable": ("yes", "no"),
     "pinned": ("yes", "no"),
     "typed": ("yes", "no"),
     "stage": ("none", "z", "h", "loss", "delta", "update"),
-}
+}  # fmt: skip
 
 
 def is_setting(name: str) -> bool:
-    """Where a setting shares a name with one of the run's figures, the name means the figure."""
+    """Whether the name means a setting. A figure of the run comes first, if they share a name."""
     return name in OPTIONS and name not in NAMES
 
 
 @dataclass(frozen=True)
 class Condition:
+    """A name, a comparison and a value, such as `error < 0.1`."""
+
     name: str
     comparison: str
     value: str
@@ -116,71 +136,68 @@ class Condition:
 
     def awaits(self, run: Run) -> Background[Any] | None:
         """The analysis that must be done before this can hold."""
-        analysis, _ = ANALYSED.get(self.name, ("", ""))
         data = run.setup.data
-        if not analysis or not len(data) or (analysis == "separability" and not data.classes):
+        if self.name not in ANALYSED or not len(data):
+            return None
+        analysis = ANALYSED[self.name].analysis
+        if analysis == "separability" and not data.classes:
             return None
         awaited: Background[Any] = getattr(run.segment.facts, analysis)
         return awaited
 
     def actual(self, run: Run, screen: Mapping[str, str]) -> str | None:
-        """What the name stands for now, as it would be typed."""
-        if self.name in SCREEN:
+        """What the name stands for now, as it would be typed; or None if the run lacks it."""
+        if self.name in FROM_SCREEN:
             return screen[self.name]
         if is_setting(self.name):
             setting = getattr(run.setup.settings, self.name, run.experiment.asked.get(self.name))
             return None if setting is None else OPTIONS[self.name].show(setting)
+        figure = self.figure(run)
+        return None if figure is None else values.typed(np.asarray(figure).tolist())
+
+    def figure(self, run: Run) -> Any:
         if self.name in ANALYSED:
             analysis = self.awaits(run)
-            found = getattr(analysis and analysis.peek(), ANALYSED[self.name][1], None)
-        elif ONE_WEIGHT.fullmatch(self.name):
-            found = next(iter(run.state.w[int(self.name[1:]) :]), None)
-        elif len(run.setup.data) or not re.search("error|all_|wrong", self.name):
-            found = QUANTITIES[self.name](run)
-        else:
-            found = None
-        return None if found is None else values.typed(np.asarray(found).tolist())
+            result = analysis.peek() if analysis else None
+            return getattr(result, ANALYSED[self.name].field, None)
+        if ONE_WEIGHT.fullmatch(self.name):
+            j = int(self.name[1:])
+            return run.state.w[j] if j < len(run.state.w) else None
+        if self.name in NEED_ROWS and not len(run.setup.data):
+            return None
+        return QUANTITIES[self.name](run)
 
     def holds(self, run: Run, screen: Mapping[str, str]) -> bool:
-        if (text := self.actual(run, screen)) is None:
+        if (actual := self.actual(run, screen)) is None:
             return False
-        if self.comparison not in COMPARISONS:
-            equal = self.value in text if self.name == "shows" else same(self.value, text)
-            return equal == (self.comparison == "=")
-        try:
-            return bool(COMPARISONS[self.comparison](float(text), values.real(self.value)))
-        except ValueError:
-            return False
-
-
-def same(written: str, exact: str) -> bool:
-    """Words in any letter case, or numbers to as many decimals as are written, from two up."""
-    try:
-        given, wanted = values.items(written), values.reals(exact)
-        return len(given) == len(wanted) and all(map(values.rounds_from, given, wanted))
-    except InputError:
-        return written.strip().casefold() == exact.strip().casefold()
+        if self.comparison in ORDERINGS:
+            try:
+                return bool(ORDERINGS[self.comparison](float(actual), values.real(self.value)))
+            except ValueError:  # it is a list, or a word
+                return False
+        is_equal = self.value in actual if self.name == "shows" else matches(self.value, actual)
+        return is_equal if self.comparison == "=" else not is_equal
 
 
 def read_condition(text: object) -> Condition:
-    match = re.fullmatch(r"\s*([\w-]+)\s*(<=|>=|!=|==|[<>=≤≥≠])\s*(\S.*)", str(text).strip())
+    match = CONDITION.fullmatch(str(text).strip())
     if not match:
         raise InputError(f"{values.quoted(str(text))} is not a condition, such as “error < 0.1”.")
-    name, value = match[1].replace("-", "_"), match[3]
-    comparison = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}.get(match[2], match[2])
+    name = match["name"].replace("-", "_")
+    comparison = OTHER_SPELLINGS.get(match["comparison"], match["comparison"])
     if name not in (*NAMES, *OPTIONS) and not ONE_WEIGHT.fullmatch(name):
         close = get_close_matches(name.lower(), [*NAMES, *OPTIONS], 1)
         advice = f"Did you mean “{close[0]}”?" if close else "Try step, status, error or w."
         raise InputError(f"a condition cannot check {values.quoted(name)}. {advice}")
-    return Condition(name, comparison, read_value(name, comparison, value))
+    return Condition(name, comparison, read_value(name, comparison, match["value"]))
 
 
 def read_value(name: str, comparison: str, value: str) -> str:
-    """A value that the name can never take would leave the student stuck."""
-    words = WORDS.get(name) or (
-        OPTIONS[name].choices if is_setting(name) and not OPTIONS[name].is_open else ()
-    )
-    if comparison in COMPARISONS:
+    """Refuse a value that the name can never have, which would leave the student stuck."""
+    words = WORDS.get(name, ())
+    if is_setting(name) and not OPTIONS[name].is_open:
+        words = tuple(OPTIONS[name].choices)
+    if comparison in ORDERINGS:
         if name in WORDS or name == "shows":
             raise InputError(f"“{name}” is no number: compare it with = or !=.")
         values.real(value)

@@ -12,43 +12,48 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.experiment import values
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.settings import SIGNED
-from perceptron_lab.lessons import conditions
-from perceptron_lab.lessons.conditions import Condition, read_condition, same
+from perceptron_lab.lessons import answers, conditions
+from perceptron_lab.lessons.conditions import Condition, read_condition
 from perceptron_lab.lessons.moves import Move, read_move
 from perceptron_lab.lessons.starts import OpenTable, Start, no_folder, read_start
 from perceptron_lab.saved.documents import check_format, field, only, parse
 from perceptron_lab.saved.loading import read_step
 from perceptron_lab.saved.saving import NEW_IN_FORMAT_2
-from perceptron_lab.text import clean, count
+from perceptron_lab.text import clean
 from perceptron_lab.views.names import VIEW_NAMES
 
 FORMAT = 2
-RULE_FOR_VIEW = {"network": "network", "least-squares": "linear"}
-LONGEST = 600  # characters under the panes: more would cover them
-LONGEST_TEXT = 2_000  # characters on a page of text alone
 MOST_PAGES = 200
+LONGEST_SAYING = 600  # characters under the panes: more would cover them
+LONGEST_TEXT = 2_000  # characters on a page of text alone
+
 TASKS = ("answer", "until", "predict")
-NEW_KEYS = ("text", "notes", "moves", "stage", "experiment", "hide")
 HIDEABLE = ("learner", "conventions", "rule", "separable", "best", "curves")
-KEYS = (
+RULE_FOR_VIEW = {"network": "network", "least-squares": "linear"}
+FORMAT_1_KEYS = (
     "say", "hint", "then", "data", "settings", "step", "view", "zoom", "cover", *TASKS, "choices",
-    "slips", "keys", "before", "after", *NEW_KEYS,
+    "slips", "keys", "before", "after",
 )  # fmt: skip
-# A lesson that uses one of these keys, settings, conditions, views, rules or data has format 2.
-NEW_NAMES = {
-    *NEW_KEYS, *NEW_IN_FORMAT_2, *conditions.NEW_NAMES, *conditions.NEW_VIEWS, *SIGNED,
-    "digits", "surface",
-}  # fmt: skip
+FORMAT_2_KEYS = ("text", "notes", "moves", "stage", "experiment", "hide")
+PAGE_KEYS = (*FORMAT_1_KEYS, *FORMAT_2_KEYS)
+# Format 1 has none of these keys, settings, views, rules and data.
+FORMAT_2_VIEWS = ("hidden-space", "weight-pictures")
+FORMAT_2_NAMES = {*FORMAT_2_KEYS, *NEW_IN_FORMAT_2, *FORMAT_2_VIEWS, *SIGNED, "digits", "surface"}
 
 
 @dataclass(frozen=True)
 class Page:
+    """One page of a lesson. docs/writing-lessons.md describes each field."""
+
+    # Its words.
     say: str
     hint: str
     then: str  # shown once the page is done
     text: str  # which stands in place of the panes
     notes: str  # for the teacher alone
-    start: Start | None  # None to go on with whatever the student has on the screen
+
+    # What it puts on the screen.
+    start: Start | None  # None to go on with whatever the student has there
     step: int  # to go to first; limits.STEPS for the end
     stage: int  # how many stages of the next step are shown
     moves: tuple[Move, ...]
@@ -56,12 +61,14 @@ class Page:
     zoom: bool
     hide: tuple[str, ...]  # parts of the screen that have not been taught yet
     cover: bool  # hide h, the error and the boundary until the task is done
-    # What the student must do: at most one of these.
-    answer: str | None  # a number or numbers, a word, or which of the choices
+
+    # Its task, which is at most one of the first three.
+    answer: str | None  # a number or numbers, a word, or the number of a choice
     until: tuple[Condition, ...]
     predict: int  # steps
     choices: tuple[str, ...]
     slips: Mapping[str, str]  # wrong answers, and what to say to each
+
     # For testing the lesson: the keys that it asks for, and what is true before and after them.
     keys: tuple[str, ...]
     before: tuple[Condition, ...]
@@ -76,23 +83,25 @@ class Page:
 
     def slip_in(self, typed: str) -> str | None:
         """What the lesson says to this wrong answer, if it has foreseen it."""
-        return next((why for slip, why in self.slips.items() if same(typed, slip)), None)
+        return answers.find_slip(typed, self.slips)
 
     def mark(self, typed: str) -> str | None:
-        """None if it is the answer; else what to say."""
+        """What to say to a wrong answer, or None if it is right."""
         answer = self.answer or ""
-        if same(typed, answer):
+        if answers.matches(typed, answer):
             return None
-        if (wanted := numbers_in(answer)) and len(values.reals(typed)) != wanted:
-            return f"Give {count(wanted, 'number')}. Decimals take a point, as in 0.5."
+        if fault := answers.fault_in_form(typed, answer):
+            return fault
         return f"Not {typed}. {self.slip_in(typed) or self.hint}".strip()
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """A title and its pages."""
+
     title: str
     pages: tuple[Page, ...]
-    is_talk: bool = False  # a clicker's two buttons carry it
+    is_talk: bool = False  # a talk is played with a clicker's two buttons
 
     @property
     def files(self) -> set[str]:
@@ -100,105 +109,101 @@ class Lesson:
         return {page.start.file for page in self.pages if page.start and page.start.file}
 
 
-def numbers_in(text: str) -> int:
-    try:
-        return len(values.reals(text))
-    except InputError:
-        return 0
+# Reading a lesson's file.
 
 
 def read_lesson(
     document: dict[str, Any], check: bool = True, open_table: OpenTable = no_folder
 ) -> Lesson:
-    """With `check`, each experiment is set up once, so that its faults show now."""
+    """The lesson in a TOML document. `check` sets up each experiment, to find its faults."""
     check_format(document, FORMAT)
     only(document, "format", "title", "talk", "pages")
-    title, tables = clean(field(document, "title", str)), field(document, "pages", list)
-    version, is_talk = document["format"], field(document, "talk", bool, False)
+    version = document["format"]
+    title = clean(field(document, "title", str))
+    tables = field(document, "pages", list)
+    is_talk = field(document, "talk", bool, False)
     if not title:
         raise InputError("“title” is empty.")
     if not 1 <= len(tables) <= MOST_PAGES:
         raise InputError(f"a lesson has from 1 to {MOST_PAGES} pages.")
     if "talk" in document and version == 1:
         raise needs_format_2("talk")
-    pages, last, open_table = list[Page](), None, cache(open_table)
-    for k, table in enumerate(tables):
+
+    open_table = cache(open_table)
+    pages: list[Page] = []
+    for number, table in enumerate(tables, 1):
         try:
-            if not isinstance(table, dict):
-                raise InputError("it must be a table, under a line that says [[pages]].")
-            only(table, *KEYS)
-            start = read_start(table, last, version, open_table)
-            pages.append(page := read_page(table, start, pages[-1].hide if pages else ()))
-            last = page.start or last
-            if version == 1 and (new := new_names(table, page)):
-                raise needs_format_2(min(new))
+            page = read_page(table, pages, version, open_table)
+            if version == 1:
+                check_format_1(table, page)
             if page.moves and not is_talk:
                 raise InputError("“moves” are for a talk. Put talk = true under the title.")
             if check and (experiment := page.experiment()):
                 for view in page.view, *(move.view for move in page.moves):
                     check_view(view, experiment)
         except InputError as error:
-            raise InputError(f"page {k + 1}: {error}") from None
+            raise InputError(f"page {number}: {error}") from None
+        pages.append(page)
     return Lesson(title, tuple(pages), is_talk)
 
 
-def needs_format_2(name: str) -> InputError:
-    return InputError(f"“{name}” needs format = 2 at the top of the lesson.")
-
-
-def new_names(table: dict[str, Any], page: Page) -> set[str]:
-    """Those that format 1 does not have. It does have the conditions margin, h and delta."""
-    settings = page.start.settings if page.start else {}
-    checked = {each.name for each in (*page.until, *page.before, *page.after)}
-    checked -= {"margin", "h", "delta"}
-    data = table["data"].lower() if isinstance(table.get("data"), str) else None
-    return NEW_NAMES & {*table, *settings, *checked, settings.get("rule"), page.view, data}
-
-
-def read_page(table: dict[str, Any], start: Start | None, hidden_before: tuple[str, ...]) -> Page:
+def read_page(table: object, earlier: list[Page], version: int, open_table: OpenTable) -> Page:
+    """A page takes its data and what it hides from the earlier pages, unless it has its own."""
+    if not isinstance(table, dict):
+        raise InputError("it must be a table, under a line that says [[pages]].")
+    only(table, *PAGE_KEYS)
+    last_start = next((page.start for page in reversed(earlier) if page.start), None)
+    start = read_start(table, last_start, version, open_table)
     text = read_text(field(table, "text", str, ""))
-    say = clean(field(table, "say", str, "" if text or "moves" in table else None))
-    hint, then, notes = (clean(field(table, key, str, "")) for key in ("hint", "then", "notes"))
-    choices = tuple(written(choice, "choices") for choice in field(table, "choices", list, []))
-    slips = {
-        clean(slip): written(why, "slips") for slip, why in field(table, "slips", dict, {}).items()
-    }
-    until, before, after = (
-        tuple(map(read_condition, field(table, key, list, [])))
-        for key in ("until", "before", "after")
-    )
-    if max(map(len, (say + "".join(choices), hint, then, notes, *slips.values()))) > LONGEST:
-        raise InputError(f"its text is past the limit of {LONGEST} characters. Split the page.")
-    if table.get("view", "plot") not in VIEW_NAMES:
-        raise InputError(f"“view” must be one of: {', '.join(VIEW_NAMES)}.")
-    if (stage := field(table, "stage", int, 0)) < 0:
-        raise InputError("“stage” is a number of stages, from 0 up.")
-    hide = tuple(field(table, "hide", list, list(hidden_before)))
-    if any(part not in HIDEABLE for part in hide):
-        raise InputError(f"“hide” is a list out of: {', '.join(HIDEABLE)}.")
+    needs_words = not text and "moves" not in table
     predict = field(table, "predict", int, 0)
+
+    def read_conditions(key: str) -> tuple[Condition, ...]:
+        return tuple(map(read_condition, field(table, key, list, [])))
+
     page = Page(
-        say, hint, then, text, notes, start, read_first_step(table), stage,
-        moves=tuple(map(read_move, field(table, "moves", list, []))), view=table.get("view"),
-        zoom=field(table, "zoom", bool, False), cover=field(table, "cover", bool, predict > 0),
-        answer=written(table["answer"], "answer") if "answer" in table else None,
-        until=until, predict=predict, choices=choices, slips=slips, hide=hide,
-        keys=tuple(field(table, "keys", str, "").split()), before=before, after=after,
-    )  # fmt: skip
+        say=clean(field(table, "say", str, None if needs_words else "")),
+        hint=clean(field(table, "hint", str, "")),
+        then=clean(field(table, "then", str, "")),
+        text=text,
+        notes=clean(field(table, "notes", str, "")),
+        start=start,
+        step=read_first_step(table),
+        stage=field(table, "stage", int, 0),
+        moves=tuple(map(read_move, field(table, "moves", list, []))),
+        view=table.get("view"),
+        zoom=field(table, "zoom", bool, False),
+        hide=tuple(field(table, "hide", list, list(earlier[-1].hide) if earlier else [])),
+        cover=field(table, "cover", bool, predict > 0),
+        answer=as_typed(table["answer"], "answer") if "answer" in table else None,
+        until=read_conditions("until"),
+        predict=predict,
+        choices=tuple(as_typed(choice, "choices") for choice in field(table, "choices", list, [])),
+        slips={
+            clean(slip): as_typed(why, "slips")
+            for slip, why in field(table, "slips", dict, {}).items()
+        },
+        keys=tuple(field(table, "keys", str, "").split()),
+        before=read_conditions("before"),
+        after=read_conditions("after"),
+    )
+    check_screen(page)
     check_task(page, [key for key in TASKS if key in table])
     return page
 
 
 def read_text(text: str) -> str:
-    """Line breaks stay, and so does the indent of a list."""
+    """A page's text, cleaned. Its line breaks stay, and so does the indent of a list."""
     if len(text) > LONGEST_TEXT:
         raise InputError(f"“text” is past the limit of {LONGEST_TEXT:,} characters. Split it.")
-    lines = dedent(text.expandtabs(2)).splitlines()
-    kept = (" " * (len(line) - len(line.lstrip(" "))) + clean(line) for line in lines)
-    return "\n".join(line.rstrip() for line in kept).strip("\n")
+    lines = []
+    for line in dedent(text.expandtabs(2)).splitlines():
+        indent = len(line) - len(line.lstrip(" "))
+        lines.append((" " * indent + clean(line)).rstrip())
+    return "\n".join(lines).strip("\n")
 
 
-def written(value: object, key: str) -> str:
+def as_typed(value: object, key: str) -> str:
     """Text, a number or a list of numbers, as a student would type it."""
     parts = value if isinstance(value, list) else [value]
     if any(isinstance(part, dict | list) for part in parts):
@@ -209,9 +214,26 @@ def written(value: object, key: str) -> str:
 
 
 def read_first_step(table: dict[str, Any]) -> int:
-    if isinstance(step := table.get("step", 0), str) and step != "end":
+    step = table.get("step", 0)
+    if step == "end":
+        return limits.STEPS
+    if isinstance(step, str):
         raise InputError('“step” must be a whole number, or "end".')
-    return limits.STEPS if step == "end" else read_step({"step": step})
+    return read_step({"step": step})
+
+
+def check_screen(page: Page) -> None:
+    under_the_panes = page.say + "".join(page.choices), page.hint, page.then, page.notes
+    if max(map(len, (*under_the_panes, *page.slips.values()))) > LONGEST_SAYING:
+        raise InputError(
+            f"its text is past the limit of {LONGEST_SAYING} characters. Split the page."
+        )
+    if page.view is not None and page.view not in VIEW_NAMES:
+        raise InputError(f"“view” must be one of: {', '.join(VIEW_NAMES)}.")
+    if page.stage < 0:
+        raise InputError("“stage” is a number of stages, from 0 up.")
+    if any(part not in HIDEABLE for part in page.hide):
+        raise InputError(f"“hide” is a list out of: {', '.join(HIDEABLE)}.")
 
 
 def check_task(page: Page, tasks: list[str]) -> None:
@@ -227,9 +249,9 @@ def check_task(page: Page, tasks: list[str]) -> None:
         raise InputError("“then” and “cover” need a task: “answer”, “until” or “predict”.")
     if page.text and (page.until or page.predict or page.moves):
         raise InputError("“text” hides the panes, so it cannot have “until”, “predict” or “moves”.")
-    if len(page.choices) > 9:
-        raise InputError("it can have at most 9 “choices”.")
-    if page.choices and page.answer not in [str(k + 1) for k in range(len(page.choices))]:
+    if len(page.choices) > answers.MOST_CHOICES:
+        raise InputError(f"it can have at most {answers.MOST_CHOICES} “choices”.")
+    if page.choices and page.answer not in answers.choice_keys(page.choices):
         raise InputError(f"“answer” must be a choice's number, from 1 to {len(page.choices)}.")
     if page.slips and not page.answer:
         raise InputError("“slips” needs an “answer” beside it.")
@@ -239,12 +261,33 @@ def check_view(view: str | None, experiment: Experiment) -> None:
     from perceptron_lab.views import catalogue  # slow to load, and commands need no view
 
     rule = experiment.setup.settings.rule
-    if (needed := RULE_FOR_VIEW.get(view or "", rule)) != rule:
+    needed = RULE_FOR_VIEW.get(view or "", rule)
+    if needed != rule:
         raise InputError(f"the view “{view}” needs the rule “{needed}”, not “{rule}”.")
     if view == "separability" and not experiment.setup.data.classes:
         raise InputError("the view “separability” needs data with classes.")
-    if view in conditions.NEW_VIEWS and not catalogue.VIEWS[view].suits(experiment.setup):
+    if view in FORMAT_2_VIEWS and not catalogue.VIEWS[view].suits(experiment.setup):
         raise InputError(f"the view “{view}” does not suit this learner and these data.")
+
+
+def check_format_1(table: dict[str, Any], page: Page) -> None:
+    """Refuse a page that uses anything from format 2, which an older release could not open."""
+    settings = page.start.settings if page.start else {}
+    data = table["data"].lower() if isinstance(table.get("data"), str) else None
+    too_new = FORMAT_2_NAMES & {*table, *settings, settings.get("rule"), page.view, data}
+    for condition in *page.until, *page.before, *page.after:
+        is_new_setting = conditions.is_setting(condition.name) and condition.name in NEW_IN_FORMAT_2
+        if is_new_setting or condition.name in conditions.FORMAT_2_NAMES:
+            too_new.add(condition.name)
+    if too_new:
+        raise needs_format_2(min(too_new))
+
+
+def needs_format_2(name: str) -> InputError:
+    return InputError(f"“{name}” needs format = 2 at the top of the lesson.")
+
+
+# The built-in course.
 
 
 def course_files() -> list[Path]:
@@ -256,6 +299,6 @@ def course_titles() -> list[str]:
     return [parse(file.read_bytes(), file.name)["title"] for file in course_files()]
 
 
-def course_lesson(k: int) -> Lesson:
-    file = course_files()[k]
+def course_lesson(index: int) -> Lesson:
+    file = course_files()[index]
     return read_lesson(parse(file.read_bytes(), file.name), check=False)

@@ -1,4 +1,4 @@
-"""The moves of a talk: what one press of a clicker does. They only step, and change the view."""
+"""The moves of a talk. They only step through the run, and change the view."""
 
 from dataclasses import dataclass
 
@@ -14,12 +14,15 @@ KINDS = (*COUNTED, "finish", "go", "view", "zoom")
 
 @dataclass(frozen=True)
 class Move:
+    """What one press of the clicker does."""
+
     kind: str
     number: int = 1  # how many times; for `go`, the step
-    view: str = ""
+    view: str = ""  # for `view`
 
 
 def read_move(text: object) -> Move:
+    """A move from its text, such as "step", "epoch 20" or "view error"."""
     kind, _, rest = " ".join(str(text).lower().split()).partition(" ")
     if kind not in KINDS or (rest and kind in ("finish", "zoom")):
         kinds = ", ".join(KINDS)

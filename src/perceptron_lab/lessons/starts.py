@@ -29,16 +29,14 @@ class Start:
     def experiment(self) -> Experiment:
         if not self.source:
             return load(self.saved or {}).experiment
-        source, settings = self.source, dict(self.settings)
-        if self.version == 1:  # which never standardised unasked, nor had a unit for each class
-            older = {"scale": False}
-            if not source.suggested and not source.recipe and len(source.table):
-                older |= as_in_format_1(settings, source.table).items() - settings.items()
-            source = replace(source, suggested=older | dict(source.suggested))
-        return prepare(source, settings)
+        source = self.source
+        if self.version == 1:
+            source = with_format_1_defaults(source, self.settings)
+        return prepare(source, dict(self.settings))
 
     @property
     def cells(self) -> int:
+        """The size of the data, which says whether the experiment is slow to set up."""
         if not self.source:
             data = (self.saved or {})["data"]
             return len(data.get("rows", ())) * len(data.get("columns", ()))
@@ -46,23 +44,36 @@ class Start:
         return int(max(len(table), self.settings.get("size", 0)) * len(table.columns))
 
 
+def with_format_1_defaults(source: Source, settings: Asked) -> Source:
+    """Format 1 never standardised the inputs unasked, and never had a unit for each class."""
+    defaults = {"scale": False}
+    is_own_table = not source.suggested and not source.recipe and len(source.table) > 0
+    if is_own_table:
+        defaults |= as_in_format_1(dict(settings), source.table).items() - settings.items()
+    return replace(source, suggested=defaults | dict(source.suggested))
+
+
 def read_start(
     page: dict[str, Any], last: Start | None, version: int, open_table: OpenTable
 ) -> Start | None:
-    """None for a page that goes on with whatever is on the screen."""
+    """What a page starts from, or None if it goes on with whatever is on the screen.
+
+    `last` is the start of the last page that had one.
+    """
     settings = read_settings(documents.field(page, "settings", dict, {}))
     if "experiment" in page:
         if page.keys() & {"data", "settings"}:
             raise InputError("“experiment” has its own “data” and “settings”.")
         saved = documents.field(page, "experiment", dict)
-        load(saved)
+        load(saved)  # so that any fault shows now
         return Start(saved=saved)
     if "data" in page:
         data = page["data"]
         if isinstance(data, str) and "." in data and version > 1:
             return Start(Source(open_table(data)), settings, file=data)
         return Start(read_source(data), settings, version=version)
-    if not page.keys() & {"settings", "step", "stage"} and (last or "text" in page):
+    sets_something = page.keys() & {"settings", "step", "stage"}
+    if not sets_something and (last or "text" in page):
         return None
     if last is None:
         raise InputError("the first page must name its “data”.")
@@ -72,6 +83,7 @@ def read_start(
 
 
 def read_source(data: object) -> Source:
+    """The data that a page holds as a table, or names as a built-in set."""
     if isinstance(data, dict):
         documents.only(data, "name", "columns", "classes", "rows")
         return Source(read_table({"name": "lesson data"} | data))
@@ -84,4 +96,5 @@ def read_source(data: object) -> Source:
 
 
 def no_folder(name: str) -> Table:
+    """The OpenTable of a lesson that did not come from a file."""
     raise InputError("this lesson is in no folder, so its “data” cannot name a file.")

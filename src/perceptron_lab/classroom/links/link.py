@@ -1,25 +1,34 @@
-"""One student's screen and keyboard, whatever carries them. Both directions have a limit."""
+"""One student's screen and keyboard, whatever carries them. Both directions have a limit.
+
+The network would silently queue a megabyte of frames for a slow student. So now and then a link
+asks the far end to acknowledge what it has drawn, and sends no frame while too much is outstanding.
+"""
 
 import asyncio
 from abc import ABC, abstractmethod
 from time import monotonic
 from typing import Protocol
 
-from perceptron_lab.classroom.allowance import Allowance
 from perceptron_lab.classroom.display import Buttons, Display, Input, Size
-from perceptron_lab.classroom.limits import Limits
+from perceptron_lab.classroom.limits import Limits, TokenBucket
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.pacing import SLOW_LINK
 
-BURST = 30_000  # bytes that may go at once
-ASK_AFTER, BACKLOG = 12_000, 32_000  # bytes sent that the far end is not known to have drawn
-TYPED = 32  # characters at once, past which it was not fingers that sent them
-POLL = 0.04  # seconds between looks at a link that is behind, or flooding
-ASK_AGAIN = 5.0  # seconds of waiting for the far end to say what it has drawn
-QUIET, SETTLE = 0.5, 0.05  # seconds after which a flood, or a resize, is taken to be over
+OUTPUT_BURST = 30_000  # bytes that may go at once
+ACK_AFTER = 12_000  # bytes outstanding, at which an acknowledgement is requested
+MOST_OUTSTANDING = 32_000  # bytes, past which the link is behind
+MOST_TYPED = 32  # characters that fingers could send at once
+
+# These are in seconds.
+CHECK_INTERVAL = 0.04  # for a link that is behind, or flooding
+ACK_TIMEOUT = 5.0
+FLOOD_SILENCE = 0.5  # after which a flood is taken to be over
+RESIZE_DELAY = 0.05  # a dragged window passes through many sizes
 
 
 class Listener(Protocol):
+    """The seat that a link reports to."""
+
     def receive(self, given: Input) -> None: ...
     def flooded(self) -> None: ...
     def resized(self) -> None: ...
@@ -28,32 +37,36 @@ class Listener(Protocol):
 
 
 class Link(ABC):
-    is_browser = has_buttons = False
+    """What an SSH channel and a WebSocket have in common."""
+
+    is_browser = False
+    has_buttons = False
 
     def __init__(self, limits: Limits) -> None:
-        self.limits, self.loop = limits, asyncio.get_running_loop()
+        self.limits = limits
+        self.loop = asyncio.get_running_loop()
         self.listener: Listener | None = None  # from when the seat is taken until the link ends
-        self.window: Size = (80, 24)
-        self.style = TerminalStyle()
         self.phrase = ""  # which leads back to its seat
+        self.style = TerminalStyle()
+        self.window: Size = (80, 24)
+        self.is_resizing = False
 
-        self.input = Allowance(limits.input_rate, limits.input_burst)
-        self.deaf_until = 0.0
-        self.is_settling = False
+        self.input_budget = TokenBucket(limits.input_rate, limits.input_burst)
+        self.flooded_until = 0.0
 
-        self.output = Allowance(SLOW_LINK, BURST)
-        self.sent = 0
-        self.drawn: int | None = None  # None if the far end has never said
-        self.asked: int | None = None  # how much had been sent at the open question
-        self.asked_at = 0.0
+        self.output_budget = TokenBucket(SLOW_LINK, OUTPUT_BURST)
+        self.bytes_sent = 0
+        self.bytes_drawn: int | None = None  # None if the far end does not acknowledge
+        self.awaited_ack: int | None = None  # the bytes sent when the open request was made
+        self.ack_requested_at = 0.0
         self.is_behind = False
 
     @abstractmethod
     def write(self, text: str) -> None: ...
 
     @abstractmethod
-    def ask_if_drawn(self) -> None:
-        """The answer is to come to `answered`, once all that was written before is drawn."""
+    def write_ack_request(self) -> None:
+        """Ask the far end to answer once it has drawn all so far. Its answer calls `got_ack`."""
 
     @property
     @abstractmethod
@@ -64,99 +77,113 @@ class Link(ABC):
 
     @abstractmethod
     def begin(self) -> None:
-        """The seat is taken."""
+        """Prepare the far end for frames, now that the link has a seat."""
 
     @abstractmethod
     def switch(self, to_copy: bool) -> None:
-        """The frames that follow come from the student's copy, or from the teacher."""
+        """Prepare the far end for frames from the student's copy, or from the teacher."""
 
     @abstractmethod
-    def offer(self, buttons: Buttons) -> None: ...
+    def show_buttons(self, buttons: Buttons) -> None: ...
 
     @abstractmethod
     def end(self, words: str, work: str = "") -> None:
-        """`work` is a saved experiment, for the student to keep."""
+        """Close the link with some last words. `work` is a saved experiment, to be kept."""
+
+    def lost(self) -> None:
+        listener, self.listener = self.listener, None
+        if listener:
+            listener.link_lost()
+
+    # The window.
 
     @property
     def display(self) -> Display:
-        size = min(self.window[0], self.limits.columns), min(self.window[1], self.limits.rows)
+        width, height = self.window
+        size = min(width, self.limits.columns), min(height, self.limits.rows)
         return Display(size, self.style, self.is_browser, self.has_buttons)
 
     def resize(self, window: Size) -> None:
-        """A dragged window has many sizes on its way."""
         self.window = window
-        if not self.is_settling:
-            self.is_settling = True
-            self.loop.call_later(SETTLE, self.settled)
+        if not self.is_resizing:
+            self.is_resizing = True
+            self.loop.call_later(RESIZE_DELAY, self.finish_resizing)
 
-    def settled(self) -> None:
-        self.is_settling = False
+    def finish_resizing(self) -> None:
+        self.is_resizing = False
         if self.listener:
             self.listener.resized()
 
-    def may_pass_on(self, length: int) -> bool:
-        """Not until a flood is over: the tail of a long paste must not be taken for keys."""
-        is_deaf = monotonic() < self.deaf_until
-        if not self.input.wait and not (is_deaf and length > TYPED):
-            return not is_deaf
-        self.deaf_until = monotonic() + QUIET
-        self.input = Allowance(self.limits.input_rate, self.limits.input_burst)
-        self.pause_input(POLL)
-        if self.listener and not is_deaf:
-            self.listener.flooded()
-        return False
+    # Input.
 
-    def pass_on(self, given: Input) -> None:
+    def accepts_input(self, length: int) -> bool:
+        """Whether input of this length, which has just come, may be used.
+
+        All of a flood is dropped, since the tail of a long paste must not be taken for keys.
+        """
+        was_flooded = monotonic() < self.flooded_until
+        is_flood = self.input_budget.is_empty or (was_flooded and length > MOST_TYPED)
+        if is_flood:
+            self.flooded_until = monotonic() + FLOOD_SILENCE
+            self.input_budget = TokenBucket(self.limits.input_rate, self.limits.input_burst)
+            self.pause_input(CHECK_INTERVAL)
+            if self.listener and not was_flooded:
+                self.listener.flooded()
+        return not (is_flood or was_flooded)
+
+    def deliver(self, given: Input) -> None:
         if self.listener:
             self.listener.receive(given)
 
+    # Output.
+
     @property
     def is_ready(self) -> bool:
-        """Whether a frame sent now would be seen soon.
-
-        The network would queue a megabyte without a word, so the far end itself is asked.
-        """
-        has_backlog = self.drawn is not None and self.sent - self.drawn > BACKLOG
-        return not (has_backlog or self.output.wait or self.has_unsent_output)
+        """Whether a frame that was sent now would be seen soon."""
+        outstanding = 0 if self.bytes_drawn is None else self.bytes_sent - self.bytes_drawn
+        has_backlog = outstanding > MOST_OUTSTANDING or self.has_unsent_output
+        return not (has_backlog or self.output_budget.is_empty)
 
     def send(self, text: str) -> None:
+        """Write, and count what was written. If the link falls behind, it says when it recovers."""
         if not self.listener:
             return
         size = len(text.encode())
         self.write(text)
-        self.sent += size
-        self.output.spend(size)
-        self.keep_track()
+        self.bytes_sent += size
+        self.output_budget.spend(size)
+        self.request_ack_if_due()
         if not self.is_behind and not self.is_ready:
             self.is_behind = True
-            self.loop.call_later(POLL, self.look_again)
+            self.loop.call_later(CHECK_INTERVAL, self.check_if_caught_up)
 
-    def keep_track(self) -> None:
-        if self.asked is None and self.sent - (self.drawn or 0) > ASK_AFTER:
-            self.ask()
+    def request_ack_if_due(self) -> None:
+        if self.awaited_ack is None and self.bytes_sent - (self.bytes_drawn or 0) > ACK_AFTER:
+            self.request_ack()
 
-    def ask(self) -> None:
-        self.asked, self.asked_at = self.sent, monotonic()
-        self.ask_if_drawn()
+    def request_ack(self) -> None:
+        self.awaited_ack = self.bytes_sent
+        self.ack_requested_at = monotonic()
+        self.write_ack_request()
 
-    def answered(self) -> None:
-        if self.asked is not None:
-            self.drawn, self.asked = self.asked, None
+    @property
+    def is_ack_overdue(self) -> bool:
+        return monotonic() - self.ack_requested_at > ACK_TIMEOUT
+
+    def got_ack(self) -> None:
+        if self.awaited_ack is not None:
+            self.bytes_drawn = self.awaited_ack
+            self.awaited_ack = None
         if self.listener:
-            self.keep_track()
+            self.request_ack_if_due()
 
-    def look_again(self) -> None:
+    def check_if_caught_up(self) -> None:
         if not self.listener:
             return
         if self.is_ready:
             self.is_behind = False
             self.listener.caught_up()
             return
-        if self.drawn is not None and monotonic() - self.asked_at > ASK_AGAIN:
-            self.ask()  # an answer may have been lost
-        self.loop.call_later(POLL, self.look_again)
-
-    def lost(self) -> None:
-        listener, self.listener = self.listener, None
-        if listener:
-            listener.link_lost()
+        if self.bytes_drawn is not None and self.is_ack_overdue:
+            self.request_ack()  # the last one may have been lost
+        self.loop.call_later(CHECK_INTERVAL, self.check_if_caught_up)

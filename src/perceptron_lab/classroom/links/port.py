@@ -10,12 +10,15 @@ from ipaddress import ip_address
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
-BACKLOG = 1024  # a class joins in a burst
-OPEN_FILES = 8192
-SIOCGIFADDR = 0x8915
+BACKLOG = 1024  # connections waiting to be accepted: a class joins all at once
+OPEN_FILES = 8192  # enough for a full class and its workers
+
+# Linux gives an interface's IPv4 address in a struct ifreq, which begins with its name.
+SIOCGIFADDR, IFREQ_SIZE, IFREQ_ADDRESS = 0x8915, 40, slice(20, 24)
 
 
 def open_port(host: str, port: int, option: str = "--port") -> socket.socket:
+    """A listening socket. `option` is the one to name if the port cannot be had."""
     allow_open_files()
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
@@ -31,13 +34,13 @@ def open_port(host: str, port: int, option: str = "--port") -> socket.socket:
         if error.errno == errno.EACCES:
             raise InputError(f"{option}: you may not open {port}. Try one above 1023.") from None
     raise InputError(
-        f"--host: there is no listening on “{clean(host)}”: {reason}. "
+        f"--host: the class cannot listen on “{clean(host)}”: {reason}. "
         "Give an address of this machine, or 0.0.0.0 for all of them."
     )
 
 
 def allow_open_files() -> None:
-    """macOS starts a process with 256, which is fewer than a class needs."""
+    """Raise the limit on open files. On macOS it starts at 256, which is too few for a class."""
     if sys.platform != "win32":
         import resource
 
@@ -57,6 +60,7 @@ def addresses(host: str, listener: socket.socket) -> list[str]:
 
 
 def own_addresses() -> list[str]:
+    """The IPv4 addresses of this machine."""
     found = []
     if sys.platform == "linux":  # where the machine's own name often stands for loopback
         import fcntl
@@ -64,8 +68,9 @@ def own_addresses() -> list[str]:
         with socket.socket() as asker:
             for _, name in socket.if_nameindex():
                 with suppress(OSError):  # this interface has no address
-                    answer = fcntl.ioctl(asker, SIOCGIFADDR, name.encode().ljust(40, b"\0"))
-                    found.append(socket.inet_ntoa(answer[20:24]))
+                    request = name.encode().ljust(IFREQ_SIZE, b"\0")
+                    answer = fcntl.ioctl(asker, SIOCGIFADDR, request)
+                    found.append(socket.inet_ntoa(answer[IFREQ_ADDRESS]))
     else:
         with suppress(OSError):
             found = socket.gethostbyname_ex(socket.gethostname())[2]

@@ -2,30 +2,32 @@
 
 import asyncio
 from collections.abc import Callable
-from time import monotonic
 
 import asyncssh
 
 from perceptron_lab.classroom.display import Buttons
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.links import terminal
-from perceptron_lab.classroom.links.link import ASK_AGAIN, Link
+from perceptron_lab.classroom.links.link import Link
 
-LAST_ANSWER = 0.5  # seconds of waiting for the terminal's answer, at the end
-REST_OF_ANSWER = 0.5  # seconds for which the start of an answer waits for its rest
+LAST_ACK_SECONDS = 0.5  # of waiting for the terminal's acknowledgement, at the end
+SPLIT_ACK_SECONDS = 0.5  # for which the start of an acknowledgement waits for its rest
 ONLY_THE_APP = "This is a classroom, with no shell, commands, files or forwarding."
 
 
 class SshLink(Link, asyncssh.SSHServerSession[str]):
+    """A link that is also asyncssh's session, so asyncssh calls many of its methods."""
+
     def __init__(
-        self, limits: Limits, seat: Callable[[Link], None], ending: Callable[[], None]
+        self, limits: Limits, on_start: Callable[[Link], None], on_end: Callable[[], None]
     ) -> None:
         super().__init__(limits)
-        self.seat, self.ending = seat, ending
-        self.keyboard = terminal.Keyboard(self.pass_on)
-        self.held_back = ""  # input that may be the start of an answer
-        self.releasing: asyncio.TimerHandle | None = None
-        self.last_words: int | None = None  # their size in bytes, once they are sent
+        self.on_start = on_start
+        self.on_end = on_end
+        self.keyboard = terminal.Keyboard(self.deliver)
+        self.held_back = ""  # input that may be the start of an acknowledgement
+        self.release_timer: asyncio.TimerHandle | None = None
+        self.farewell_bytes: int | None = None  # the size of the last words, once they are sent
 
     def connection_made(self, channel: asyncssh.SSHServerChannel[str]) -> None:
         self.channel = channel
@@ -34,7 +36,7 @@ class SshLink(Link, asyncssh.SSHServerSession[str]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        """Accepted only so that the refusal can be put in words."""
+        """A command is accepted only so that its refusal can be put in words."""
         return True
 
     subsystem_requested = exec_requested  # type: ignore[assignment]
@@ -50,44 +52,47 @@ class SshLink(Link, asyncssh.SSHServerSession[str]):
             self.style = terminal.style_for(term, channel.get_environment(), client)
             width, height, _, _ = channel.get_terminal_size()
             self.window = width or 80, height or 24
-            self.seat(self)
+            self.on_start(self)
 
     def refuse(self, reason: str) -> None:
-        self.channel.write_stderr(terminal.printed(f"{reason}\n"))
+        self.channel.write_stderr(terminal.with_returns(f"{reason}\n"))
         self.channel.exit(1)
-        self.ending()
+        self.on_end()
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         self.resize((width or 80, height or 24))
 
     def data_received(self, data: str, datatype: asyncssh.DataType) -> None:
-        self.input.spend(len(data))
-        text, self.held_back = self.held_back + data, ""
-        if self.releasing:
-            self.releasing.cancel()
-        keys = text.replace(terminal.HERE, "")
+        """Take the terminal's acknowledgements out of its input, and treat the rest as keys."""
+        self.input_budget.spend(len(data))
+        text = self.held_back + data
+        self.held_back = ""
+        if self.release_timer:
+            self.release_timer.cancel()
+        keys = text.replace(terminal.ACK, "")
         if keys != text:
-            self.answered()
-            if self.last_words is not None:
+            self.got_ack()
+            if self.farewell_bytes is not None:
                 self.channel.exit(0)
         before, escape, rest = keys.rpartition("\x1b")
-        if self.expects_answer and escape and terminal.HERE.startswith(escape + rest):
-            keys, self.held_back = before, escape + rest
-            self.releasing = self.loop.call_later(REST_OF_ANSWER, self.release)
-        self.type(keys)
+        if self.expects_ack and escape and terminal.ACK.startswith(escape + rest):
+            keys = before
+            self.held_back = escape + rest
+            self.release_timer = self.loop.call_later(SPLIT_ACK_SECONDS, self.release_held_back)
+        self.read_keys(keys)
 
     @property
-    def expects_answer(self) -> bool:
-        """Some terminals never answer, and their escape key must not always wait."""
-        is_recent = monotonic() - self.asked_at < ASK_AGAIN
-        return self.asked is not None and (self.drawn is not None or is_recent)
+    def expects_ack(self) -> bool:
+        """Some terminals never acknowledge, and their escape key must not always be held back."""
+        has_acknowledged = self.bytes_drawn is not None
+        return self.awaited_ack is not None and (has_acknowledged or not self.is_ack_overdue)
 
-    def release(self) -> None:
+    def release_held_back(self) -> None:
         keys, self.held_back = self.held_back, ""
-        self.type(keys)
+        self.read_keys(keys)
 
-    def type(self, keys: str) -> None:
-        if not self.may_pass_on(len(keys)):
+    def read_keys(self, keys: str) -> None:
+        if not self.accepts_input(len(keys)):
             self.keyboard.forget()
         elif keys and self.listener:
             self.keyboard.feed(keys)
@@ -100,39 +105,40 @@ class SshLink(Link, asyncssh.SSHServerSession[str]):
         if not self.channel.is_closing():
             self.channel.write(text)
 
-    def ask_if_drawn(self) -> None:
-        self.write(terminal.ARE_YOU_THERE)
+    def write_ack_request(self) -> None:
+        self.write(terminal.ACK_REQUEST)
 
     @property
     def has_unsent_output(self) -> bool:
         return self.channel.get_write_buffer_size() > 0
 
     def begin(self) -> None:
-        self.send(terminal.ENTER)
-        self.ask()
+        self.send(terminal.ENTER_APP)
+        self.request_ack()
 
     def switch(self, to_copy: bool) -> None:
-        """A copy may have left the terminal in any state."""
-        self.send(terminal.MOUSE_ON if to_copy else terminal.LEAVE + terminal.ENTER)
+        # A copy may have left the terminal in any state, so it is reset for the teacher.
+        self.send(terminal.MOUSE_ON if to_copy else terminal.LEAVE_APP + terminal.ENTER_APP)
 
-    def offer(self, buttons: Buttons) -> None:
-        """A terminal has keys."""
+    def show_buttons(self, buttons: Buttons) -> None:
+        """A terminal has keys, and needs no buttons."""
 
     def end(self, words: str, work: str = "") -> None:
         """Put the terminal as it was, with these words on it."""
-        if self.last_words is None and not self.channel.is_closing():
-            text = f"{terminal.to_select(work) if work else ''}{words}\n"
-            self.last_words = len(text.encode())
-            self.write(terminal.LEAVE + terminal.printed(text))
-            # An answer still on its way would be typed into the student's shell.
-            self.loop.call_later(0 if self.asked is None else LAST_ANSWER, self.channel.exit, 0)
+        if self.farewell_bytes is None and not self.channel.is_closing():
+            text = f"{terminal.for_selecting(work) if work else ''}{words}\n"
+            self.farewell_bytes = len(text.encode())
+            self.write(terminal.LEAVE_APP + terminal.with_returns(text))
+            # An acknowledgement still on its way would be typed into the student's shell.
+            delay = 0 if self.awaited_ack is None else LAST_ACK_SECONDS
+            self.loop.call_later(delay, self.channel.exit, 0)
         self.connection_lost(None)
 
     def eof_received(self) -> bool:
-        """With no keyboard one can still watch, but the terminal can answer no more."""
-        self.drawn = None
+        """Stay open: a student with no keyboard can still watch, but cannot acknowledge."""
+        self.bytes_drawn = None
         return True
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.lost()
-        self.ending()
+        self.on_end()

@@ -9,7 +9,12 @@ from contextlib import suppress
 
 import asyncssh
 
-from perceptron_lab.classroom.admission import OVER, WRONG_CODE, Entrance
+from perceptron_lab.classroom.links.admission import (
+    CLASS_IS_OVER,
+    SPARE_PLACES,
+    WRONG_CODE,
+    Entrance,
+)
 from perceptron_lab.classroom.links.link import Link
 from perceptron_lab.classroom.links.port import BACKLOG
 from perceptron_lab.classroom.links.ssh_link import ONLY_THE_APP, SshLink
@@ -18,24 +23,28 @@ from perceptron_lab.ui.pacing import SLOW_LINK
 
 LINGER = 2.0  # seconds for a student's ssh to read its last words and hang up
 LONGEST_LINGER = 15.0  # seconds, when the class ends and those words are long
-KEEPALIVES = 3
+KEEPALIVES = 3  # that may go unanswered before a link is dropped
 
 
 class SshServer:
+    """Accepts SSH connections on a socket that is already listening."""
+
     def __init__(self, listener: socket.socket, key: asyncssh.SSHKey) -> None:
-        self.listener, self.key = listener, key
+        self.listener = listener
+        self.key = key
         self.connections: set[Connection] = set()
 
     async def open(self, entrance: Entrance) -> None:
-        self.entrance, self.limits = entrance, (limits := entrance.limits)
+        self.entrance = entrance
+        self.limits = limits = entrance.limits
         self.acceptor = await asyncssh.listen(
             sock=self.listener,
             backlog=BACKLOG,
             server_factory=lambda: Connection(self),
             server_host_keys=[self.key],
             # The default turns away all but ten at once, and a class comes from one address.
-            max_startups=limits.connections,
-            per_source_max_startups=limits.seats + 50,
+            max_startups=limits.pending_connections,
+            per_source_max_startups=limits.seats + SPARE_PLACES,
             max_sessions=1,
             login_timeout=0,  # a Connection keeps the time, and says why it hangs up
             keepalive_interval=limits.silence_seconds / (KEEPALIVES + 1),
@@ -52,14 +61,14 @@ class SshServer:
             compression_algs=None,
         )
 
-    def shut(self) -> None:
-        """To newcomers."""
+    def stop_accepting(self) -> None:
         self.acceptor.close()
         for connection in list(self.connections):
             if not connection.link:
-                connection.turn_away(OVER)
+                connection.turn_away(CLASS_IS_OVER)
 
-    async def emptied(self) -> None:
+    async def wait_closed(self) -> None:
+        """Give the students' ssh time to hang up, and then drop those that have not."""
         open_ones = [connection.ssh for connection in self.connections]
         with suppress(TimeoutError):
             async with asyncio.timeout(LONGEST_LINGER):
@@ -73,7 +82,9 @@ class Connection(asyncssh.SSHServer):
     """One connection, which has one try at the code and then one link."""
 
     def __init__(self, server: SshServer) -> None:
-        self.server, self.is_admitted, self.phrase = server, False, ""
+        self.server = server
+        self.is_admitted = False
+        self.phrase = ""
         self.link: SshLink | None = None
 
     def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
@@ -96,7 +107,7 @@ class Connection(asyncssh.SSHServer):
         self.ssh.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     async def begin_auth(self, username: str) -> bool:
-        """False lets the student in. No other way in is on offer."""
+        """The user name is CODE or CODE+PHRASE. Returning False lets the student in."""
         code, _, self.phrase = username.partition("+")
         try:
             await self.server.entrance.admit(self, code, self.phrase)
@@ -112,14 +123,15 @@ class Connection(asyncssh.SSHServer):
     def session_requested(self) -> SshLink | bool:
         if self.link:
             return False
-        self.link = SshLink(self.server.limits, self.take_seat, self.see_out)
+        self.link = SshLink(self.server.limits, self.take_seat, self.hang_up_soon)
         return self.link
 
     def take_seat(self, link: Link) -> None:
         self.timer.cancel()
-        self.server.entrance.seat(link, self.phrase)
+        self.server.entrance.give_seat(link, self.phrase, True)
 
-    def see_out(self) -> None:
+    def hang_up_soon(self) -> None:
+        """Drop the connection once a slow link has had time to carry the last words."""
         self.timer.cancel()
-        sending = (self.link.last_words or 0) / SLOW_LINK if self.link else 0
+        sending = (self.link.farewell_bytes or 0) / SLOW_LINK if self.link else 0
         self.timer = asyncio.get_running_loop().call_later(LINGER + sending, self.ssh.abort)

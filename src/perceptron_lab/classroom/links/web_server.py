@@ -10,14 +10,15 @@ from urllib.parse import urlsplit
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from perceptron_lab.classroom.admission import WRONG_CODE, Entrance
-from perceptron_lab.classroom.links.encoding import message, pens_as_css
+from perceptron_lab.classroom.links.admission import WRONG_CODE, Entrance
+from perceptron_lab.classroom.links.encoding import browser_message, pens_as_css
 from perceptron_lab.classroom.links.port import BACKLOG
-from perceptron_lab.classroom.links.web_link import WebLink, parsed, window_of
+from perceptron_lab.classroom.links.web_link import WebLink, parse_json, window_of
 from perceptron_lab.errors import InputError
 
-CODE = "{code:[A-Za-z0-9-]{1,40}}"
+CODE_ROUTE = "{code:[A-Za-z0-9-]{1,40}}"
 LINGER = 5.0  # seconds for browsers to take their last words, when the class ends
+AT_ONCE = 0.01  # seconds: a connection cannot be closed until it has been set up
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -40,25 +41,30 @@ def response(text: str, kind: str = "plain", status: int = 200) -> web.Response:
 
 
 class WebServer:
+    """Serves the page and its WebSocket, on a socket that is already listening."""
+
     def __init__(
         self, listener: socket.socket, certificate: ssl.SSLContext | None, public_url: str = ""
     ) -> None:
-        self.listener, self.certificate = listener, certificate
+        self.listener = listener
+        self.certificate = certificate
         self.public_host = urlsplit(public_url).netloc.lower()
         self.html = page_file("page.html")
-        self.parts = {
+        self.assets = {
             "page.js": (page_file("page.js"), "javascript"),
             "page.css": (page_file("page.css") + pens_as_css(), "css"),
         }
         self.seated: set[object] = set()  # connections, which then have no time limit
 
     async def open(self, entrance: Entrance) -> None:
-        self.entrance, self.limits, app = entrance, entrance.limits, web.Application()
-        app.router.add_get("/{name:page[.](js|css)}", self.part)
+        self.entrance = entrance
+        self.limits = entrance.limits
+        app = web.Application()
+        app.router.add_get("/{name:page[.](js|css)}", self.asset)
         app.router.add_get("/", self.page)
-        app.router.add_get(f"/{CODE}", self.page)
-        app.router.add_get(f"/{CODE}/", self.without_slash)
-        app.router.add_get(f"/{CODE}/socket", self.join)
+        app.router.add_get(f"/{CODE_ROUTE}", self.page)
+        app.router.add_get(f"/{CODE_ROUTE}/", self.without_slash)
+        app.router.add_get(f"/{CODE_ROUTE}/socket", self.join)
         self.runner = web.AppRunner(
             app, access_log=None, shutdown_timeout=0.1, lingering_time=0, auto_decompress=False
         )
@@ -68,10 +74,12 @@ class WebServer:
         )
 
     def new_connection(self) -> web.RequestHandler:
+        """A handler for one connection, which is closed unless it takes a seat in time."""
         assert self.runner.server
-        connection, waiting = self.runner.server(), len(self.runner.server.connections)
-        is_one_too_many = waiting - len(self.seated) >= self.limits.connections
-        seconds = 0.01 if is_one_too_many else self.limits.login_seconds
+        connection = self.runner.server()
+        pending = len(self.runner.server.connections) - len(self.seated)
+        is_one_too_many = pending >= self.limits.pending_connections
+        seconds = AT_ONCE if is_one_too_many else self.limits.login_seconds
         asyncio.get_running_loop().call_later(seconds, self.time_up, connection)
         return connection
 
@@ -79,22 +87,21 @@ class WebServer:
         if connection not in self.seated:
             connection.force_close()
 
-    def shut(self) -> None:
-        """To newcomers."""
+    def stop_accepting(self) -> None:
         self.acceptor.close()
 
-    async def emptied(self) -> None:
+    async def wait_closed(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(LINGER):
                 while self.seated:
                     await asyncio.sleep(0.02)
         await self.runner.cleanup()
 
-    async def part(self, request: web.Request) -> web.Response:
-        return response(*self.parts[request.match_info["name"]])
+    async def asset(self, request: web.Request) -> web.Response:
+        return response(*self.assets[request.match_info["name"]])
 
     async def page(self, request: web.Request) -> web.Response:
-        """With no code in its address, the page asks for one."""
+        """The page, unless the code is wrong. With no code in its address, it asks for one."""
         code = request.match_info.get("code")
         if code and not await self.entrance.is_code(code):
             refusal = response(f"{WRONG_CODE} Check the end of the address.", status=403)
@@ -106,7 +113,7 @@ class WebServer:
         raise web.HTTPFound(f"../{request.match_info['code']}")
 
     def is_own_page(self, request: web.Request) -> bool:
-        """Another site's page could open a WebSocket here, but cannot choose these headers."""
+        """Whether the request is from the class's page. Another site cannot set these headers."""
         forwarded = request.headers.get("X-Forwarded-Host", "").partition(",")[0].strip()
         own = {request.host.lower(), forwarded.lower(), self.public_host} - {""}
         scheme, _, host = request.headers.get("Origin", "").lower().partition("://")
@@ -123,26 +130,29 @@ class WebServer:
         )
         await socket.prepare(request)
         try:
-            await self.carry(request, socket)
+            await self.seat_and_run(request, socket)
         except InputError as refusal:
             with suppress(ConnectionError):
-                await socket.send_str(message("refused", words=str(refusal)))
+                await socket.send_str(browser_message("refused", words=str(refusal)))
         finally:
             self.entrance.release(request.protocol)
             self.seated.discard(request.protocol)
         await socket.close(code=WSCloseCode.POLICY_VIOLATION)
         return socket
 
-    async def carry(self, request: web.Request, socket: web.WebSocketResponse) -> None:
-        first, entrance = await socket.receive(), self.entrance
-        match parsed(first.data) if first.type == WSMsgType.TEXT else None:
-            case ["hello", str(phrase), bool(insists), int(width), int(height), bool(has_buttons)]:
+    async def seat_and_run(self, request: web.Request, socket: web.WebSocketResponse) -> None:
+        """Read the page's greeting, give it a seat, and run its link until that closes."""
+        entrance = self.entrance
+        first = await socket.receive()
+        match parse_json(first.data) if first.type == WSMsgType.TEXT else None:
+            case ["hello", str(phrase), bool(takes_over), int(width), int(height), bool(is_touch)]:
                 await entrance.admit(request.protocol, request.match_info["code"], phrase)
             case _:
                 return
         self.seated.add(request.protocol)
         link = WebLink(self.limits, socket)
-        link.window, link.has_buttons = window_of(width, height), has_buttons
+        link.window = window_of(width, height)
+        link.has_buttons = is_touch
         # A second tab knows the first one's phrase, but takes its seat only if that is empty.
-        entrance.seat(link, phrase, insists)
-        await link.carry()
+        entrance.give_seat(link, phrase, takes_over)
+        await link.run()

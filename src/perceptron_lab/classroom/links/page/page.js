@@ -4,8 +4,10 @@
 
 const ROW = 1.17; // a row's height in ems, at which the lines of boxes join
 const USUAL_FONT = 16, SMALLEST_FONT = 9; // pixels
-const PHONE_COLUMNS = 44;
-const PING = 4000, LONGEST_RETRY = 3000; // milliseconds
+const PHONE_WIDTH = 500, BUTTONS_WIDTH = 600; // pixels: a narrower window is a phone, or gets buttons
+const PHONE_SIZE = [44, 16], USUAL_SIZE = [80, 24]; // the font shrinks to fit these columns and rows
+const WHEEL_STEP = 30; // pixels of scrolling that count as one line
+const PING_INTERVAL = 4000, FIRST_RETRY = 200, LONGEST_RETRY = 3000; // milliseconds
 const LONGEST_PASTE = 10000; // past the server's own limit, so that it says why it refuses
 const KEYS = {
   " ": "space", Enter: "enter", Escape: "escape", Backspace: "backspace", Delete: "delete",
@@ -16,11 +18,21 @@ const KEYS = {
 const $ = (id) => document.getElementById(id);
 const screen = $("screen");
 const code = location.pathname.split("/").pop();
-const seatName = `seat ${code.toLowerCase().replaceAll("-", "")}`;
-let socket, size, askedSize, phrase, retry = 0, isOver = false, hasAnswered = true;
+const storageKey = `seat ${code.toLowerCase().replaceAll("-", "")}`;
+let socket = null;
+let phrase = ""; // which leads back to this seat
+let size = null; // the columns and rows of the frame on show
+let askedSize = null; // what the server was last told of this window
+let retry = 0; // milliseconds until the next try to connect
+let hasAnswered = true; // whether the server has sent anything since the last ping
+let isOver = false;
 
 function element(tag, text = "", className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+function isSame(list, other) {
+  return String(list) === String(other);
 }
 
 function send(...message) {
@@ -29,7 +41,7 @@ function send(...message) {
 
 // The link
 
-function stored(action) {
+function withStorage(action) {
   try {
     return action();
   } catch {
@@ -40,12 +52,13 @@ function stored(action) {
 function connect() {
   const address = new URL(`${code}/socket`, location.href);
   address.protocol = address.protocol.replace("http", "ws");
-  const own = phrase || stored(() => sessionStorage[seatName]);
+  // This tab's own phrase takes its seat back. Another tab's does so only if that seat is empty.
+  const own = phrase || withStorage(() => sessionStorage[storageKey]);
   socket = new WebSocket(address);
   socket.onopen = () => {
-    const ofClosedTab = stored(() => localStorage[seatName]);
+    const ofOtherTab = withStorage(() => localStorage[storageKey]);
     askedSize = measure();
-    send("hello", own || ofClosedTab || "", Boolean(own), ...askedSize);
+    send("hello", own || ofOtherTab || "", Boolean(own), ...askedSize);
   };
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
@@ -64,7 +77,7 @@ function reconnect() {
   $("status").hidden = false;
   $("status").textContent = phrase ? "The link is down. Trying again…" : "Trying to reach the class…";
   setTimeout(connect, retry * (0.5 + Math.random() / 2));
-  retry = Math.min(2 * retry + 200, LONGEST_RETRY);
+  retry = Math.min(2 * retry + FIRST_RETRY, LONGEST_RETRY);
 }
 
 // A link that the Wi-Fi has dropped does not close. It only goes quiet.
@@ -98,13 +111,13 @@ const RECEIVE = {
   pong() {},
   seat(message) {
     phrase = message.phrase;
-    stored(() => (sessionStorage[seatName] = localStorage[seatName] = phrase));
+    withStorage(() => (sessionStorage[storageKey] = localStorage[storageKey] = phrase));
     retry = 0;
     $("status").hidden = true;
   },
   refused: ({ words }) => showCard(words, "again"),
   end({ words, work }) {
-    stored(() => localStorage[seatName] === phrase && localStorage.removeItem(seatName));
+    withStorage(() => localStorage[storageKey] === phrase && localStorage.removeItem(storageKey));
     $("work").onclick = () => download({ text: work });
     showCard(words, "again", ...(work ? ["work"] : []));
   },
@@ -112,6 +125,7 @@ const RECEIVE = {
 
 // The screen
 
+// The width of one character, in ems.
 function cellWidth() {
   const probe = element("span", "0".repeat(100));
   probe.style.fontSize = "100px";
@@ -123,16 +137,17 @@ function cellWidth() {
 
 // The columns and rows that fit, and whether there are buttons under them.
 function measure() {
-  const hasButtons = matchMedia("(pointer: coarse)").matches || innerWidth < 600;
+  const hasButtons = matchMedia("(pointer: coarse)").matches || innerWidth < BUTTONS_WIDTH;
   $("buttons").hidden = !hasButtons;
-  const { width, height } = $("window").getBoundingClientRect(), cell = cellWidth();
-  const [columns, rows] = width < 500 ? [PHONE_COLUMNS, 16] : [80, 24];
+  const { width, height } = $("window").getBoundingClientRect();
+  const cell = cellWidth();
+  const [columns, rows] = width < PHONE_WIDTH ? PHONE_SIZE : USUAL_SIZE;
   const largest = Math.min(USUAL_FONT, width / columns / cell, height / rows / ROW);
   const font = Math.max(largest, SMALLEST_FONT);
   return [Math.floor(width / font / cell + 0.01), Math.floor(height / rowHeight(font)), hasButtons];
 }
 
-// In whole pixels of the device, so that no seam shows between rows.
+// A row is a whole number of the device's pixels high, so that no seam shows between rows.
 function rowHeight(font) {
   return Math.floor(font * ROW * devicePixelRatio) / devicePixelRatio;
 }
@@ -140,14 +155,17 @@ function rowHeight(font) {
 function fitFont() {
   if (!size) return;
   const { width, height } = $("window").getBoundingClientRect();
-  const font = Math.min(width / size[0] / cellWidth(), (height / size[1] + 0.9 / devicePixelRatio) / ROW);
+  const [columns, rows] = size;
+  const roundedAway = 0.9 / devicePixelRatio; // rowHeight rounds down, by just under one pixel
+  const font = Math.min(width / columns / cellWidth(), (height / rows + roundedAway) / ROW);
   screen.style.fontSize = `${font}px`;
-  screen.style.setProperty("--row", `${Math.min(rowHeight(font), height / size[1])}px`);
+  screen.style.setProperty("--row", `${Math.min(rowHeight(font), height / rows)}px`);
 }
 
 function windowChanged() {
   const now = measure();
-  if (String(now) !== String(askedSize)) send("size", ...(askedSize = now));
+  if (!isSame(now, askedSize)) send("size", ...now);
+  askedSize = now;
   fitFont();
 }
 
@@ -163,7 +181,7 @@ function drawRun([pen, text]) {
 
 function drawFrame(frame) {
   document.documentElement.className = frame.light ? "light" : "dark";
-  if (String(frame.size) !== String(size)) {
+  if (!isSame(frame.size, size)) {
     size = frame.size;
     screen.replaceChildren(...Array.from({ length: size[1] }, () => element("div")));
     fitFont();
@@ -203,7 +221,7 @@ function cellUnder(event) {
   return shares.map((share, k) => Math.floor(share * size[k]));
 }
 
-function listen() {
+function listenToKeys() {
   const isForPage = (event) => isOver || event.target.closest?.("form");
   addEventListener("keydown", (event) => {
     const key = isForPage(event) ? null : keyName(event);
@@ -223,11 +241,19 @@ function listen() {
     send("press", "enter");
     $("typed").value = "";
   };
+}
 
-  let held = null, scrolled = 0; // the cell that the mouse's button is down in
-  screen.onmousedown = (event) => send("click", ...(held = cellUnder(event)), event.button + 1);
+function listenToMouse() {
+  let held = null; // the cell that the mouse is in, while its button is down
+  let scrolled = 0;
+  screen.onmousedown = (event) => {
+    held = cellUnder(event);
+    send("click", ...held, event.button + 1);
+  };
   addEventListener("mousemove", (event) => {
-    if (held && String(held) !== String(cellUnder(event))) send("drag", ...(held = cellUnder(event)), 0);
+    if (!held || isSame(held, cellUnder(event))) return;
+    held = cellUnder(event);
+    send("drag", ...held, 0);
   });
   addEventListener("mouseup", (event) => {
     if (held) send("drag", ...cellUnder(event), 1);
@@ -235,7 +261,8 @@ function listen() {
   });
   screen.oncontextmenu = (event) => event.preventDefault(); // a right click places the other class
   screen.onwheel = (event) => {
-    if (Math.abs((scrolled += event.deltaY)) < 30) return;
+    scrolled += event.deltaY;
+    if (Math.abs(scrolled) < WHEEL_STEP) return;
     send("scroll", ...cellUnder(event), Math.sign(scrolled));
     scrolled = 0;
   };
@@ -248,10 +275,11 @@ $("code").onsubmit = (event) => {
 };
 
 if (code) {
-  listen();
+  listenToKeys();
+  listenToMouse();
   connect();
   new ResizeObserver(windowChanged).observe($("window"));
-  setInterval(checkLink, PING);
+  setInterval(checkLink, PING_INTERVAL);
 } else {
   showCard("Type the code that your teacher shows.", "code");
 }

@@ -4,6 +4,7 @@ import numpy as np
 
 from perceptron_lab.arrays import Flags
 
+# Each sheet draws the letters of its key, in order, with a | after each.
 SHEETS = {
     "abcdefghijklmnopqrstu": """
    |#  |   |  #|   | ##|   |#  |#| #|#  |# |     |   |   |   |   |   |    |   |   |
@@ -34,7 +35,7 @@ LETTERS = {
 
 
 def dots(text: str) -> Flags:
-    """With a gap after each letter, and below them."""
+    """The text as a picture, with a gap after each letter and below them all."""
     return np.hstack([np.pad(LETTERS[letter], (0, 1)) for letter in text.lower()])
 
 
@@ -43,9 +44,12 @@ def enlarged(lines: list[str], width: int, height: int, ascii: bool) -> list[lis
     if not set("".join(lines).lower()) <= LETTERS.keys():
         return []
     pictures = [dots(line) for line in lines]
+    # One dot is `across` cells wide and `down` half cells high, and is kept nearly square.
     across = width // max(picture.shape[1] for picture in pictures)
-    down = min(across, 2 * height // sum(map(len, pictures)))  # in half cells
-    across, down = min(across, down + 1), down - down % 2 if ascii else down
+    down = min(across, 2 * height // sum(map(len, pictures)))
+    across = min(across, down + 1)
+    if ascii:  # which has no half blocks
+        down -= down % 2
     if not down:
         return []
     pictures = [picture.repeat(down, axis=0).repeat(across, axis=1) for picture in pictures]
@@ -53,4 +57,6 @@ def enlarged(lines: list[str], width: int, height: int, ascii: bool) -> list[lis
 
 
 def as_half_blocks(picture: Flags) -> list[str]:
-    return list(map("".join, HALVES[picture[::2] + 2 * picture[1::2]]))
+    """A row of cells for each two rows of dots."""
+    upper, lower = picture[::2], picture[1::2]
+    return ["".join(row) for row in HALVES[upper + 2 * lower]]

@@ -1,1 +1,0 @@
-"""Students' own copies of the app, and the processes that run them."""

@@ -1,0 +1,1 @@
+"""Questions put to the class, the votes on them, and the record of answers."""
