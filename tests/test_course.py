@@ -34,6 +34,10 @@ def begin(file):
     return screen.settle()
 
 
+def page_of(lesson, page):
+    return begin(course_files()[lesson - 1]).press("> " * (page - 1))
+
+
 def panes(screen):
     """The top lines and the panes, without the lesson's own words."""
     bottom = max(s.y + s.height for s in frame_of(screen.lab).spots if s.kind == "pane")
@@ -126,6 +130,7 @@ def test_a_page_is_the_same_however_the_student_comes_to_it(file):
     for at in range(len(pages)):
         first_sight.append(screen.press(">" * bool(at)).text)
         check(screen, pages[at].before)
+        assert not pages[at].choices or "[1] " in screen, f"the choices are crowded{screen}"
         screen.press("u v k ] tab" if pages[at].predict else wander)
         assert screen.press("R").text == first_sight[at]
     for at in reversed(range(len(pages) - 1)):
@@ -143,6 +148,19 @@ def test_a_lesson_is_short_and_every_page_has_a_task_a_hint_and_a_reason(file):
             assert (
                 len(wrapped(with_keys(f"Not yet. {advice} `R` restarts the page."), 78, False)) <= 2
             )
+
+
+# Words that the panes may show, and the lesson that first explains each.
+TAUGHT_IN = {"separable": 4, "true": 6, "least squares": 7, "gradient descent": 8, "sigmoid": 11}
+
+
+@pytest.mark.parametrize("lesson", range(1, 11))
+def test_the_panes_use_no_word_before_it_is_taught(lesson):
+    untaught = [word for word, first in TAUGHT_IN.items() if lesson < first]
+    screen = page_of(lesson, 1)
+    while screen.lab.tutor:
+        assert not [word for word in untaught if word in panes(screen)], screen
+        screen.press(">")
 
 
 def test_the_course_can_be_read_in_ascii():
@@ -181,10 +199,6 @@ def errors_over(screen, steps):
         complete(run.go(step))
         errors.append(QUANTITIES["error"](run))
     return errors
-
-
-def page_of(lesson, page):
-    return begin(course_files()[lesson - 1]).press("> " * (page - 1))
 
 
 def test_the_error_rises_as_well_as_falls_on_the_way_to_convergence():
