@@ -29,17 +29,29 @@ from perceptron_lab.classroom.links.port import allow_open_files
 from perceptron_lab.classroom.links.terminal import ACK, ACK_REQUEST
 
 Row = tuple[str, ...]
-FOLLOWERS, COPIES, STEPS, SECONDS = 500, 250, 15, 10
+FOLLOWERS, COPIES = 500, 250
+STEPS = 15  # that the teacher takes, one at a time
+WATCHING = 5  # seconds for which a run goes flat out
 KEYS, KEY_EVERY = 5, 3.0  # for each student on a copy; and the seconds between them
-COMMON = [(80, 24), (80, 24), (120, 30), (100, 30)]  # as terminals open; the rest were dragged
+COMMON_SIZES = [
+    (80, 24),
+    (80, 24),
+    (120, 30),
+    (100, 30),
+]  # as terminals open; the rest were dragged
 PHONES = [(44, 27), (44, 30), (44, 33), (44, 35), (45, 36)]
 TERMS = ["xterm-256color"] * 3 + ["xterm", "tmux-256color"]
+BELOW_THE_HEADER = re.compile(rb"(?=\x1b\[(?:[2-9]|\d\d);\d+H)")  # before a move to a lower row
 FLAT_OUT = f"g{10**12}\r"  # unlike `f`, this is sure to outlast its case
 
 
 class Terminal:
+    """A program in a pseudo-terminal. It keeps the output, and acknowledges it when asked."""
+
     def __init__(self, command: list[str], size: tuple[int, int], **environment: str) -> None:
-        self.size, self.output, self.heard_at = size, bytearray(), 0.0
+        self.size = size
+        self.output = bytearray()
+        self.heard_at = 0.0  # when the last output came
         self.fd, far = os.openpty()
         fcntl.ioctl(far, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
         plain = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "SSH_CONNECTION")}
@@ -55,19 +67,20 @@ class Terminal:
         except OSError:
             data = b""
         if not data:
-            return self.stop_reading()
+            self.stop_reading()
+            return
         self.output += data
         asked = ACK_REQUEST.encode()
         if data != asked:
             self.heard_at = perf_counter()
         if asked in self.output[-len(data) - len(asked) + 1 :]:
             self.type(ACK)
-        return None
 
     def stop_reading(self) -> None:
         asyncio.get_running_loop().remove_reader(self.fd)
 
     def type(self, keys: str) -> float:
+        """Returns the time at which the keys were sent."""
         os.write(self.fd, keys.encode())
         return perf_counter()
 
@@ -76,7 +89,7 @@ class Terminal:
         screen = pyte.Screen(*self.size)
         stream, steps = pyte.ByteStream(screen), dict[int, None]()
         stream.feed(bytes(self.output[:since]))
-        for piece in [b"", *re.split(rb"(?=\x1b\[(?:[2-9]|\d\d);\d+H)", self.output[since:])]:
+        for piece in [b"", *BELOW_THE_HEADER.split(self.output[since:])]:
             screen.dirty.clear()
             stream.feed(bytes(piece))
             if 0 in screen.dirty or not steps:
@@ -95,7 +108,9 @@ class Browser:
     """It says what the page would, but draws nothing."""
 
     def __init__(self, session: aiohttp.ClientSession, url: str, size: tuple[int, int]) -> None:
-        self.size, self.output, self.heard_at = size, bytearray(), 0.0
+        self.size = size
+        self.output = bytearray()
+        self.heard_at = 0.0  # when the last output came
         self.outbox: asyncio.Queue[list[object]] = asyncio.Queue()
         self.outbox.put_nowait(["hello", "", True, *size, size in PHONES])
         self.task = asyncio.create_task(self.join(session, url))
@@ -136,8 +151,11 @@ def has_shown(student: Student, step: int) -> bool:
 
 
 class Class:
+    """A running `serve`, with its teacher's terminal and the students who have joined."""
+
     def __init__(self, folder: str, line: str) -> None:
-        self.folder, self.random = folder, random.Random(0)
+        self.folder = folder
+        self.random = random.Random(0)
         command = [sys.executable, "-m", "perceptron_lab", "serve", *line.split()]
         command += ["--port", "0", "--web", "0"]
         self.teacher = Terminal(
@@ -150,7 +168,9 @@ class Class:
         await until(lambda: b"following" in self.teacher.output)
         found = re.search(rb"ssh -p (\d+) (\S+)\s+Or open: (\S+)", self.teacher.output)
         assert found
-        self.port, self.login, self.url = int(found[1]), found[2].decode(), found[3].decode()
+        self.port = int(found[1])
+        self.login = found[2].decode()
+        self.url = found[3].decode()
         await self.idle()
 
     def processes(self) -> list[psutil.Process]:
@@ -158,13 +178,18 @@ class Class:
         return [server, *server.children(recursive=True)]
 
     async def idle(self) -> None:
+        """Wait until the server and its workers have almost stopped using the CPU."""
         before = -1.0
-        while (now := sum(sum(each.cpu_times()[:2]) for each in self.processes())) > before + 0.03:
+        while (now := self.cpu_seconds()) > before + 0.03:
             before = now
             await asyncio.sleep(0.5)
 
+    def cpu_seconds(self) -> float:
+        times = [process.cpu_times() for process in self.processes()]
+        return sum(each.user + each.system for each in times)
+
     def megabytes(self) -> str:
-        """Pages that processes share count once, where the system can tell."""
+        """The memory in use. Pages that processes share count once, where the system can tell."""
         sizes = []
         for each in self.processes():
             with suppress(psutil.NoSuchProcess):
@@ -174,7 +199,7 @@ class Class:
     def join(self, size: tuple[int, int] | None = None, port: int | None = None) -> Terminal:
         pick = self.random
         dragged = pick.randint(80, 240), pick.randint(24, 65)
-        size = size or (pick.choice(COMMON) if pick.random() < 0.5 else dragged)
+        size = size or (pick.choice(COMMON_SIZES) if pick.random() < 0.5 else dragged)
         command = ["ssh", "-F", os.devnull, "-p", str(port or self.port), self.login]
         command += [
             "-o",
@@ -186,17 +211,20 @@ class Class:
         return terminal
 
     def join_by_browser(self) -> None:
-        """Half are phones."""
+        """Half of those who join this way have phones."""
         pick = self.random
         laptop = pick.randint(110, 200), pick.randint(32, 55)
         size = pick.choice(PHONES) if pick.random() < 0.5 else laptop
         self.students.append(Browser(self.session, self.url, size))
 
     async def fill(self, count: int) -> float:
-        """All at once, half by ssh. Returns the seconds until the last has a frame."""
+        """Join all at once, half by ssh. Returns the seconds until the last has a frame."""
         began = perf_counter()
         for k in range(count):
-            self.join_by_browser() if k % 2 else self.join()
+            if k % 2:
+                self.join_by_browser()
+            else:
+                self.join()
             await asyncio.sleep(0)
         await until(lambda: all(b"Following" in student.output for student in self.students))
         return perf_counter() - began
@@ -225,10 +253,12 @@ async def until(condition: Callable[[], bool]) -> None:
 
 
 async def quiet(terminals: list[Student], since: float) -> None:
+    """Wait until none of them has had output for half a second."""
     await until(lambda: perf_counter() - max(since, *(t.heard_at for t in terminals)) > 0.5)
 
 
 def delay(terminal: Student, since: float) -> float:
+    """The seconds from `since` to the last output, or infinity if none has come."""
     return terminal.heard_at - since if terminal.heard_at > since else np.inf
 
 
@@ -256,17 +286,14 @@ async def followers() -> AsyncIterator[Row]:
                 await quiet(reading, pressed := room.teacher.type(key))
                 theirs += [delay(student, pressed) for student in reading]
                 own.append(delay(room.teacher, pressed))
-            yield (
-                f"{case} reaches them, one never reading",
-                spread(theirs),
-                "250 ms" if key == " " else "",
-            )
+            target = "250 ms" if case == "a step" else ""
+            yield f"{case} reaches them, one never reading", spread(theirs), target
             yield f"{case} reaches the teacher's own screen", spread(own), ""
         assert all(has_shown(each, STEPS) for each in reading[:6])
         room.teacher.type("V1g1000000\r")  # compiles the rule
         await room.idle()
         start, began = len(reading[1].output), room.teacher.type(FLAT_OUT)
-        await asyncio.sleep(SECONDS / 2)
+        await asyncio.sleep(WATCHING)
         await quiet(reading, paused := room.teacher.type("b"))
         yield "flat out, to all of them", watching(reading[1], start, began, paused), ""
         yield "the server, with all its processes", room.megabytes(), ""
@@ -285,7 +312,8 @@ async def press_keys(student: Student, start: float) -> list[float]:
 async def copies() -> AsyncIterator[Row]:
     async with serving("overlapping") as room:
         await room.fill(COPIES + 5)
-        students, (flooder, *runners) = room.students[:COPIES], room.students[COPIES:]
+        students = room.students[:COPIES]
+        flooder, *runners = room.students[COPIES:]
 
         async def keys() -> str:
             work = (press_keys(student, KEY_EVERY * room.random.random()) for student in students)
@@ -344,7 +372,7 @@ async def slow_links() -> AsyncIterator[Row]:
         await room.idle()
         starts = [len(student.output) for student in room.students]
         began = room.teacher.type(FLAT_OUT)
-        await asyncio.sleep(SECONDS / 2)
+        await asyncio.sleep(WATCHING)
         await quiet(room.students, paused := room.teacher.type("b"))
         for student, start, (bits, size) in zip(room.students, starts, cases, strict=True):
             case = "flat out, {}×{}, on {:g} Mbit/s".format(*size, bits / 1e6)
