@@ -1,9 +1,10 @@
 """What passes between a student's screen and the class, whether by SSH or by a browser."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.controls import Input
 
 Size = tuple[int, int]  # columns and rows
 FLOODED = "That was too much input at once, so it was ignored."
@@ -17,17 +18,6 @@ class Display:
     style: TerminalStyle
     is_browser: bool = False
     has_buttons: bool = False  # a touch screen has them, under the frame
-
-
-class Input(NamedTuple):
-    """A key, a paste or a move of the mouse: a function of ui/controls.py, and its arguments."""
-
-    action: str
-    arguments: tuple[Any, ...] = ()
-
-    @property
-    def key(self) -> str | None:
-        return self.arguments[0] if self.action == "press" else None
 
 
 def press(key: str) -> Input:

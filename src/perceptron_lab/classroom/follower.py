@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Protocol
 
 from perceptron_lab.classroom.copies.copy import Copy
-from perceptron_lab.classroom.display import Button, Buttons, Input, toggle_ascii
+from perceptron_lab.classroom.display import Button, Buttons, toggle_ascii
 from perceptron_lab.classroom.frames import PHRASE_PLACEHOLDER, Panel
 from perceptron_lab.classroom.lecture import Lecture
 from perceptron_lab.classroom.limits import TokenBucket
@@ -19,6 +19,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import clean
 from perceptron_lab.ui.cells.lettering import with_keys
+from perceptron_lab.ui.controls import Input
 from perceptron_lab.ui.dialogs.dialog import Prompt
 
 NOTICE_SECONDS = 6.0  # for which a notice stays

@@ -7,7 +7,7 @@ from time import monotonic
 from perceptron_lab.classroom.copies.copy import Copy
 from perceptron_lab.classroom.copies.messages import ToCopy
 from perceptron_lab.classroom.copies.snapshot import Snapshot
-from perceptron_lab.classroom.display import FLOODED, Input
+from perceptron_lab.classroom.display import FLOODED
 from perceptron_lab.classroom.follower import Follower
 from perceptron_lab.classroom.frames import is_narrow
 from perceptron_lab.classroom.lecture import Lecture
@@ -18,6 +18,7 @@ from perceptron_lab.classroom.progress import LessonProgress, WrongAnswer
 from perceptron_lab.classroom.store import StoredSeat
 from perceptron_lab.errors import InputError
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.controls import Input
 from perceptron_lab.ui.tutor import Attempt
 
 

@@ -8,12 +8,13 @@ from perceptron_lab.classroom.copies.handouts import Handouts
 from perceptron_lab.classroom.copies.messages import MOST_INPUTS, FromCopy, Message, Mirror, ToCopy
 from perceptron_lab.classroom.copies.snapshot import LazySnapshot, Snapshot
 from perceptron_lab.classroom.copies.workers import WENT_WRONG, Worker, WorkerPool, on_thread
-from perceptron_lab.classroom.display import Display, Input, Size
+from perceptron_lab.classroom.display import Display, Size
 from perceptron_lab.classroom.limits import TokenBucket
 from perceptron_lab.errors import InputError
 from perceptron_lab.lessons.lesson import Lesson
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.controls import Input
 from perceptron_lab.ui.tutor import Attempt
 
 COPY_NUMBERS = count()

@@ -6,7 +6,8 @@ was last at rest, and the input since then. The other process opens the one and 
 
 from perceptron_lab.classroom.copies.messages import MOST_INPUTS
 from perceptron_lab.classroom.copies.snapshot import LazySnapshot, Snapshot, capture
-from perceptron_lab.classroom.display import Input, press
+from perceptron_lab.classroom.display import press
+from perceptron_lab.ui.controls import Input
 from perceptron_lab.ui.lab import Lab
 
 WAIT = Input("wait")  # in a replay: the next input must wait until no job is under way

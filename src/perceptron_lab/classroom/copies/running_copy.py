@@ -13,12 +13,13 @@ from perceptron_lab.classroom.copies.messages import MOST_INPUTS, FromCopy, Mirr
 from perceptron_lab.classroom.copies.output import Output
 from perceptron_lab.classroom.copies.replay import WAIT, Recorder
 from perceptron_lab.classroom.copies.snapshot import Snapshot
-from perceptron_lab.classroom.display import FLOODED, Input, toggle_ascii
+from perceptron_lab.classroom.display import FLOODED, toggle_ascii
 from perceptron_lab.lessons.lesson import Lesson, course_lesson
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.controls import Input
 from perceptron_lab.ui.dialogs.dialog import Form
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.work import SLICE
@@ -173,7 +174,7 @@ class RunningCopy:
         elif given.key == "ctrl+l":
             output.redraw()
         else:
-            getattr(controls, given.action)(lab, *given.arguments)
+            controls.obey(lab, given)
         if lab.style != style_before:
             self.send(FromCopy.STYLE, lab.style)
         if tutor := lab.tutor:

@@ -9,9 +9,10 @@ from abc import ABC, abstractmethod
 from time import monotonic
 from typing import Protocol
 
-from perceptron_lab.classroom.display import Buttons, Display, Input, Size
+from perceptron_lab.classroom.display import Buttons, Display, Size
 from perceptron_lab.classroom.limits import Limits, TokenBucket
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
+from perceptron_lab.ui.controls import Input
 from perceptron_lab.ui.pacing import SLOW_LINK
 
 OUTPUT_BURST = 30_000  # bytes that may go at once

@@ -5,14 +5,13 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 
-from textual import events
 from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 
-from perceptron_lab.classroom.display import Input, press
-from perceptron_lab.terminal.events import is_keystroke, key_name
+from perceptron_lab.terminal.events import input_of
 from perceptron_lab.terminal.keyboard import InputParser
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle, colours_of, has_braille
+from perceptron_lab.ui.controls import Input
 
 MOUSE_ON, MOUSE_OFF = "\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
 # A screen of its own, with no cursor, no wrapping, and pastes marked as pastes.
@@ -78,20 +77,3 @@ class Keyboard:
     def deliver(self, parsed: list[Message]) -> None:
         for given in filter(None, map(input_of, parsed)):
             self.handle(given)
-
-
-def input_of(event: Message) -> Input | None:
-    if is_keystroke(event):
-        return press(key_name(event))
-    if isinstance(event, events.Paste):
-        return Input("paste", (event.text,))
-    if not isinstance(event, events.MouseEvent):
-        return None
-    place = event.screen_x, event.screen_y
-    if isinstance(event, events.MouseDown):
-        return Input("click", (*place, event.button))
-    if isinstance(event, events.MouseUp | events.MouseMove) and event.button:
-        return Input("drag", (*place, isinstance(event, events.MouseUp)))
-    if isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
-        return Input("scroll", (*place, 1 if isinstance(event, events.MouseScrollDown) else -1))
-    return None

@@ -8,10 +8,11 @@ from typing import Any
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from perceptron_lab.classroom.display import Buttons, Input, Size, press
+from perceptron_lab.classroom.display import Buttons, Size, press
 from perceptron_lab.classroom.limits import Limits
 from perceptron_lab.classroom.links.encoding import browser_message, buttons_message
 from perceptron_lab.classroom.links.link import Link
+from perceptron_lab.ui.controls import Input
 
 KEY_NAME = re.compile(r"(ctrl\+|shift\+)?[a-z][a-z0-9]{0,9}")
 MESSAGE_COST = 8  # bytes that a message counts for against the limit on input, besides its text
