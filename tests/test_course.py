@@ -163,6 +163,14 @@ def test_the_panes_use_no_word_before_it_is_taught(lesson):
         screen.press(">")
 
 
+def test_the_log_neither_runs_ahead_of_a_lesson_nor_gives_its_answer_away():
+    assert "α" not in page_of(1, 6).pane("log")
+    assert "row 1 f = 0 h = 0" in page_of(1, 2).press("space").pane("log")
+    assert "least squares" not in page_of(6, 2).press("f")
+    assert "δ" not in page_of(10, 6)
+    assert "(1, 3, 0)" not in page_of(13, 6).pane("log")
+
+
 def test_the_course_can_be_read_in_ascii():
     for file in course_files():
         for page in open_data(str(file)).pages:
@@ -186,7 +194,7 @@ def test_the_list_of_lessons_opens_each_in_turn():
         lesson = screen.press("enter").lab.tutor.lesson
         assert lesson.title == title and f"Lesson {k + 1} · 1/" in screen
         screen.press("> " * len(lesson.pages))
-        assert "not ticked off" in screen
+        assert "gets no ✓" in screen
         screen.press("l" + " down" * (k + 1))
 
 

@@ -54,6 +54,6 @@ def scene(subject: Subject) -> Scene:
         run.state.w
     )
     errors = [("least error ", "dim"), (number(fit.error * setup.error_unit, digits), "right")]
-    errors += [("   descent is at ", "dim"), (number(now * setup.error_unit, digits), "text")]
+    errors += [("   error now ", "dim"), (number(now * setup.error_unit, digits), "text")]
     plot = Plotted(setup, run.experiment.setup.data, subject.room, fit.weights, "least squares")
     return plot_scene(plot, [*working(run.segment, digits), errors])

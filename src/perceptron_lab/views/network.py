@@ -113,6 +113,8 @@ def numbers_in(wiring: Wiring, unit: Unit) -> Iterator[Label]:
         kinds = [lit if lit and lit in kinds else "h"]
     elif column.lines == 2:
         kinds = kinds[1:] if lit == "delta" or signals.knows("delta", unit) else kinds[:2]
+    if subject.hides_curves and not signals.stage:
+        kinds = [kind for kind in kinds if kind != "delta"]
     names = {"h": unit_name(subject.setup.layout.sizes, unit.layer, unit.number), "delta": "δ"}
     below = column.picture[1] if column.is_stacked else (column.height - column.lines) // 2
     for top, kind in enumerate(kinds, column.tops[unit.number] + below):

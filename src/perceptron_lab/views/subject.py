@@ -85,7 +85,7 @@ class Subject:
     is_predicting: bool = False  # nothing may give the next step away
     # A lesson may not have taught these yet.
     hides_best: bool = False  # the least-squares line, and the minimum
-    hides_curves: bool = False  # the neuron's slope, and any curve but its own
+    hides_curves: bool = False  # slopes and δs, and any curve but the neuron's own
     # A screen cannot wait. It takes what is ready, and is told when to draw again.
     fetch: Fetch = wait_for
     draw_again: Callable[[], None] | None = None

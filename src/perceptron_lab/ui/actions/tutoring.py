@@ -87,7 +87,7 @@ def finish(lab: Lab, tutor: Tutor) -> None:
     pages = enumerate(tutor.lesson.pages)
     if skipped := [str(k + 1) for k, page in pages if page.has_task and k not in tutor.passed]:
         which = f"page{'s' if len(skipped) > 1 else ''} {listing(skipped)}"
-        lab.say(f"That was the last page. You skipped {which}, so it is not ticked off.")
+        lab.say(f"That was the last page. You skipped {which}, so the lesson gets no ✓.")
         return
     lab.progress.record(tutor.lesson.title)
     lab.say("Lesson finished. Its experiment is yours to play with; `l` lists the lessons.")

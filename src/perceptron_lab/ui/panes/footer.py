@@ -108,7 +108,8 @@ def narration(lab: Lab) -> Line:
     ending = run.ending
     if ending and ending.step == run.state.step:
         ink = "right" if ending.status in ("converged", "classified") else "changed"
-        return [(f"{ending.status.capitalize()}. ", ink), (ending.reason, "text")]
+        reason = "" if lab.hides("learner") else ending.reason  # which is in the learner's terms
+        return [(f"{ending.status.capitalize()}. ", ink), (reason, "text")]
     if jobs.long_job and not (jobs.is_playing and jobs.speed <= READABLE_SPEED):
         if not run.segment.compiler.pending:
             return []

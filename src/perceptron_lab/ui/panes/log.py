@@ -60,11 +60,13 @@ def entry(lab: Lab, area: Canvas, number: int, first: int | None = 0) -> list[Ro
     run, width = lab.run, area.width - 2
     if number == 0:
         lines = [] if lab.hides("rule") else area.wrap([(hypothesis_text(run.setup), "dim")], 1)
-    elif has_step(area, run, number) and (step := run.step(number)):
+    elif not has_step(area, run, number) or not (step := run.step(number)):
+        lines = [[(f"{number}  …", "dim")]]
+    elif lab.hides("rule") and lab.hides("learner") and step.setup.layout.is_single:
+        lines = [question.outcome(step, lab.viewing.digits)]
+    else:
         most = 0 if lab.hides("rule") else area.height
         lines = step_lines(step, width, first, most, lab.viewing.digits, area.ascii)
-    else:
-        lines = [[(f"{number}  …", "dim")]]
     made = [k for k in range(run.applied) if run.edits[k].step == number][-area.height :]
     lines = lines + [[(f"→ {describe_edit(run, k)}", "vector")] for k in made]
     return [Row(number, line) for line in lines]

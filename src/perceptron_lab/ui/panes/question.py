@@ -26,6 +26,11 @@ def example(step: Step) -> Line:
     return [(f"{step.number}  ", "strong"), (f"row {step.row + 1}  {target}", "text")]
 
 
+def outcome(step: Step, digits: int) -> Line:
+    """Return a step's row, target and output, for a student who has not yet met z."""
+    return [*example(step), (f"  h = {number(step.h, digits)}", "text")]
+
+
 def rule_lines(step: Step) -> list[Line]:
     """Return the update, unless it is the plain one, which fits on the pane's edge."""
     if step.setup.learner.is_plain:
@@ -76,11 +81,20 @@ def of_stage(step: Step, stage: Stage, width: int, ascii: bool) -> list[Line]:
     return [example(step), *formulas, *([(row, "text")] for row in rows)]
 
 
+def is_kept_back(lab: Lab, step: Step) -> bool:
+    """Whether, under a lesson's own question, these lines would be untaught or give it away."""
+    if not lab.tutor or not lab.tutor.page.answer or lab.viewing.stage:
+        return False
+    return lab.hides("rule") or step.setup.layout.is_network
+
+
 def lines(lab: Lab, width: int, ascii: bool) -> list[Line]:
     """Return the lines for the question that is being asked, if there is one."""
     moment = lab.moment if lab.quiz.question else None
     if not moment or not moment.stage:
         return []
     step = moment.step
+    if is_kept_back(lab, step):
+        return []
     found = of_stage(step, moment.stage, width, ascii) if lab.viewing.stage else of_step(step)
     return [part for line in found for part in wrapped(line, width, ascii)]
