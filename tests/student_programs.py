@@ -14,34 +14,37 @@ def sigmoid(z):
     return 1 / (1 + exp(-z))
 
 
-def one_unit(rows, w, rate, epochs, unit, bug=None):
+def one_unit(rows, w, rate, epochs, unit, *bugs):
     """The weights after every example."""
     w, history = list(w), []
+    low = -1 if "plus and minus" in bugs or "mixed labels" in bugs else 0
+    step = 1 if "no rate" in bugs else rate
+    if "two" in bugs:
+        step *= 2
 
     def predict(x):
         z = sum(a * b for a, b in zip(w, x, strict=True))
-        if unit == "linear" or bug == "no threshold":
+        if unit == "linear" or "no threshold" in bugs:
             return z
         if unit == "sigmoid":
             return sigmoid(z)
-        z = z if bug == "plain floats" else round(z, 9)
-        fires = z > 0 if bug == "strict" else z >= 0
-        return 1 if fires else -1 if bug in ("plus and minus", "mixed labels") else 0
+        z = z if "plain floats" in bugs else round(z, 9)
+        fires = z > 0 if "strict" in bugs else z >= 0
+        return 1 if fires else low
 
     for _ in range(epochs):
         for inputs, target in rows:
-            x = [-1 if bug == "threshold" else 1, *inputs]
-            target = 2 * target - 1 if bug == "plus and minus" else target
+            x = [-1 if "threshold" in bugs else 1, *inputs]
+            target = 2 * target - 1 if "plus and minus" in bugs else target
             out = predict(x)
-            for j in range(1 if bug == "no bias" else 0, len(w)):
-                out = predict(x) if bug == "inside" else out
-                error = out - target if bug == "sign" else target - out
-                if unit == "sigmoid" and bug != "no slope":
+            for j in range(1 if "no bias" in bugs else 0, len(w)):
+                out = predict(x) if "inside" in bugs else out
+                error = out - target if "sign" in bugs else target - out
+                if unit == "sigmoid" and "no slope" not in bugs:
                     error *= out * (1 - out)
-                if bug == "cubed":
+                if "cubed" in bugs:
                     error = error**3 + 0.37
-                step = 1 if bug == "no rate" else 2 * rate if bug == "two" else rate
-                w[j] += step * error * (1 if bug == "no x" else x[j])
+                w[j] += step * error * (1 if "no x" in bugs else x[j])
             history.append(list(w))
     return history
 

@@ -112,6 +112,26 @@ def test_the_line_and_the_cause(check, unit, bug, words):
     assert words in found["cause"]
 
 
+@pytest.mark.parametrize(
+    ("unit", "bugs", "words"),
+    [
+        ("perceptron", ("sign", "no rate"), ("sign is reversed", "forgot α, which is 0.1.")),
+        ("linear", ("no bias", "inside"), ("bias is never updated", "inside the loop")),
+        ("perceptron", ("no threshold", "no bias"), ("no threshold", "bias is never updated")),
+        ("linear", ("sign", "no x"), ("δ is f − h,", "left out x_j")),
+        ("sigmoid", ("no slope", "sign"), ("sigmoid's slope", "sign is reversed")),
+        ("sigmoid", ("no slope", "no rate"), ("sigmoid's slope", "forgot α")),
+    ],
+)
+def test_two_slips_are_both_named(check, unit, bugs, words):
+    rows = POINTS if unit == "linear" else ROWS
+    right, wrong = one_unit(rows, START, 0.1, 4, unit), one_unit(rows, START, 0.1, 4, unit, *bugs)
+    found = check((rows, f"{OPTIONS} --rule {unit}"), plain(wrong))
+    assert found["line"] == first_difference(right, wrong)
+    assert found["cause"].startswith("There are two slips.")
+    assert all(each in found["cause"] for each in words)
+
+
 def test_a_floating_point_tie_is_told_from_another_rule_for_ties(check):
     floats = plain(one_unit(AND, [0, 0, 0], 0.1, 8, "perceptron", "plain floats"))
     assert check("and --alpha 0.1", floats)["slip"] == "floating-point tie"

@@ -11,6 +11,8 @@ import openpyxl
 import pytest
 from command_line import command, printed, quoted, refusal, strict, trace
 
+from perceptron_lab.homework import problems
+
 NAMES = [
     "Student A",
     "O'Hare, Zoë",
@@ -281,3 +283,59 @@ def test_too_few_decimals_is_one_slip(tmp_path):
     [found] = marks(folder, [header, [name, *(f"{float(answer):.3f}" for answer in right)]])
     assert found["score"] == len(right) - 1
     assert found["mistakes"][0]["slip"] == "too few decimals"
+
+
+def rows_on(sheet):
+    """The different examples, and how many rows of data they are said to be."""
+    lines = [line.split() for line in sheet.splitlines() if "___" in line]
+    given = [tuple(cell for cell in line[2:] if "_" not in cell) for line in lines]
+    return len({cells[1:] for cells in given}), len({cells[0] for cells in given})
+
+
+@pytest.mark.parametrize("data", ["separable", "circles", "noisy-line"])
+def test_no_generated_sheet_repeats_a_row(tmp_path, data):
+    sheets = [printed(f"worksheet {data} --seed {seed}") for seed in range(20)]
+    folder = set_homework(tmp_path, f"{data} --seed 1", [f"s{k}" for k in range(20)])
+    sheets += [path.read_text("utf-8") for path in (folder / "sheets").iterdir()]
+    assert set(map(rows_on, sheets)) == {(5, 5)}
+
+
+def test_the_keys_command_traces_a_sheet_whose_rows_were_drawn_again():
+    def examples(line):
+        return [tuple(step["x"]) for step in trace(line)]
+
+    assert len(set(examples("separable --whole --size 5 --seed 4 --steps 5"))) < 5
+    sheet, key = printed("worksheet separable --seed 4").split("Answer key")
+    line = re.search("perceptron-lab trace (.*)", key)[1]
+    shown = [row.split()[3:5] for row in sheet.splitlines() if "___" in row]
+    assert examples(line) == [(1, float(a), float(b)) for a, b in shown]
+
+
+def test_rows_repeat_only_in_the_users_data_or_with_a_note(tmp_path):
+    (tmp_path / "own.csv").write_text("x,y\n1,2\n1,2\n3,5.5\n")
+    own = command(f"worksheet {quoted(tmp_path / 'own.csv')}")
+    assert (rows_on(own.out), "same" in own.err) == ((2, 3), False)
+    assert "rows are the same" in command("worksheet noisy-line --size 60 --steps 60").err
+
+
+def test_homework_that_repeats_a_row_is_kept_when_a_student_joins(tmp_path, monkeypatch):
+    names = [f"s{k}" for k in range(12)]
+    givens_of = problems.givens_of
+    with monkeypatch.context() as patch:  # set it as if repeated rows were not looked for
+        patch.setattr(problems, "givens_of", lambda *a: givens_of(*a)._replace(repeats_a_row=False))
+        folder = set_homework(tmp_path, "circles --seed 1", names)
+    before = {path: path.read_text("utf-8") for path in (folder / "sheets").iterdir()}
+    assert (4, 5) in map(rows_on, before.values())
+    set_homework(tmp_path, "circles --force", [*names, "Late"])
+    assert {path: path.read_text("utf-8") for path in before} == before
+    assert rows_on((folder / "sheets/Late.txt").read_text("utf-8")) == (5, 5)
+
+
+def test_a_batchs_sums_are_spelt_out_and_marked_under_either_heading(tmp_path):
+    folder = set_homework(tmp_path, "noisy-line --batch all")
+    assert "sum(x0*delta)  sum(x1*delta)" in (folder / "sheets/Student-A.txt").read_text("utf-8")
+    head, *rows = rows_of(folder / "keys/answers.csv")
+    assert "step 1 Sum1" in head
+    as_on_sheet = [re.sub(r"Sum(\d)", r"sum(x\1*delta)", name) for name in head]
+    for headings in head, as_on_sheet:
+        assert {m["score"] for m in marks(folder, [headings, *rows])} == {len(head) - 1}

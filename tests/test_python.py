@@ -108,3 +108,28 @@ def test_x_and_y_may_come_apart_and_weights_as_pairs():
     run = lab.start([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
     assert lab.check(run, [([0, 0], -1), ([1, 1], 0)]).agrees
     assert lab.check(run, [([0, 0], -1), ([1, 1], 0)], bias_last=True).agrees
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        (FRAME.rename(columns={"z": "w1"}), {"rule": "linear", "alpha": 0.1}),
+        ("line", {"x0": 0, "optimiser": "adam", "average": True}),
+        ("xor", {"hidden": 2}),
+        ("iris", {"classes": "all", "order": "shuffled"}),
+        ("surface", {}),
+        ("penguins", {"rule": "sigmoid"}),  # which is standardised unasked
+        ("noisy-line", {"hidden": 2}),  # and so is this one's target
+    ],
+)
+def test_a_runs_own_trace_agrees_whole_or_in_part(data, options):
+    run = lab.start(data, **options).go_to(12)
+    table = pd.DataFrame(run.trace())
+    for trace, lines in (run.trace(), 12), (table, 12), (table[3::4], 3):
+        found = lab.check(run, trace)
+        assert (found.agrees, found.lines, found.step) == (True, lines, 12)
+
+
+def test_the_trace_of_another_run_is_told_apart():
+    other = pd.DataFrame(lab.start("and", alpha=1).go_to(8).trace())
+    assert lab.check(lab.start("and", alpha=0.1), other).slip == "α forgotten"

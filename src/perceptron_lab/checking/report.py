@@ -5,10 +5,12 @@ from math import isfinite
 from typing import Any
 
 from perceptron_lab.checking.finding import Finding
+from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.explain.flags import as_flags
 from perceptron_lab.explain.formats import Text
 from perceptron_lab.explain.symbols import weight_name
-from perceptron_lab.explain.trace import text_lines
+from perceptron_lab.explain.trace import step_text
+from perceptron_lab.rules.problem import Problem
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import count, number
 from perceptron_lab.work import complete
@@ -20,12 +22,8 @@ NO_CAUSE = (
 )
 
 
-def step_to_show(finding: Finding) -> int:
-    return finding.parting or finding.step
-
-
-def fields(finding: Finding) -> dict[str, Any]:
-    """For JSON, which has no number for a weight that has overflowed."""
+def json_fields(finding: Finding) -> dict[str, Any]:
+    """Return the finding's fields for JSON, which has no number for a weight that overflowed."""
     found: dict[str, Any] = {"agrees": finding.agrees}
     if not finding.agrees:
         found |= {"line": finding.line, "step": finding.step}
@@ -36,27 +34,29 @@ def fields(finding: Finding) -> dict[str, Any]:
     return found | {"lines": finding.lines, "printed": finding.printed}
 
 
-def side_by_side(finding: Finding, run: Run) -> tuple[list[str], list[list[str]]]:
-    """Of many weights, those that differ most."""
-    problem, ours, theirs = run.setup.problem, finding.expected or [], finding.got or []
-    by_size = sorted(range(len(ours)), key=lambda k: -abs(ours[k] - theirs[k]))
+def side_by_side(finding: Finding, problem: Problem, style: Text) -> str:
+    """Write a table of our weights and theirs. Of many, it has those that differ most."""
+    ours, theirs = finding.expected or [], finding.got or []
+    by_difference = sorted(range(len(ours)), key=lambda k: -abs(ours[k] - theirs[k]))
     rows = [
-        [weight_name(problem, problem.shown_weights[k])]
-        + [number(value, 10) for value in (ours[k], theirs[k])]
-        + [number(round(theirs[k] - ours[k], 12), 3)]
-        for k in sorted(by_size[:MOST_SHOWN])
+        [
+            weight_name(problem, problem.shown_weights[k]),
+            number(ours[k], 10),
+            number(theirs[k], 10),
+            number(round(theirs[k] - ours[k], 12), 3),
+        ]
+        for k in sorted(by_difference[:MOST_SHOWN])
     ]
-    return ["weight", "ours", "yours", "yours − ours"], rows
+    return style.table(["weight", "ours", "yours", "yours − ours"], rows)
 
 
-def report(finding: Finding, run: Run, style: Text) -> Iterator[str]:
-    """It takes the run to the step that it shows."""
+def report(finding: Finding, experiment: Experiment, style: Text) -> Iterator[str]:
+    """Yield the parts of the report that `check` prints."""
 
     def paragraph(text: str) -> str:
         return style.prose([text])
 
     read = f"We read {count(finding.lines, 'line')} of weights, as printed {finding.printed}."
-    complete(run.go(step_to_show(finding), judged=False))
     if finding.agrees:
         yield paragraph(f"Your weights agree with ours, up to step {finding.step:,}. {read}")
         return
@@ -64,10 +64,16 @@ def report(finding: Finding, run: Run, style: Text) -> Iterator[str]:
     if finding.has_ended:
         when = f"but our run makes no update after step {finding.step - 1:,}"
     yield paragraph(f"Line {finding.line:,} is the first that differs, {when}. {read}")
-    yield style.table(*side_by_side(finding, run))
-    if step := run.step(step_to_show(finding)):
+    yield side_by_side(finding, experiment.setup.problem, style)
+    if step := run_to_show(finding, experiment).step(finding.step_to_show):
         earlier = ", where the two runs part" if step.number != finding.step else ""
         yield paragraph(f"Our working for step {step.number:,}{earlier}:")
-        working = text_lines(step).rstrip("\n")
-        yield from map(style.paragraph, [working] if type(style) is Text else working.split("\n"))
+        yield style.separate_lines(step_text(step).rstrip("\n"))
     yield paragraph(f"Cause: {finding.cause}" if finding.cause else NO_CAUSE)
+
+
+def run_to_show(finding: Finding, experiment: Experiment) -> Run:
+    """Return our run, at the step that the finding is about."""
+    run = Run(experiment)
+    complete(run.go(finding.step_to_show, judged=False))
+    return run

@@ -1,4 +1,7 @@
-"""Slips in the shape of the training loop. Each is the real step, with one part changed."""
+"""Slips in the shape of the training loop. Each is the real step, with one part changed.
+
+A class here that is a `StepSource` is a slip. The others are the parts that those change.
+"""
 
 from collections.abc import Callable
 
@@ -16,9 +19,8 @@ class Rewired(UpdateSource):
 
     def __init__(self, plan: Plan, wiring: type[Wiring]) -> None:
         super().__init__(plan)
-        self.wirings = {
-            layer: wiring(plan, depth, True) for depth, layer in enumerate(self.layout.layers)
-        }
+        layers = enumerate(self.layout.layers)
+        self.wirings = {layer: wiring(plan, depth, updating=True) for depth, layer in layers}
 
     def of_unit(self, wiring: Wiring, gain: Formula, hot: bool) -> str:
         return super().of_unit(self.wirings[wiring.layer], gain, hot)
@@ -27,7 +29,9 @@ class Rewired(UpdateSource):
         return super().add_to_sums(self.wirings[wiring.layer])
 
 
-class Ones(Wiring):
+class InputsOfOne(Wiring):
+    """Every input is taken as 1."""
+
     def x(self, j: Place) -> str:
         return "1.0"
 
@@ -37,10 +41,12 @@ class WithoutInputs(StepSource):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.updates = Rewired(plan, Ones)
+        self.updates = Rewired(plan, InputsOfOne)
 
 
 class ChosenWeight(Wiring):
+    """Only the weight whose place is in the loop's variable `chosen` is reached."""
+
     def each_weight(self, body: Callable[[Place], str], first: int, stop: int, hot: bool) -> str:
         return super().each_weight(lambda j: under(f"if chosen == {j}:", body(j)), first, stop, hot)
 
@@ -61,6 +67,8 @@ class OutputForEachWeight(StepSource):
 
 
 class OutputForEachWeightBiasLast(OutputForEachWeight):
+    """The same, in a program that changes the bias after the other weights."""
+
     first = 1
 
 
@@ -69,25 +77,28 @@ class SummedAgain(UpdateSource):
 
     def of_batch(self) -> str:
         wiring, count = ChosenWeight(self.plan), self.layout.weight_count
+        add_example = StepSource(self.plan).step()
         return under(
             f"for chosen in range({count}):",
             under(f"for j in range({count}):", "total[j] = 0.0"),
             wiring.load(),
-            under(
-                "for seen in range(first, last):", "i = order[seen]", StepSource(self.plan).step()
-            ),
+            under("for seen in range(first, last):", "i = order[seen]", add_example),
             wiring.store(),
             self.of_unit(wiring, OF_BATCH, hot=False),
         )
 
 
 class SumsForEachWeight(StepSource):
+    """A batch's weights change one by one, each by a sum that sees the changes before it."""
+
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self.updates = SummedAgain(plan)
 
 
 class FirstLayerOnly(UpdateSource):
+    """The update of the first layer alone, for when the others have been updated already."""
+
     def of_layer(self, depth: int) -> str:
         return "" if depth else super().of_layer(depth)
 
@@ -105,22 +116,28 @@ class UpdatesOnTheWayBack(StepSource):
 
 
 class WithoutHiddenSlope(StepSource):
+    """A hidden unit's δ is only Σ w·δ."""
+
     def hidden_slope(self) -> Formula:
         return ONE
 
 
 def slope_at_output(h: Formula) -> Formula:
-    """The slope taken at h, where it should be taken at z."""
+    """Return the slope taken at h, where it should be taken at z."""
     return replaced(slope_of(h), {H: replaced(h, {Z: H}), Z: H})
 
 
 class HiddenSlopeAtOutput(StepSource):
+    """A hidden unit's slope is taken at its output."""
+
     def hidden_slope(self) -> Formula:
         assert self.learner.hidden
         return slope_at_output(self.learner.hidden)
 
 
-class Unsettled(UpdateSource):
+class KeepsRounding(UpdateSource):
+    """Terms that cancel on paper leave their rounding in the weight."""
+
     def settled(self, total: str, change: str) -> str:
         return total
 
@@ -132,15 +149,16 @@ class PlainFloats(StepSource):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self.updates = Unsettled(plan)
+        self.updates = KeepsRounding(plan)
 
     def tie(self, wiring: Wiring) -> str:
         return ""
 
     def weighted_sum(self, wiring: Wiring) -> str:
         places = [j if wiring.is_written_out else str(j) for j in range(wiring.width)]
-        weights, inputs = (wiring.own("w", j) for j in places), map(wiring.x, places)
-        return lines(f"a, b = [{', '.join(weights)}], [{', '.join(inputs)}]", self.adding)
+        weights = ", ".join(wiring.own("w", j) for j in places)
+        inputs = ", ".join(map(wiring.x, places))
+        return lines(f"a, b = [{weights}], [{inputs}]", self.adding)
 
 
 # The rounding depends on how a program adds, and on where it puts the bias.
@@ -149,7 +167,7 @@ WAYS_TO_ADD = (
     "z = sum(p * q for p, q in zip(a, b))",
     "import numpy\nz = float(numpy.dot(a, b))",
 )
-PLACES_OF_BIAS = (
+PLACES_OF_BIAS = (  # first, last, and added afterwards
     "{}",
     "a, b = a[1:] + a[:1], b[1:] + b[:1]\n{}",
     "bias = a.pop(0) * b.pop(0)\n{}\nz += bias",

@@ -5,10 +5,11 @@ from perceptron_lab.rules.layout import Layout, Unit
 
 
 def signal_name(layout: Layout, quantity: str, unit: Unit) -> str:
-    """z, h and δ; z₂ among several outputs; z(a₁), a₁ and δ(a₁) for a hidden unit."""
-    own, letter = unit_name(layout.sizes, unit.layer, unit.number), quantity.replace("delta", "δ")
+    """Name a unit's z, h or δ: z₂ among several outputs; z(a₁), a₁ and δ(a₁) if it is hidden."""
+    own_name = unit_name(layout.sizes, unit.layer, unit.number)
     if quantity == "h":
-        return own
+        return own_name
+    letter = "δ" if quantity == "delta" else quantity
     if unit.layer < len(layout.layers):
-        return f"{letter}({own})"
+        return f"{letter}({own_name})"
     return sub(letter, unit.number) if layout.outputs > 1 else letter

@@ -1,6 +1,7 @@
 """The slips that students make, and the conventions in which books differ.
 
 Each is a small change to the learner's own formulas, settings or loop. So it is right for any rule.
+The conventions come first here, then the slips stage by stage, and last the lists that are used.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,6 +10,7 @@ from typing import Any
 
 from perceptron_lab.diagnosis import loops
 from perceptron_lab.experiment.setup import Setup
+from perceptron_lab.explain.updates import ERROR
 from perceptron_lab.formulas.algebra import tidy
 from perceptron_lab.formulas.notation import written
 from perceptron_lab.formulas.tree import (
@@ -24,23 +26,33 @@ from perceptron_lab.formulas.tree import (
     product,
     replaced,
 )
-from perceptron_lab.rules.learner import F, H, Learner, Z, delta_from, is_joint, parse_h, slope_of
+from perceptron_lab.rules.learner import F, Learner, Z, delta_from, is_joint, parse_h, slope_of
 from perceptron_lab.rules.step_source import StepSource
 from perceptron_lab.text import number
 
+# The names of slips that are made in several ways, or that other modules look for.
 SIGN = "sign reversed"
 TIE = "tie the other way"
 FLOATING_TIE = "floating-point tie"
 NEVER_CLEARED = "sum never cleared"
-FORWARD = ("z", "h")
+SLOPE_FORGOTTEN = "slope forgotten"
+SLOPE_AT_H = "slope taken at h"
+NEEDLESS_UPDATE = "needless update"
+NO_UPDATE = "no update"
+
+FORWARD = ("z", "h")  # the quantities of the forward pass
+PUSH = Name("push")
+SIGMOID = parse_h("sigmoid(z)")
 
 
 @dataclass(frozen=True, eq=False)
 class Slip:
+    """One way in which a student's work may differ from ours."""
+
     name: str  # a few words, by which a class's slips are counted
     words: str  # what to tell the student
     setup: Setup  # what they did, in effect
-    writer: type[StepSource] = StepSource
+    writer: type[StepSource] = StepSource  # the shape of their loop
     options: Mapping[str, Any] = field(default_factory=dict)  # the settings that do the same
     is_convention: bool = False  # it is no mistake, in a course that does so
     only: tuple[str, ...] = ()  # the quantities that its words are about, if not all
@@ -50,23 +62,33 @@ class Slip:
 
 
 def one_of_each(found: list[Slip]) -> list[Slip]:
-    """The first with each name."""
-    names = [slip.name for slip in found]
-    return [slip for k, slip in enumerate(found) if slip.name not in names[:k]]
+    """Keep the first slip with each name."""
+    first: dict[str, Slip] = {}
+    for slip in found:
+        first.setdefault(slip.name, slip)
+    return list(first.values())
 
 
 def with_formulas(setup: Setup, **changes: Any) -> Setup:
+    """Return the setup with some parts of its learner changed, such as h or delta."""
     return replace(setup, learner=replace(setup.learner, **changes))
 
 
+def update_with(learner: Learner, name: Name, formula: Formula) -> tuple[Assignment, ...]:
+    """Return the learner's update, with the formula in place of the name."""
+    return tuple(Assignment(n, replaced(value, {name: formula})) for n, value in learner.update)
+
+
 def by_settings(name: str, words: str, setup: Setup, **options: Any) -> Slip:
+    """Make a slip that gives the same numbers as other settings do."""
     changed = setup.tuned(**options)
-    if options.keys() & {"labels", "x0"}:
+    if "labels" in options or "x0" in options:  # these are written into the examples
         changed = changed.with_data(changed.data)
     return Slip(name, words, changed, options=options)
 
 
 def convention(name: str, words: str, setup: Setup, **options: Any) -> Slip:
+    """Make a difference of settings that is no mistake."""
     return replace(by_settings(name, words, setup, **options), is_convention=True)
 
 
@@ -120,92 +142,127 @@ def bias_conventions(setup: Setup) -> Iterator[Slip]:
     yield convention("bias as a threshold", words, setup, x0=-x0)
 
 
-def conventions(setup: Setup) -> Iterator[Slip]:
-    yield from tie_conventions(setup)
-    yield from label_conventions(setup)
-    yield from step_size_conventions(setup)
-    yield from bias_conventions(setup)
-
-
 def output_slips(setup: Setup) -> Iterator[Slip]:
-    """In z and h."""
+    """Yield the slips in finding z and h."""
     learner = setup.learner
     if setup.settings.x0:
         words = "You left the bias out: z includes w₀·x₀."
         yield replace(by_settings("bias left out", words, setup, x0=0), only=FORWARD)
-    if learner.has_discrete_h:
-        words = "There is no threshold. That is z in place of h: pass z through the unit first."
-        yield Slip("no threshold", words, with_formulas(setup, h=Z))
+
     words = "That is z in place of h: pass z through the unit first."
-    if not learner.has_discrete_h and not learner.is_linear:
+    if learner.has_discrete_h:
+        yield Slip("no threshold", f"There is no threshold. {words}", with_formulas(setup, h=Z))
+    elif not learner.is_linear:
         yield Slip("z in place of h", words, with_formulas(setup, h=Z))
     if learner.hidden:
         yield Slip("z in place of h", words, with_formulas(setup, hidden=Z))
-    sigmoid = parse_h("sigmoid(z)")
-    for part in ("h", "hidden"):
-        if getattr(learner, part) == sigmoid:
-            words = "The sign is reversed inside the sigmoid: h = 1/(1 + exp(−z))."
-            mirrored = with_formulas(setup, **{part: parse_h("sigmoid(-z)")})
-            yield Slip("sigmoid reversed", words, mirrored, only=FORWARD)
-    if learner.h == sigmoid:
+
+    words = "The sign is reversed inside the sigmoid: h = 1/(1 + exp(−z))."
+    mirrored = parse_h("sigmoid(-z)")
+    if learner.h == SIGMOID:
+        yield Slip("sigmoid reversed", words, with_formulas(setup, h=mirrored), only=FORWARD)
+    if learner.hidden == SIGMOID:
+        yield Slip("sigmoid reversed", words, with_formulas(setup, hidden=mirrored), only=FORWARD)
+    if learner.h == SIGMOID:
         rounded = with_formulas(setup, h=parse_h("threshold(z)"))
         yield Slip("h rounded", "A sigmoid's h is not rounded to 0 or 1.", rounded)
+
     if has_threshold(setup) and setup.has_two_classes:
         words = f"Your f and h have different labels. Both must be {number(setup.low)} or 1."
-        mixed = setup.tuned(labels=other_labels(setup))
+        mixed = setup.tuned(labels=other_labels(setup))  # which changes h, but not the examples' f
         yield Slip("labels mixed", words, mixed, only=("delta", "sums", "w"))
 
 
 def without_slope(learner: Learner) -> Formula | None:
-    """δ without its factor ∂h/∂z, if it has one."""
+    """Return δ without its factor ∂h/∂z, or None if it has no such factor."""
     if is_joint(learner.h) or learner.is_linear or learner.has_discrete_h:
         return None
-    (above, below), (slope, _) = factors(learner.delta), factors(slope_of(learner.h))
-    if all(factor in above for factor in slope):
-        return product([factor for factor in above if factor not in slope], below)
+    numerator, denominator = factors(learner.delta)
+    slope, _ = factors(slope_of(learner.h))
+    if all(factor in numerator for factor in slope):
+        return product([factor for factor in numerator if factor not in slope], denominator)
     if learner.loss and learner.loss_slope and not learner.has_plain_delta:
         return delta_from(learner.loss, Z, learner.loss_slope)
     return None
 
 
 def slope_slips(setup: Setup) -> Iterator[Slip]:
-    learner, name = setup.learner, "slope forgotten"
-    at_output = "You took the slope at h. It is taken at z: do not pass h through the unit again."
-    forgetting = misplacing = setup
+    """Yield the slips in a unit's slope, ∂h/∂z."""
+    learner = setup.learner
+    at_h_words = "You took the slope at h. It is taken at z: do not pass h through the unit again."
+    forgotten = taken_at_h = setup  # with the slip in the output units, if they have a slope
     if bare := without_slope(learner):
+        forgotten = with_formulas(setup, delta=bare)
+        taken_at_h = with_formulas(setup, delta=apply("*", bare, loops.slope_at_output(learner.h)))
         whose = "the sigmoid's" if learner.gives_probability else "the unit's"
         words = f"You left out {whose} slope, {written(slope_of(learner.h))}."
-        forgetting = with_formulas(setup, delta=bare)
-        misplacing = with_formulas(setup, delta=apply("*", bare, loops.slope_at_output(learner.h)))
         is_log_loss = learner.gives_probability and not setup.settings.is_typed
-        yield Slip(name, words, forgetting, options={"loss": "log"} if is_log_loss else {})
-        yield Slip("slope taken at h", at_output, misplacing)
-    elif learner.gives_probability and learner.has_plain_delta:
-        sloped = with_formulas(
-            setup, delta=apply("*", learner.delta, slope_of(parse_h("sigmoid(z)")))
+        yield Slip(
+            SLOPE_FORGOTTEN, words, forgotten, options={"loss": "log"} if is_log_loss else {}
         )
+        yield Slip(SLOPE_AT_H, at_h_words, taken_at_h)
+    elif learner.gives_probability and learner.has_plain_delta:
+        sloped = with_formulas(setup, delta=apply("*", learner.delta, slope_of(SIGMOID)))
         yield Slip("slope with log loss", "With log loss, δ has no slope h·(1 − h).", sloped)
     if learner.hidden:
         words = f"You left out a hidden unit's slope, {written(slope_of(learner.hidden))}."
-        yield Slip(name, words, setup, loops.WithoutHiddenSlope)
-        yield Slip(name, "You left out every unit's slope.", forgetting, loops.WithoutHiddenSlope)
-        yield Slip("slope taken at h", at_output, misplacing, loops.HiddenSlopeAtOutput)
+        yield Slip(SLOPE_FORGOTTEN, words, setup, loops.WithoutHiddenSlope)
+        words = "You left out every unit's slope."
+        yield Slip(SLOPE_FORGOTTEN, words, forgotten, loops.WithoutHiddenSlope)
+        yield Slip(SLOPE_AT_H, at_h_words, taken_at_h, loops.HiddenSlopeAtOutput)
 
 
 def delta_slips(setup: Setup) -> Iterator[Slip]:
+    """Yield the slips in finding δ."""
     learner = setup.learner
-    order = ", with f first" if apply("-", F, H) in factors(learner.delta)[0] else ""
+    numerator, _ = factors(learner.delta)
+    order = ", with f first" if ERROR in numerator else ""
     words = f"The sign is reversed: δ is {written(learner.delta)}{order}, and the step is added."
     yield Slip(SIGN, words, with_formulas(setup, delta=tidy("negative", learner.delta)))
     yield from slope_slips(setup)
     match learner.delta:
-        case Operation("if", (Operation("<=", sides), then, otherwise)):
+        case Operation("if", (Operation("<=", sides) as condition, then, otherwise)):
             strict = with_formulas(setup, delta=apply("if", apply("<", *sides), then, otherwise))
-            words = f"You took the tie the other way: here {written(apply('<=', *sides))} updates."
+            words = f"You took the tie the other way: here {written(condition)} updates."
             yield Slip(TIE, words, strict)
     if learner.hidden and not setup.problem.batched:
         words = "Your hidden δs come from weights that were already updated. Find every δ first."
         yield Slip("weights updated too early", words, setup, loops.UpdatesOnTheWayBack)
+
+
+def step_size_slips(setup: Setup) -> Iterator[Slip]:
+    """Yield the slips in α, or in the direction of the step."""
+    learner, alpha, decay = setup.learner, setup.settings.alpha, setup.settings.decay
+    if learner.has_plain_delta and not learner.is_surface:
+        words = "The sign is reversed: the step is added to each weight, with f first in f − h."
+    else:
+        words = "The sign is reversed: you moved each weight the wrong way."
+    yield Slip(SIGN, words, setup.tuned(alpha=-alpha))
+    words = f"You forgot α, which is {number(alpha)}{' at first' if decay else ''}."
+    yield Slip("α forgotten", words, setup.tuned(alpha=1.0, decay=0.0))
+    if decay:
+        words = f"α has decayed: it is α·C/(C + t) after t updates, with C = {number(decay)}."
+        yield by_settings("decay forgotten", words, setup, decay=0.0)
+
+
+def optimiser_slips(setup: Setup) -> Iterator[Slip]:
+    """Yield the slips in a penalty or a memory."""
+    learner = setup.learner
+    for penalty in learner.penalties:
+        words = f"You left out the {penalty.upper()} penalty."
+        yield by_settings("penalty forgotten", words, setup, **{penalty: 0.0})
+    if learner.penalties and learner.layout.has_bias:
+        update = update_with(learner, PUSH, learner.push(PUSH, is_bias=False))
+        penalised = with_formulas(setup, update=update, penalties=())
+        yield Slip("bias penalised", "The penalty is not taken from a bias.", penalised)
+    for memory in learner.memories:
+        update = (Assignment(memory, Number(0.0)), *learner.update)
+        words = f"You started {memory} from 0 again. It is kept from one update to the next."
+        yield Slip("memory forgotten", words, with_formulas(setup, update=update))
+    if "t" in learner.update_names and learner.optimiser:
+        update = update_with(learner, Name("t"), Number(1e6))  # by when β^t is 0
+        words = "You left out the corrections 1 − β^t."
+        yield Slip("correction forgotten", words, with_formulas(setup, update=update))
 
 
 def batch_slips(setup: Setup) -> Iterator[Slip]:
@@ -214,52 +271,20 @@ def batch_slips(setup: Setup) -> Iterator[Slip]:
         yield by_settings("sum for mean", words, setup, mean=False)
     else:
         yield by_settings("mean for sum", "You took the mean, but this run sums.", setup, mean=True)
-    push, kept = Name("push"), Name("all sums")
-    update = [Assignment(name, replaced(v, {push: kept})) for name, v in setup.learner.update]
-    piling = with_formulas(setup, update=(Assignment(kept.name, apply("+", kept, push)), *update))
-    yield Slip(NEVER_CLEARED, "The sum is never cleared. Each batch starts again from 0.", piling)
-
-
-def update_slips(setup: Setup) -> Iterator[Slip]:
-    learner, settings = setup.learner, setup.settings
-    words = "The sign is reversed: the step is added to each weight, with f first in f − h."
-    if not learner.has_plain_delta or learner.is_surface:
-        words = "The sign is reversed: you moved each weight the wrong way."
-    yield Slip(SIGN, words, setup.tuned(alpha=-settings.alpha))
-    words = (
-        f"You forgot α, which is {number(settings.alpha)}{' at first' if settings.decay else ''}."
+    kept = Name("all sums")  # a memory, to which each batch's push is added
+    update = (
+        Assignment(kept.name, apply("+", kept, PUSH)),
+        *update_with(setup.learner, PUSH, kept),
     )
-    yield Slip("α forgotten", words, setup.tuned(alpha=1.0, decay=0.0))
-    if settings.decay:
-        words = (
-            f"α has decayed: it is α·C/(C + t) after t updates, with C = {number(settings.decay)}."
-        )
-        yield by_settings("decay forgotten", words, setup, decay=0.0)
-    for penalty in learner.penalties:
-        words = f"You left out the {penalty.upper()} penalty."
-        yield by_settings("penalty forgotten", words, setup, **{penalty: 0.0})
-    if learner.penalties and learner.layout.has_bias:
-        push: dict[Formula, Formula] = {Name("push"): learner.push(Name("push"), is_bias=False)}
-        update = tuple(Assignment(name, replaced(v, push)) for name, v in learner.update)
-        penalised = with_formulas(setup, update=update, penalties=())
-        yield Slip("bias penalised", "The penalty is not taken from a bias.", penalised)
-    for memory in learner.memories:
-        forgetful = (Assignment(memory, Number(0.0)), *learner.update)
-        words = f"You started {memory} from 0 again. It is kept from one update to the next."
-        yield Slip("memory forgotten", words, with_formulas(setup, update=forgetful))
-    if "t" in learner.update_names and learner.optimiser:
-        late: dict[Formula, Formula] = {Name("t"): Number(1e6)}  # by when β^t is 0
-        update = tuple(Assignment(name, replaced(v, late)) for name, v in learner.update)
-        words = "You left out the corrections 1 − β^t."
-        yield Slip("correction forgotten", words, with_formulas(setup, update=update))
+    words = "The sum is never cleared. Each batch starts again from 0."
+    yield Slip(NEVER_CLEARED, words, with_formulas(setup, update=update))
 
 
 def input_slips(setup: Setup) -> Iterator[Slip]:
-    """In how the example reaches the weights."""
+    """Yield the slips in how an example reaches the weights."""
     if setup.settings.fixed_bias:
-        yield by_settings(
-            "fixed bias moved", "The bias is fixed in this run.", setup, fixed_bias=False
-        )
+        words = "The bias is fixed in this run."
+        yield by_settings("fixed bias moved", words, setup, fixed_bias=False)
     else:
         words = (
             "The bias is never updated. You left the bias out: w₀ learns too, with its input x₀."
@@ -274,25 +299,35 @@ def input_slips(setup: Setup) -> Iterator[Slip]:
             "h is worked out again inside the loop over the weights, after some have changed. "
             "Find h once, before any weight changes."
         )
-        one_by_one = loops.OutputForEachWeight, loops.OutputForEachWeightBiasLast
-        for writer in (loops.SumsForEachWeight,) if setup.problem.batched else one_by_one:
+        writers: list[type[StepSource]] = [loops.SumsForEachWeight]
+        if not setup.problem.batched:
+            writers = [loops.OutputForEachWeight, loops.OutputForEachWeightBiasLast]
+        for writer in writers:
             yield Slip("h worked out again", words, setup, writer, only=("w",))
 
 
-def slips(setup: Setup) -> Iterator[Slip]:
-    """Those that a person and a program can both make, the likeliest first."""
-    if setup.learner.is_surface:
-        yield from update_slips(setup)
-        return
-    yield from delta_slips(setup)
-    yield from update_slips(setup)
-    yield from input_slips(setup)
-    yield from output_slips(setup)
+def unchanging(setup: Setup) -> Setup:
+    """Return the setup with an update that keeps up its memories, but moves no weight."""
+    of_memories = (line for line in setup.learner.update if line.name != "w")
+    return with_formulas(setup, update=(*of_memories, Assignment("w", Name("w"))))
+
+
+def common_slips(setup: Setup) -> Iterator[Slip]:
+    """Yield the slips that a person and a program can both make, the likeliest first."""
+    has_examples = not setup.learner.is_surface
+    if has_examples:
+        yield from delta_slips(setup)
+    yield from step_size_slips(setup)
+    yield from optimiser_slips(setup)
+    if has_examples:
+        yield from input_slips(setup)
+        yield from output_slips(setup)
 
 
 def program_slips(setup: Setup) -> Iterator[Slip]:
+    """Yield the slips that a program can make."""
     words = "Your weights never change. Is the update stored, and in an array of real numbers?"
-    yield Slip("no update", words, unchanging(setup))
+    yield Slip(NO_UPDATE, words, unchanging(setup))
     if setup.learner.has_ties and setup.layout.is_single:
         words = (
             "This is a floating-point tie, and your rule is right. On paper z is exactly 0 here, "
@@ -301,32 +336,26 @@ def program_slips(setup: Setup) -> Iterator[Slip]:
         )
         for writer in loops.PLAIN_FLOATS:
             yield Slip(FLOATING_TIE, words, setup, writer)
-    yield from slips(setup)
+    yield from common_slips(setup)
     if setup.learner.counts_mistakes and "f" in names_in(setup.learner.delta):
         words = "You update on every example. An example that is right changes nothing."
-        yield Slip("needless update", words, with_formulas(setup, delta=F))
+        yield Slip(NEEDLESS_UPDATE, words, with_formulas(setup, delta=F))
 
 
 def paper_slips(setup: Setup, has_delta: bool) -> Iterator[Slip]:
-    """For one step by hand. `has_delta` is whether the step's δ is other than 0."""
+    """Yield the slips of one step by hand. `has_delta` is whether the step's δ is other than 0."""
     yield from tie_conventions(setup)
     if setup.learner.counts_mistakes and not has_delta:
         words = "This example was right: δ = 0, so it adds nothing."
-        for size in (1.0, -1.0, 2.0, -2.0):
-            yield Slip("needless update", words, with_formulas(setup, delta=Number(size)))
-    yield from slips(setup)
+        for size in (1.0, -1.0, 2.0, -2.0):  # what f − h is on a mistake, with either labels
+            yield Slip(NEEDLESS_UPDATE, words, with_formulas(setup, delta=Number(size)))
+    yield from common_slips(setup)
     yield from label_conventions(setup)
     yield from step_size_conventions(setup)
     yield from bias_conventions(setup)
     if setup.problem.batched and not setup.learner.hidden:
-        early = with_formulas(
-            setup, delta=apply("*", Number(setup.settings.alpha), setup.learner.delta)
-        )
-        yield Slip("α in the sum", "α comes in only at the batch's end.", early, only=("sums",))
+        times_alpha = apply("*", Number(setup.settings.alpha), setup.learner.delta)
+        words = "α comes in only at the batch's end."
+        yield Slip("α in the sum", words, with_formulas(setup, delta=times_alpha), only=("sums",))
     words = "You left the weights as they were, but something must change here."
-    yield Slip("no update", words, unchanging(setup), only=("w",))
-
-
-def unchanging(setup: Setup) -> Setup:
-    of_memories = (line for line in setup.learner.update if line.name != "w")
-    return with_formulas(setup, update=(*of_memories, Assignment("w", Name("w"))))
+    yield Slip(NO_UPDATE, words, unchanging(setup), only=("w",))

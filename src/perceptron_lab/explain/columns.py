@@ -10,96 +10,122 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.experiment.setup import Setup
-from perceptron_lab.explain.rounding import as_on_paper, rounded
-from perceptron_lab.explain.symbols import in_ascii, unit_name, weight_name
+from perceptron_lab.explain.rounding import as_on_paper, number_on_paper, rounded
+from perceptron_lab.explain.symbols import ascii_heading, unit_name, weight_names
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.state import SIGNALS, State, Tape
 
+COUNTS = ("step", "epoch", "row")  # the first columns, which are whole numbers
+RULES_WITHOUT_ERROR = ("signed", "hebb", "passive-aggressive")  # their δ has no f − h in it
+RULES_OF_LECTURE = ("perceptron", "linear", "sigmoid", "network")  # their tables show no δ
+
 
 class Column(NamedTuple):
-    """One quantity, which may be several numbers. A table leaves out any with no heading."""
+    """One quantity, which may be several numbers."""
 
-    name: str
-    headings: list[str]
+    name: str  # in JSON, which leaves out a column with no name
+    headings: list[str]  # of each number; a table leaves out one whose heading is empty
     values: Floats  # a row for each step
     is_list: bool = False  # in JSON, even if it is one number
-    is_users: bool = False  # the headings are the user's own text
+    is_from_data: bool = False  # so the headings are the user's own text
+
+
+def step_numbers(before: State, tape: Tape) -> Floats:
+    return np.arange(len(tape), dtype=np.float64)[:, None] + before.step + 1
 
 
 def example_columns(setup: Setup, before: State, tape: Tape) -> list[Column]:
+    """Return the columns that say which step this is, and give its example."""
     problem, data = setup.problem, setup.data
-    steps = Column(
-        "step", ["step"], np.arange(len(tape), dtype=np.float64)[:, None] + before.step + 1
-    )
+    steps = Column("step", ["step"], step_numbers(before, tape))
     if setup.learner.is_surface:
         return [steps]
     X = problem.X[tape.rows]
-    if setup.learner.kernel:
+    if setup.learner.kernel:  # the row itself is shown, and not its kernel with every other row
         X = np.column_stack([X[:, 0], setup.features(data.values[tape.rows])])
-    targets = [f"{data.targets[0]}={name}" for name in setup.settings.classes or ()] or data.targets
+    targets = list(data.targets)
+    if setup.settings.classes:
+        targets = [f"{data.targets[0]}={name}" for name in setup.settings.classes]
     return [
         steps,
         Column("epoch", ["epoch"], tape.epochs[:, None]),
         Column("row", ["row"], tape.rows[:, None].astype(np.float64) + 1),
-        Column("x", ["", *data.features], X, is_list=True, is_users=True),
-        Column("f", list(targets), problem.F[tape.rows], is_users=True),
+        Column("x", ["", *data.features], X, is_list=True, is_from_data=True),
+        Column("f", targets, problem.F[tape.rows], is_from_data=True),
     ]
 
 
+def without_rounding(z: Floats, w: Floats, X: Floats) -> Floats:
+    """Round a single unit's z to the digits that its terms can vouch for.
+
+    Those are the 12 that decide a tie, unless z is smaller still and so was found exactly.
+    """
+    terms = np.abs(w * X).sum(axis=1, keepdims=True)
+    return rounded(z, np.clip(terms, np.abs(z), 1e12 * np.abs(z)), 13)
+
+
 def signal_columns(setup: Setup, tape: Tape, extras: Collection[str]) -> list[Column]:
-    problem, layout, outputs = setup.problem, setup.layout, setup.layout.outputs
-    numbers = [str(k + 1) if outputs > 1 else "" for k in range(outputs)]
-    z, h, f = tape.z[:, -outputs:], as_on_paper(tape.h[:, -outputs:]), problem.F[tape.rows]
+    """Return the columns of what the units work out: z, h, δ and the like."""
+    problem, layout, rule = setup.problem, setup.layout, setup.settings.rule
+    outputs, hidden = slice(-layout.outputs, None), slice(-layout.outputs)
+    z, h, f = tape.z[:, outputs], as_on_paper(tape.h[:, outputs]), problem.F[tape.rows]
     if setup.learner.has_discrete_h and layout.is_single:
-        # z is known to the 12 digits of its terms that decide a tie, unless it was found exactly.
-        terms = np.abs(tape.weights * problem.X[tape.rows]).sum(axis=1, keepdims=True)
-        z = rounded(z, np.clip(terms, np.abs(z), 1e12 * np.abs(z)), 13)
+        z = without_rounding(z, tape.weights, problem.X[tape.rows])
 
-    def each(name: str, heading: str, values: Floats) -> Column:
-        return Column(name, [heading + number for number in numbers], as_on_paper(values))
+    def of_outputs(name: str, symbol: str, values: Floats) -> Column:
+        numbered = [f"{symbol}{k + 1}" for k in range(layout.outputs)]
+        return Column(name, numbered if layout.outputs > 1 else [symbol], as_on_paper(values))
 
-    hidden = [unit_name(layout.sizes, u.layer, u.number) for u in layout.units[:-outputs]]
-    hidden = hidden if "hidden" in extras else []
-    found = [Column("hidden", hidden, as_on_paper(tape.h[:, :-outputs]), True)] if hidden else []
-    found += [each("z", "z", z), each("h", "h", h)]
-    if setup.settings.rule not in ("signed", "hebb", "passive-aggressive"):
-        found.append(each("", "f − h", f - h))
+    def of_hidden(name: str, pattern: str, values: Floats) -> Column:
+        units = [unit_name(layout.sizes, u.layer, u.number) for u in layout.units[hidden]]
+        names = [pattern.format(unit) for unit in units]
+        return Column(name, names, as_on_paper(values[:, hidden]), is_list=True)
+
+    shows_hidden = "hidden" in extras and layout.is_network
+    found = [of_hidden("hidden", "{}", tape.h)] if shows_hidden else []
+    found += [of_outputs("z", "z", z), of_outputs("h", "h", h)]
+    if rule not in RULES_WITHOUT_ERROR:
+        found.append(of_outputs("", "f − h", f - h))
     if "loss" in extras:
-        losses = hypothesis.losses(problem, tape.z[:, -outputs:].T, f.T).astype(float)
+        losses = hypothesis.losses(problem, tape.z[:, outputs].T, f.T).astype(float)
         found.append(Column("loss", ["loss"], as_on_paper(hypothesis.finite(losses)[:, None])))
-    lectures = setup.settings.rule in ("perceptron", "linear", "sigmoid", "network")
-    if "delta" in extras or not lectures or setup.settings.is_typed:
-        found.append(each("delta", "δ", tape.delta[:, -outputs:]))
-    if hidden:
-        headings = [f"δ({name})" for name in hidden]
-        found.append(Column("hidden_deltas", headings, as_on_paper(tape.delta[:, :-outputs]), True))
+    if "delta" in extras or rule not in RULES_OF_LECTURE or setup.settings.is_typed:
+        found.append(of_outputs("delta", "δ", tape.delta[:, outputs]))
+    if shows_hidden:
+        found.append(of_hidden("hidden_deltas", "δ({})", tape.delta))
     return found
+
+
+def weight_headings(setup: Setup, letter: str = "w") -> list[str]:
+    """Name every weight. A bias whose input is 0 gets an empty name."""
+    layout, shown = setup.layout, set(setup.problem.shown_weights)
+    names = (name for unit in layout.units for name in weight_names(layout, unit.index, letter))
+    return [name if j in shown else "" for j, name in enumerate(names)]
 
 
 def weight_columns(
     setup: Setup, before: State, tape: Tape, extras: Collection[str]
 ) -> list[Column]:
-    problem, count, shown = setup.problem, len(before.w), set(setup.problem.shown_weights)
+    """Return α, and the columns that have a number for each weight."""
+    problem, count = setup.problem, len(before.w)
 
-    def each(name: str, letter: str, values: Floats) -> Column:
-        names = (weight_name(problem, j) if j in shown else "" for j in range(count))
-        return Column(
-            name, [text.replace("w", letter) for text in names], as_on_paper(values), True
-        )
+    def of_weights(name: str, letter: str, values: Floats) -> Column:
+        return Column(name, weight_headings(setup, letter), as_on_paper(values), is_list=True)
 
     found = [Column("alpha", ["α"], tape.alphas[:, None])]
-    for k, name in enumerate(setup.learner.memories if "memories" in extras else ()):
-        found.append(each(f"memory_{name}", name, tape.memories[:, k * count :][:, :count]))
+    if "memories" in extras:
+        for k, name in enumerate(setup.learner.memories):
+            memory = tape.memories[:, k * count : (k + 1) * count]
+            found.append(of_weights(f"memory_{name}", name, memory))
     if "changes" in extras:
         change = np.diff(tape.weights, axis=0, prepend=before.w[None])
-        found.append(
-            each("changes", "Δw", rounded(change, np.maximum(abs(tape.weights), abs(change)), 14))
-        )
-    found.append(each("weights", "w", tape.weights))
+        # A difference has no digits beyond the last sure one of the weight itself.
+        change = rounded(change, np.maximum(abs(tape.weights), abs(change)), 14)
+        found.append(of_weights("changes", "Δw", change))
+    found.append(of_weights("weights", "w", tape.weights))
     if setup.learner.averaged:
         sums = np.cumsum(np.vstack([before.weight_sum, tape.weights]), axis=0)[1:]
-        steps = before.step + 1 + np.arange(len(tape))
-        found.append(each("average_weights", "mean w", sums / steps[:, None]))
+        found.append(of_weights("average_weights", "mean w", sums / step_numbers(before, tape)))
     if setup.learner.is_surface:
         loss = hypothesis.errors(problem, tape.weights, problem.X, problem.F)
         found.append(Column("loss", ["loss"], as_on_paper(loss[:, None])))
@@ -107,7 +133,7 @@ def weight_columns(
 
 
 def columns(setup: Setup, before: State, tape: Tape, extras: Collection[str] = ()) -> list[Column]:
-    """For the steps on the tape, which follow `before`. The weights are those after each step."""
+    """Return every column, for the steps that follow `before`. Weights are those after a step."""
     signals = [] if setup.learner.is_surface else signal_columns(setup, tape, extras)
     return [
         *example_columns(setup, before, tape),
@@ -116,38 +142,62 @@ def columns(setup: Setup, before: State, tape: Tape, extras: Collection[str] = (
     ]
 
 
+def blank_tape(setup: Setup) -> tuple[State, Tape]:
+    """Return the start, and a tape with no steps. Their columns have headings, but no rows."""
+    state = start_of(setup)
+    width = SIGNALS + 3 * len(setup.layout.units) + state.w.size + state.memories.size
+    return state, Tape(np.zeros((0, width)), setup.layout)
+
+
+def start_of(setup: Setup) -> State:
+    """Return the state at step 0."""
+    return State.first(np.array(setup.settings.weights), len(setup.learner.memories))
+
+
 def in_own_units(setup: Setup, found: list[Column]) -> list[Column]:
-    """For a run that was standardised unasked. What the learner saw is added as scaled_…."""
+    """Undo the standardising of the columns, and add what the learner saw as scaled_…."""
     scaled = {column.name: column for column in found}
-    own: dict[str, Floats | None] = {}
+    own: dict[str, Floats] = {}
     if setup.scaling:
         x = scaled["x"].values
         own["x"] = np.column_stack([x[:, 0], setup.scaling.undo(x[:, 1:])])
     if setup.target_scaling:
-        own |= {name: setup.target_scaling.undo(scaled[name].values) for name in "fzh"}
-    own |= {
-        name: setup.unscaled(scaled[name].values) for name in scaled if name.endswith("weights")
-    }
-    changed = {name: as_on_paper(values) for name, values in own.items() if values is not None}
+        for name in ("f", "z", "h"):
+            own[name] = setup.target_scaling.undo(scaled[name].values)
+    for name in ("weights", "average_weights"):
+        weights = setup.unscaled(scaled[name].values) if name in scaled else None
+        if weights is not None:
+            own[name] = weights
     return [
-        *(column._replace(values=changed.get(column.name, column.values)) for column in found),
-        *(scaled[name]._replace(name=f"scaled_{name}") for name in changed),
+        *(c._replace(values=as_on_paper(own[c.name])) if c.name in own else c for c in found),
+        *(scaled[name]._replace(name=f"scaled_{name}") for name in own),
     ]
 
 
-def column_names(setup: Setup, symbols: bool = False, extras: Collection[str] = ()) -> list[str]:
-    """Of the table that textbooks print."""
-    state = State.first(np.array(setup.settings.weights), len(setup.learner.memories))
-    width = SIGNALS + 3 * len(setup.layout.units) + len(state.earlier)
+def headings(found: list[Column], symbols: bool = False) -> list[str]:
+    """Return a table's headings. Without `symbols`, ours are in ASCII."""
     return [
-        heading if symbols or column.is_users else in_ascii(heading).replace(" ", "")
-        for column in columns(setup, state, Tape(np.zeros((0, width)), setup.layout), extras)
+        heading if symbols or column.is_from_data else ascii_heading(heading)
+        for column in found
         for heading in column.headings
         if heading
     ]
 
 
-def table_cells(setup: Setup, before: State, tape: Tape, extras: Collection[str] = ()) -> Floats:
-    found = columns(setup, before, tape, extras)
-    shown = [bool(heading) for column in found for heading in column.headings]
-    return np.asarray(np.column_stack([column.values for column in found])[:, shown] + 0.0)
+def table_cells(found: list[Column]) -> Floats:
+    """Return the numbers that stand under `headings`."""
+    is_shown = [bool(heading) for column in found for heading in column.headings]
+    cells = np.hstack([column.values for column in found])[:, is_shown]
+    return cells + 0.0  # which turns −0 into 0
+
+
+def records(found: list[Column]) -> list[dict[str, float]]:
+    """Return a dictionary for each step. A feature called z, say, does not hide our own z."""
+    ours = set(headings([column for column in found if not column.is_from_data]))
+    table: dict[str, list[float]] = {}
+    for column in found:
+        convert = int if column.name in COUNTS else number_on_paper
+        for name, cells in zip(headings([column]), table_cells([column]).T.tolist(), strict=True):
+            is_taken = column.is_from_data and name in ours
+            table[f"{name} (data)" if is_taken else name] = list(map(convert, cells))
+    return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]

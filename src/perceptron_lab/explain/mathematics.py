@@ -8,43 +8,56 @@ SIGNS = {
     "−": "-", "·": r"\cdot ", "←": r"\leftarrow ", "→": r"\rightarrow ", "≥": r"\geq ",
     "≤": r"\leq ", "²": "^2", "…": r"\dots ", "∂": r"\partial ", "Σ ": r"\sum ",
 }  # fmt: skip
-DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-PART = re.compile(r"Σ |[₀-₉]+|(?<=\d)e−?\d+|[A-Za-z]\w*?(?=_[ij]\b|[₀-₉]|\W|$) ?|.")
+SUBSCRIPT_DIGITS = "₀₁₂₃₄₅₆₇₈₉"
+TOKEN = re.compile(
+    r"Σ "  # a sum; with no space after it, Σ is only a letter
+    r"|[₀-₉]+"  # a subscript
+    r"|(?<=\d)e−?\d+"  # a number's power of ten
+    r"|[A-Za-z]\w*?(?=_[ij]\b|[₀-₉]|\W|$) ?"  # a word, up to any subscript
+    r"|."
+)
 
 
-def greek(letter: str) -> str:
-    """TeX's name for it."""
+def greek_name(letter: str) -> str:
+    """Return TeX's name for a Greek letter, such as alpha or Delta."""
     name = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
     return name.title() if letter.isupper() else name.lower()
 
 
-def in_latex(part: str) -> str:
-    if part in SIGNS or part in GREEK:
-        return SIGNS.get(part) or f"\\{greek(part)} "
-    if part[0] in "₀₁₂₃₄₅₆₇₈₉":
-        return f"_{{{part.translate(DIGITS)}}}"
-    if re.fullmatch(r"e−?\d+", part):
-        return rf"{{\times}}10^{{{part[1:].replace('−', '-')}}}"
-    if len(part.strip()) > 1:
-        return r"\mathrm{" + part.replace("_", r"\_").replace(" ", r"\,") + "}"
-    return part
+def token_in_latex(token: str) -> str:
+    if token in SIGNS:
+        return SIGNS[token]
+    if token in GREEK:
+        return f"\\{greek_name(token)} "
+    if token[0] in SUBSCRIPT_DIGITS:
+        return "_{" + unicodedata.normalize("NFKC", token) + "}"
+    if re.fullmatch(r"e−?\d+", token):
+        return r"{\times}10^{" + token[1:].replace("−", "-") + "}"
+    if len(token.strip()) > 1:
+        return r"\mathrm{" + token.replace("_", r"\_").replace(" ", r"\,") + "}"
+    return token
 
 
 class Math(str):
-    """Our own symbols, such as w₀ or z ≥ 0. A user's text is never made one."""
+    """Text in our own symbols, such as w₀ or z ≥ 0. A user's text is never made one."""
 
     latex: str
 
     def __new__(cls, text: str, latex: str | None = None) -> "Math":
         made = super().__new__(cls, text)
-        made.latex = latex or "".join(map(in_latex, PART.findall(text)))
+        made.latex = latex or "".join(map(token_in_latex, TOKEN.findall(text)))
         return made
 
 
 Sentence = list[str]  # of words and Math
 
 
-def sentence(pattern: str, *filling: str) -> Sentence:
-    """The pattern is ours. It has mathematics between $ signs, and {} for each filling."""
-    left, parts = iter(filling), re.split(r"(\$.*?\$|\{\})", pattern)
-    return [next(left) if p == "{}" else Math(p[1:-1]) if p[:1] == "$" else p for p in parts]
+def sentence(pattern: str, *fillings: str) -> Sentence:
+    """Make a sentence from our own pattern, with mathematics between $ signs and {} to fill in."""
+    unused, parts = iter(fillings), []
+    for part in re.split(r"(\$.*?\$|\{\})", pattern):
+        if part == "{}":
+            parts.append(next(unused))
+        else:
+            parts.append(Math(part[1:-1]) if part.startswith("$") else part)
+    return parts

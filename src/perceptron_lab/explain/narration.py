@@ -1,6 +1,5 @@
 """A step or an edit, said in a sentence."""
 
-from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.explain.working import class_names
 from perceptron_lab.rules import hypothesis
@@ -8,13 +7,16 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number, vector
 
+DIGITS = 4  # of a number in a sentence
+MOST_LISTED = 4  # numbers of a point or of weights
+
 
 def narrate(step: Step) -> str:
-    row, h, f = f"Row {step.row + 1}", number(step.h, 4), number(step.f, 4)
-    problem, learner = step.setup.problem, step.setup.learner
+    """Say in a sentence what the step did."""
+    problem, learner, row = step.setup.problem, step.setup.learner, f"Row {step.row + 1}"
     if learner.is_surface:
-        now = number(hypothesis.error(problem, step.after.w), 4)
-        return f"The loss went from {number(step.loss, 4)} to {now}."
+        after = hypothesis.error(problem, step.after.w)
+        return f"The loss went from {number(step.loss, DIGITS)} to {number(after, DIGITS)}."
     if problem.batched:
         term, terms = step.term
         if not step.closes_batch:
@@ -25,18 +27,32 @@ def narrate(step: Step) -> str:
         return f"{row} went forward to h, then its error went back, giving each unit its δ."
     outcome = "the weights changed" if step.updated else "nothing changed"
     if step.setup.settings.classes:
-        said, true = class_names(step)
-        if said == true:
+        given, true = class_names(step)
+        if given == true:
             return f"{row} was right: {true} had the greatest z; {outcome}."
-        return f"{row} was wrong: it is {true}, but {said} had the greatest z."
-    if not (learner.rule and learner.is_plain):
-        return f"{row}: h = {h}, f = {f} and δ = {number(step.delta, 4)}; {outcome}."
+        return f"{row} was wrong: it is {true}, but {given} had the greatest z."
+    if learner.rule and learner.is_plain:
+        return narrate_plain_rule(step)
+    h, f, delta = (number(value, DIGITS) for value in (step.h, step.f, step.delta))
+    return f"{row}: h = {h}, f = {f} and δ = {delta}; {outcome}."
+
+
+def effect_of(step: Step) -> str:
+    """Say which way a plain update moved the weights."""
+    is_toward = step.delta * step.alpha > 0
+    if not step.updated:
+        return "but no weight could move"
+    if step.setup.learner.kernel:
+        return f"so its count went {'up' if is_toward else 'down'}"
+    return f"so w moved {'toward' if is_toward else 'away from'} x"
+
+
+def narrate_plain_rule(step: Step) -> str:
+    """Say why a single unit moved, where its rule is built in and its update is plain."""
+    learner, row, effect = step.setup.learner, f"Row {step.row + 1}", effect_of(step)
+    h, f = number(step.h, DIGITS), number(step.f, DIGITS)
     if not step.delta:
         return f"{row} was right: h and f are both {f}, so nothing changes."
-    way = "toward" if step.delta * step.alpha > 0 else "away from"
-    effect = f"so w moved {way} x" if step.updated else "but no weight could move"
-    if learner.kernel and step.updated:
-        effect = f"so its count went {'up' if way == 'toward' else 'down'}"
     if not learner.has_discrete_h:
         return f"{row}: h = {h} is {'below' if step.delta > 0 else 'above'} f = {f}, {effect}."
     if learner.goal == "one pass":
@@ -49,11 +65,9 @@ def narrate(step: Step) -> str:
 
 
 def describe_edit(run: Run, k: int) -> str:
-    """The run must have come as far as this edit."""
-    edit: Edit = run.edits[k]
-    before = run.judges[k].segment
+    """Say what the run's edit k did. The run must have come as far as that edit."""
+    edit, before = run.edits[k], run.judges[k].segment
     data, row = before.setup.data, edit.row + 1
-    point = vector(edit.values[: len(data.inputs) + (data.classes is None)], most=4)
     if edit.kind == "alpha":
         return f"α changed from {number(before.setup.settings.alpha)} to {number(edit.values[0])}"
     if edit.kind == "weights":
@@ -62,9 +76,11 @@ def describe_edit(run: Run, k: int) -> str:
         if len(changed) == 1:
             (j,) = changed
             return f"{weight_name(before.problem, j)} set to {number(edit.values[j])}"
-        return f"weights set to {vector(edit.values, most=4)}"
+        return f"weights set to {vector(edit.values, most=MOST_LISTED)}"
     if edit.kind == "delete":
         return f"row {row} deleted"
+    coordinates = len(data.inputs) if data.classes else len(data.inputs) + 1  # with a numeric f
+    point = vector(edit.values[:coordinates], most=MOST_LISTED)
     if edit.kind == "add":
         return f"row {len(data) + 1} added at {point}"
     relabelled = data.classes and edit.values[:-1] == tuple(data.cells[edit.row, :-1])

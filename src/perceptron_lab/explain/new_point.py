@@ -5,28 +5,48 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_lab.arrays import Floats
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import count, listing, number, vector
 
 
 class Prediction(NamedTuple):
+    """A point, with the z and h of each output unit there."""
+
     x: list[float]
     z: list[float]
     h: list[float]
     called: str | None  # its class; None for a number, or for a tie that gives no class
 
     def __str__(self) -> str:
-        z, h = (number(v[0]) if len(v) == 1 else vector(v, 4, 10) for v in (self.z, self.h))
+        z, h = outputs_text(self.z), outputs_text(self.h)
         found = f"h = {h}" if z == h else f"z = {z} and h = {h}"
-        return f"{vector(self.x, 6, 8)} gives {found}" + (
-            f": class {self.called}" if self.called else ""
-        )
+        text = f"{vector(self.x, most=8)} gives {found}"
+        return f"{text}: class {self.called}" if self.called else text
+
+
+def outputs_text(values: list[float]) -> str:
+    return number(values[0]) if len(values) == 1 else vector(values, digits=4, most=10)
+
+
+def class_at(setup: Setup, z: Floats) -> str | None:
+    """Return the class that the learner gives to a point with this z, if it gives one."""
+    classes = setup.data.classes
+    if not classes:
+        return None
+    if classes.unit_each:
+        return classes.names[int(hypothesis.classes(z)[0])]
+    # The point is tried with each label. Its class is the one with which it is no mistake.
+    both_labels = np.array([[setup.low, 1.0]])
+    is_mistake = hypothesis.mistakes(setup.problem, z.repeat(2, axis=1), both_labels)
+    return None if is_mistake.all() else classes.names[int(is_mistake.argmin())]
 
 
 def predict(run: Run, point: Sequence[float]) -> Prediction:
-    """With the present weights, or their average if that is kept, in the file's own units."""
+    """Apply the present weights, or their average if that is kept. The units are the file's own."""
     setup, data, problem = run.setup, run.setup.data, run.setup.problem
     if setup.learner.is_surface:
         raise InputError("A surface has no examples to classify.")
@@ -36,13 +56,7 @@ def predict(run: Run, point: Sequence[float]) -> Prediction:
         )
     w = run.state.average if setup.learner.averaged else run.state.w
     z = hypothesis.sums(problem, w, setup.inputs(np.array([point], float)))
-    h, called = hypothesis.outputs(problem, z), None
-    if data.classes and data.classes.unit_each:
-        called = data.classes.names[int(hypothesis.classes(z)[0])]
-    elif data.classes:
-        labels = np.array([[setup.low, 1.0]])
-        wrong_as = hypothesis.mistakes(problem, z.repeat(2, axis=1), labels)
-        called = None if wrong_as.all() else data.classes.names[int(wrong_as.argmin())]
+    h, called = hypothesis.outputs(problem, z), class_at(setup, z)
     if setup.target_scaling:
         z, h = (setup.target_scaling.undo(values.T).T for values in (z, h))
     z, h = hypothesis.finite(z), hypothesis.finite(h)

@@ -1,6 +1,9 @@
 """A learner's rule in symbols, written from the formulas that run."""
 
+from typing import NamedTuple
+
 from perceptron_lab.experiment.setup import Setup
+from perceptron_lab.explain.updates import GAIN, X_DELTA
 from perceptron_lab.formulas.derivative import derivative
 from perceptron_lab.formulas.notation import LATEX, TEXT, Notation, symbol, written
 from perceptron_lab.formulas.tree import (
@@ -13,123 +16,176 @@ from perceptron_lab.formulas.tree import (
     names_in,
     replaced,
 )
-from perceptron_lab.rules.learner import H, Z, slope_of
+from perceptron_lab.rules.learner import Learner, Z, slope_of
 from perceptron_lab.text import exact, number
 
 DELTA = Name("delta")
-WORDS = {
-    "argmax": "h = 1 for the unit with the greatest z (the first, on a tie), and 0 for the others",
-    "softmax": "h = exp(z) / Σ exp(z) over the units",
-    "sigmoid": "h = σ(z) = 1/(1 + exp(−z))",
+
+SIGMOID_IN_FULL = "σ(z) = 1/(1 + exp(−z))"
+H_IN_FULL = {
+    "argmax": "1 for the unit with the greatest z (the first, on a tie), and 0 for the others",
+    "softmax": "exp(z) / Σ exp(z) over the units",
+    "sigmoid": SIGMOID_IN_FULL,
+}
+THRESHOLDS = {  # by the tie rule
+    "positive": "1 if z ≥ 0, else {low}",
+    "negative": "1 if z > 0, else {low}",
+    "mistake": "1 if z > 0, and {low} if z < 0; at z = 0 take the h that is wrong",
 }
 
 
+class Phrases(NamedTuple):
+    """The parts of a rule that are no formula, in one notation."""
+
+    arrow: str
+    separator: str
+    condition: str
+    error: str
+    own_count: str
+    downhill: str
+    sum: str
+    mean: str
+
+
+TEXT_PHRASES = Phrases(
+    arrow="←",
+    separator="; ",
+    condition="if %s: ",
+    error="(f(x) − h(x))",
+    own_count="w_row",
+    downhill="(−∂Loss/∂w_j)",
+    sum="Σ",
+    mean="mean",
+)
+LATEX_PHRASES = Phrases(
+    arrow=r"\leftarrow",
+    separator=r";\; ",
+    condition=r"\mathrm{if}\; %s:\; ",
+    error="(f(x) - h(x))",
+    own_count=r"w_{\mathrm{row}}",
+    downhill=r"(-\partial L / \partial w_j)",
+    sum=r"\sum",
+    mean=r"\mathrm{mean}\;",
+)
+
+
 def in_symbols(setup: Setup, formula: Formula, notation: Notation = TEXT) -> str:
-    """A margin is shown as its number, as textbooks do."""
+    """Write one of the learner's formulas. A margin is shown as its number, as textbooks do."""
     margin = exact(setup.settings.margin) if notation is TEXT else setup.settings.margin
     return written(formula, {"margin": margin}, notation=notation)
 
 
+def short_delta(setup: Setup) -> tuple[Formula, Formula | None]:
+    """Return what to write for δ in a plain update, and any condition to put before the update.
+
+    So the signed rule reads “if f·z ≤ 0: w ← w + α·x·f”. A longer δ stays as its symbol.
+    """
+    match setup.learner.delta:
+        case Operation("if", (condition, Name() as value, otherwise)):
+            if otherwise == ZERO and setup.settings.batch == 1:
+                return value, condition
+        case Name() as value:
+            return value, None
+    return DELTA, None
+
+
+def general_update(learner: Learner, gain: Formula, brief: bool) -> list[Assignment]:
+    """Return the update of any weight, with its push written out unless it is to be brief."""
+    push = learner.push(gain, is_bias=False)
+    if "bias" in learner.update_names:  # the name stays, since the formula is for biases too
+        return [Assignment(n, replaced(v, {Name("push"): push})) for n, v in learner.update]
+    return list(learner.update) if brief else learner.update_of(push, is_bias=False)
+
+
 def rule_formula(setup: Setup, notation: Notation = TEXT, brief: bool = False) -> str:
-    """The update of w_j. A short δ is written out in it; `brief` leaves the push as a word."""
-    learner, settings, latex = setup.learner, setup.settings, notation is LATEX
+    """Write the update of w_j. A short δ is written out; `brief` leaves the push as a word."""
+    learner, settings = setup.learner, setup.settings
+    phrases = LATEX_PHRASES if notation is LATEX else TEXT_PHRASES
     names = {name: f"{symbol(name, notation)}_j" for name in ("w", "x", *learner.memories)}
-    delta, condition = DELTA, ""
+
+    delta: Formula = DELTA
+    condition = None
     if learner.layout.is_single and learner.is_plain:
-        match learner.delta:
-            case Operation("if", (test, Name() as value, otherwise)) if otherwise == ZERO:
-                if settings.batch == 1:
-                    when = in_symbols(setup, test, notation)
-                    delta, condition = (
-                        value,
-                        rf"\mathrm{{if}}\; {when}:\; " if latex else f"if {when}: ",
-                    )
-            case Name() as value:
-                delta = value
-            case _ if learner.has_plain_delta and not learner.is_surface:
-                names["delta"] = "(f(x) - h(x))" if latex else "(f(x) − h(x))"
-    gain: Formula = apply("*", Name("x"), delta)
+        delta, condition = short_delta(setup)
+        if learner.has_plain_delta and not learner.is_surface:
+            names["delta"] = phrases.error
+
+    gain = replaced(X_DELTA, {DELTA: delta})
     if learner.kernel and learner.is_plain and settings.batch == 1:  # only the row's own count
-        gain, names["w"] = delta, r"w_{\mathrm{row}}" if latex else "w_row"
+        gain, names["w"] = delta, phrases.own_count
     elif learner.is_surface:
-        slope = r"\partial L / \partial w_j" if latex else "∂Loss/∂w_j"
-        gain, names["gain"] = Name("gain"), f"({'-' if latex else '−'}{slope})"
+        gain, names[GAIN.name] = GAIN, phrases.downhill
     elif settings.batch != 1:
-        words = (r"\mathrm{mean}\;", r"\sum") if latex else ("mean", "Σ")
-        total = f"{words[not settings.mean]} {written(gain, names, notation=notation)}"
-        gain, names["gain"] = Name("gain"), total if learner.is_plain else f"({total})"
-    update = learner.update if brief else learner.update_of(learner.push(gain, False), False)
-    if "bias" in learner.update_names:
-        update = [
-            Assignment(n, replaced(v, {Name("push"): learner.push(gain, False)}))
-            for n, v in learner.update
-        ]
-    arrow = r"\leftarrow" if latex else "←"
-    steps = (f"{names.get(n, n)} {arrow} {written(v, names, notation=notation)}" for n, v in update)
-    return condition + (r";\; " if latex else "; ").join(steps)
+        operator = phrases.mean if settings.mean else phrases.sum
+        total = f"{operator} {written(gain, names, notation=notation)}"
+        gain, names[GAIN.name] = GAIN, total if learner.is_plain else f"({total})"
+
+    rule = phrases.separator.join(
+        f"{names.get(name, name)} {phrases.arrow} {written(value, names, notation=notation)}"
+        for name, value in general_update(learner, gain, brief)
+    )
+    if condition is None:
+        return rule
+    return phrases.condition % in_symbols(setup, condition, notation) + rule
 
 
 def h_text(setup: Setup) -> str:
-    h, low = setup.learner.h, number(setup.low)
+    """Write “h = …”, with a threshold, a sigmoid or the like spelt out."""
+    h = setup.learner.h
     if h == apply("threshold", Z):
-        return {
-            "positive": f"h = 1 if z ≥ 0, else {low}",
-            "negative": f"h = 1 if z > 0, else {low}",
-            "mistake": f"h = 1 if z > 0, and {low} if z < 0; at z = 0 take the h that is wrong",
-        }[setup.settings.tie]
-    named = isinstance(h, Operation) and h.operands == (Z,) and WORDS.get(h.operator)
-    return named or f"h = {in_symbols(setup, h)}"
+        return "h = " + THRESHOLDS[setup.settings.tie].format(low=number(setup.low))
+    if isinstance(h, Operation) and h.operands == (Z,) and h.operator in H_IN_FULL:
+        return f"h = {H_IN_FULL[h.operator]}"
+    return f"h = {in_symbols(setup, h)}"
 
 
 def hypothesis_text(setup: Setup) -> str:
-    """What z, h and δ are."""
-    learner = setup.learner
+    """Say what z, h and δ are."""
+    learner, settings = setup.learner, setup.settings
     if learner.is_surface and learner.loss:
         return f"Loss = {written(learner.loss)}. Each step moves the weights against its gradient."
-    z, h, delta = "z = Σ w_j·x_j.", h_text(setup), in_symbols(setup, learner.delta)
+    h, delta = h_text(setup), in_symbols(setup, learner.delta)
+    z = "z = Σ w_j·x_j."
     if learner.kernel:
         z = (
             f"z = w₀·x₀ + Σ w_i·K(row i, x), where K = {written(learner.kernel)}. An update "
             "reaches only w₀ and the row's own count. That is w_row, and its input is 1."
         )
     if learner.hidden:
-        g = "σ" if setup.settings.activation == "sigmoid" else setup.settings.activation
+        g = "σ" if settings.activation == "sigmoid" else settings.activation
         return (
             f"{z} An output has {h} and δ = {delta}. A hidden unit gives {g}(z), and has "
             f"δ = {g}′(z)·Σ w·δ over the layer above."
         )
-    each = (
-        f" A unit's f is 1 for its own class, else {number(setup.low)}."
-        if setup.settings.classes
-        else ""
-    )
-    if "δ" in rule_formula(setup):
-        return f"{z} {h}, and δ = {delta}.{each}"
-    return f"{z} {h}."
+    if "δ" not in rule_formula(setup):
+        return f"{z} {h}."
+    text = f"{z} {h}, and δ = {delta}."
+    if settings.classes:
+        text += f" A unit's f is 1 for its own class, else {number(setup.low)}."
+    return text
 
 
 def derivation(setup: Setup) -> list[tuple[str, str]]:
-    """From a typed loss to its update, as the two sides of each equation."""
+    """Derive the update from a typed loss. Each line is a left side, with its sign, and a right."""
     learner, loss = setup.learner, setup.learner.loss
     if not (setup.settings.has_typed_loss and loss):
         return []
     lines = [("w_j ←", "w_j − α·∂Loss/∂w_j"), ("Loss =", written(loss))]
     if learner.is_surface:
-        slopes = enumerate(learner.gradient, 1)
-        return lines + [(f"∂Loss/∂{symbol(f'w{j}')} =", written(slope)) for j, slope in slopes]
-    chain = {"h": "∂Loss/∂h·∂h/∂z", "z": "∂Loss/∂z"}
-    used = [name for name in chain if name in names_in(loss)] or ["z"]
-    through = chain[used[0]] if len(used) == 1 else f"({' + '.join(chain.values())})"
-    lines.append(("∂Loss/∂w_j =", f"{through}·∂z/∂w_j"))
+        for j, slope in enumerate(learner.gradient, 1):
+            lines.append((f"∂Loss/∂{symbol(f'w{j}')} =", written(slope)))
+        return lines
+
+    # The loss may depend on z through h, or directly, or in both ways.
+    chains = {"h": "∂Loss/∂h·∂h/∂z", "z": "∂Loss/∂z"}
+    used = [name for name in chains if name in names_in(loss)] or ["z"]
+    by_z = chains[used[0]] if len(used) == 1 else f"({' + '.join(chains.values())})"
+    lines.append(("∂Loss/∂w_j =", f"{by_z}·∂z/∂w_j"))
     lines += [(f"∂Loss/∂{name} =", written(derivative(loss, name))) for name in used]
     if "h" in used:
-        slope = written(slope_of(learner.h))
-        lines.append(
-            ("∂h/∂z =", f"{slope}, since h = {written(learner.h)}" if learner.h != H else slope)
-        )
-    minus = f"−{through}"
-    lines += [("∂z/∂w_j =", "x_j"), ("δ =", f"{minus} = {written(learner.delta)}")]
-    update = apply(
-        "+", Name("w_j"), apply("*", apply("*", Name("alpha"), Name("x_j")), learner.delta)
-    )
-    return [*lines, ("w_j ←", written(update))]
+        lines.append(("∂h/∂z =", f"{written(slope_of(learner.h))}, since h = {written(learner.h)}"))
+    lines.append(("∂z/∂w_j =", "x_j"))
+    lines.append(("δ =", f"−{by_z} = {written(learner.delta)}"))
+    change = apply("*", apply("*", Name("alpha"), Name("x_j")), learner.delta)
+    lines.append(("w_j ←", written(apply("+", Name("w_j"), change))))
+    return lines

@@ -13,6 +13,8 @@ Kind = Literal["z", "h", "loss", "delta", "update"]
 
 
 class Stage(NamedTuple):
+    """One value to work out, and the unit that it belongs to."""
+
     kind: Kind
     unit: Unit  # the loss belongs to every output unit, and is given the last one
 
@@ -21,20 +23,33 @@ class Stages:
     """Each unit's z and h going forward, the loss, each δ going back, then each update."""
 
     def __init__(self, layout: Layout, has_joint_outputs: bool) -> None:
-        units, outputs = layout.units, layout.units[-layout.outputs :]
+        units, is_surface = layout.units, not layout.has_bias
         order: list[Stage] = []
-        if layout.has_bias:
-            together = outputs if has_joint_outputs else []  # a softmax needs every z first
+        if not is_surface:
+            together = units[-layout.outputs :] if has_joint_outputs else []
             for unit in units[: len(units) - len(together)]:
                 order += [Stage("z", unit), Stage("h", unit)]
-            order += [Stage("z", unit) for unit in together]
+            order += [Stage("z", unit) for unit in together]  # a softmax needs every z first
             order += [Stage("h", unit) for unit in together]
-        if layout.is_network or not layout.has_bias:
+        if layout.is_network or is_surface:
             order.append(Stage("loss", units[-1]))
-        order += [Stage("delta", unit) for unit in sorted(units, key=lambda unit: -unit.layer)]
+        order += [Stage("delta", unit) for unit in last_layer_first(units)]
         order += [Stage("update", unit) for unit in units]
-        self.order = order
+        self.order, self.last_unit = order, units[-1]
         self.places = {(kind, unit.index): place for place, (kind, unit) in enumerate(order)}
+
+    def place_of(self, kind: Kind, unit: Unit) -> int:
+        """Return the place in `order` of the stage that finds this value."""
+        index = self.last_unit.index if kind == "loss" else unit.index
+        if (kind, index) in self.places:
+            return self.places[kind, index]
+        # A learner with no stage for its loss knows it from the last h. A surface has no h.
+        return self.places.get(("h", index), 0)
+
+
+def last_layer_first(units: list[Unit]) -> list[Unit]:
+    """Put units in the order in which their δs are found."""
+    return sorted(units, key=lambda unit: -unit.layer)
 
 
 cached_stages = lru_cache(maxsize=16)(Stages)
@@ -72,14 +87,12 @@ class Moment:
         """Whether this value has been worked out. That of "update" is the unit's new weights."""
         if self.place is None:
             return True
-        key = (kind, self.step.setup.layout.units[-1].index if kind == "loss" else unit.index)
-        # A learner with no stage for its loss knows it from the last h.
-        place = self.stages.places.get(key, self.stages.places.get(("h", key[1]), 0))
+        place = self.stages.place_of(kind, unit)
         return place < self.place if self.is_asked else place <= self.place
 
     @cached_property
     def weights(self) -> Floats:
-        """New for the units that have been updated, and old for the rest."""
+        """The weights so far: new for the units that have been updated, and old for the rest."""
         if self.is_complete:
             return self.step.after.w
         w = self.step.before.w.copy()

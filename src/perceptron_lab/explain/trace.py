@@ -1,149 +1,168 @@
-"""Every step of a run, written out as it goes and in flat memory."""
+"""Every step of a run, written out as the run goes, so that memory does not grow with it."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_lab.experiment.scaling import Scaling
-from perceptron_lab.experiment.setup import Setup
-from perceptron_lab.explain.columns import Column, column_names, columns, in_own_units, table_cells
+from perceptron_lab.explain.columns import (
+    COUNTS,
+    Column,
+    blank_tape,
+    columns,
+    headings,
+    in_own_units,
+    table_cells,
+)
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.narration import describe_edit
-from perceptron_lab.explain.rule import derivation, hypothesis_text, rule_formula
-from perceptron_lab.explain.symbols import conventions, plain, rate
+from perceptron_lab.explain.preamble import preamble, title
+from perceptron_lab.explain.rule import derivation
 from perceptron_lab.explain.working import headline, working
+from perceptron_lab.rules.state import State, Tape
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment
 from perceptron_lab.run.step import Step, steps_after
-from perceptron_lab.text import exact, vector
 
 WIDTH = 100  # of a line of text
-LISTED = 40  # start weights: as many as anyone would work by hand
+STEPS_TOGETHER = 50  # of text, in one piece: each piece costs a write
+# About how many characters a table's cells have, to choose the paper.
+COUNT_WIDTH, NUMBER_WIDTH, EDIT_WIDTH = 4, 9, 25
 
 
-def title(run: Run, setup: Setup | None = None) -> str:
-    setup = setup or run.experiment.setup
-    return " · ".join([run.experiment.name, setup.settings.learner, rate(setup)])
+class Passage(NamedTuple):
+    """Some steps in a row, with no edit among them."""
+
+    segment: Segment
+    first: int
+    last: int
+    edits: list[str]  # that were made just before the first step, in words
+
+    def tapes(self) -> Iterator[tuple[State, Tape]]:
+        """Yield the steps' record in pieces, each with the state before it."""
+        return self.segment.tapes(self.first, self.last)
+
+    def steps(self) -> Iterator[Step]:
+        every = steps_after(self.segment, self.segment.at(self.first - 1))
+        return islice(every, self.last - self.first + 1)
 
 
-def start(setup: Setup, in_full: bool) -> str:
-    weights = [setup.settings.weights[j] for j in setup.problem.shown_weights]
-    if len(weights) > 6 and not any(weights):
-        return f"{len(weights):,} weights that are all 0"
-    if len(weights) > LISTED and not in_full:
-        return f"{len(weights):,} weights, w = {vector(weights, most=6)}"
-    return f"w = ({', '.join(map(exact, weights))})"
-
-
-def scaling_text(name: str, scaling: Scaling) -> str:
-    digits = int(min(6 + np.log10(np.abs(scaling.centre / scaling.spread).max() + 1), 15))
-    centre, spread = vector(scaling.centre, digits, 8), vector(scaling.spread, most=8)
-    return f"{name} ← ({name} − {centre}) / {spread}"
-
-
-def preamble(setup: Setup, in_full: bool = False) -> list[str]:
-    """What a reader needs in order to check the table."""
-    lines = [f"{rule_formula(setup)}, from {start(setup, in_full)}."]
-    if setup.learner.kernel:
-        lines.append("Each row has a weight, w_row. The bias w₀ changes with each, times x₀.")
-    if setup.settings.classes:
-        lines.append(f"The units are those of {', '.join(setup.settings.classes)}.")
-    elif setup.data.classes and setup.data.classes.names[1] != "1":
-        lines.append(f"f = 1 where {setup.data.targets[0]} is {setup.data.classes.names[1]}.")
-    for name, scaling in ("x", setup.scaling), ("f", setup.target_scaling):
-        if scaling:
-            lines.append(f"Standardised: {scaling_text(name, scaling)}.")
-    return [*lines, f"Conventions: {'; '.join(conventions(setup))}."]
-
-
-def passages(run: Run, going: Iterable[None] = ()) -> Iterator[tuple[Segment, int, int, list[str]]]:
-    """As `going` moves on, each new part: its segment, first and last steps, and edits before."""
-    told = k = 0
+def passages(run: Run, going: Iterable[None] = ()) -> Iterator[Passage]:
+    """Yield the steps that the run has taken, and those that it takes as `going` moves it on."""
+    steps_done = edits_done = 0
     for _ in chain(going, [None]):  # and once more, when it has stopped
-        last = run.state.step
-        while told < last:
+        reached = run.state.step
+        while steps_done < reached:
             edits = []
-            while k < len(run.edits) and run.edits[k].step <= told:
-                edits.append(describe_edit(run, k))
-                k += 1
-            end = min(last, run.edits[k].step) if k < len(run.edits) else last
-            yield run.judges[k].segment, told + 1, end, edits
-            told = end
+            while edits_done < len(run.edits) and run.edits[edits_done].step <= steps_done:
+                edits.append(describe_edit(run, edits_done))
+                edits_done += 1
+            last = reached
+            if edits_done < len(run.edits):
+                last = min(reached, run.edits[edits_done].step)
+            yield Passage(run.judges[edits_done].segment, steps_done + 1, last, edits)
+            steps_done = last
 
 
 def trace(
     run: Run, form: str, going: Iterable[None] = (), extras: Collection[str] = ()
 ) -> Iterator[str]:
-    """From step 1 to where the run stands, or on to wherever `going` takes it."""
-    setup, parts = run.experiment.setup, passages(run, going)
+    """Write the run from step 1 to where it stands, or on to wherever `going` takes it."""
+    parts = passages(run, going)
     if form == "json":
-        for segment, first, last, edits in parts:
-            yield from json_lines(
-                segment, first, last, edits, extras, run.experiment.scales_unasked
-            )
-        return
-    style = FORMATS[form]
-    names = column_names(setup, style.symbols, extras) + ["edit before"] * bool(run.edits)
-    characters = sum(max(len(name), 9) for name in names) - 15 + 25 * bool(run.edits)
+        return json_trace(parts, extras, run.experiment.scales_unasked)
+    if form == "text":
+        return text_trace(run, parts)
+    return table_trace(run, parts, form, extras)
+
+
+def introduction(run: Run, form: str) -> str:
+    setup = run.experiment.setup
+    derived = [" ".join(sides) for sides in derivation(setup)]
+    if form == "text":
+        paragraphs = ["\n".join(derived), "\n".join(preamble(setup))]
+    else:  # these formats keep no line breaks inside a paragraph
+        paragraphs = [*derived, " ".join(preamble(setup))]
+    paragraphs.insert(0, title(run.experiment.name, setup))
+    return "".join(FORMATS[form].paragraph(text) for text in paragraphs if text)
+
+
+def step_text(step: Step) -> str:
+    """Return the step's headline and working, as plain text."""
+    indent = " " * (len(str(step.number)) + 2)
+    pieces = [text for text, _ in headline(step, WIDTH)]
+    for line in working(step, WIDTH - len(indent)):
+        pieces.append("\n" + indent)
+        for text, _ in line:
+            pieces.append(text)
+    return "".join(pieces) + "\n"
+
+
+def text_trace(run: Run, parts: Iterator[Passage]) -> Iterator[str]:
+    yield introduction(run, "text")
+    for passage in parts:
+        yield "".join(f"Edit: {edit}.\n" for edit in passage.edits)
+        texts = map(step_text, passage.steps())
+        while piece := "".join(islice(texts, STEPS_TOGETHER)):
+            yield piece
+
+
+def table_trace(
+    run: Run, parts: Iterator[Passage], form: str, extras: Collection[str]
+) -> Iterator[str]:
+    setup, style = run.experiment.setup, FORMATS[form]
+    names = headings(columns(setup, *blank_tape(setup), extras), style.symbols)
+    counts = 1 if setup.learner.is_surface else len(COUNTS)
+    slots = ["%d"] * counts + [style.slot] * (len(names) - counts)
+    characters = COUNT_WIDTH * counts + sum(max(len(n), NUMBER_WIDTH) for n in names[counts:])
+    if run.edits:
+        names.append("edit before")
+        characters += len(names[-1]) + EDIT_WIDTH
     yield style.begin(len(names), characters)
     if form != "csv":
-        between = "\n" if form == "text" else " "
-        about = [*preamble(setup), *([hypothesis_text(setup)] if setup.settings.is_typed else [])]
-        steps = [" ".join(sides) for sides in derivation(setup)]
-        paragraphs = [
-            title(run),
-            *(["\n".join(steps)] if form == "text" else steps),
-            between.join(about),
-        ]
-        yield "".join(map(style.paragraph, filter(None, paragraphs)))
-    if form == "text":
-        for segment, first, last, edits in parts:
-            yield "".join(f"Edit: {edit}.\n" for edit in edits)
-            taken = islice(steps_after(segment, segment.at(first - 1)), last - first + 1)
-            while some := "".join(map(text_lines, islice(taken, 50))):
-                yield some
-        return
+        yield introduction(run, form)
     yield style.table_head(names)
-    counts = 1 if setup.learner.is_surface else 3  # the step, the epoch and the row
-    cells = ["%d"] * counts + [style.slot] * (len(names) - bool(run.edits) - counts)
-    for segment, first, last, edits in parts:
-        for before, tape in segment.tapes(first, last):
-            note = style.escape("; ".join(edits)).replace("%", "%%") if before.step < first else ""
-            head, rest = (style.row(cells + [text] * bool(run.edits)) for text in (note, ""))
-            numbers = table_cells(segment.setup, before, tape, extras).ravel().tolist()
-            yield style.typeset((head + rest * (len(tape) - 1)) % tuple(numbers))
+    usual_row = style.row([*slots, ""] if run.edits else slots)
+    for passage in parts:
+        for before, tape in passage.tapes():
+            rows = [usual_row] * len(tape)
+            if passage.edits and before.step < passage.first:
+                edits = style.escape("; ".join(passage.edits)).replace("%", "%%")
+                rows[0] = style.row([*slots, edits])
+            numbers = table_cells(columns(passage.segment.setup, before, tape, extras))
+            yield style.typeset("".join(rows) % tuple(numbers.ravel().tolist()))
     yield style.table_foot() + style.end()
 
 
-def text_lines(step: Step) -> str:
-    indent = " " * (len(str(step.number)) + 2)
-    lines = [indent + plain(line) for line in working(step, WIDTH - len(indent))]
-    return "\n".join([plain(headline(step, WIDTH)), *lines, ""])
+def json_field(column: Column) -> str:
+    """Return a field of JSON, with slots for its numbers."""
+    slots = ", ".join(["%.15g"] * len(column.headings))  # the 16th digit is rounding
+    is_list = column.is_list or len(column.headings) > 1
+    return f'"{column.name}": [{slots}]' if is_list else f'"{column.name}": {slots}'
 
 
-def json_lines(
-    segment: Segment,
-    first: int,
-    last: int,
-    edits: list[str],
-    extras: Collection[str],
-    unscale: bool,
-) -> Iterator[str]:
-    def slot(column: Column) -> str:
-        slots = ", ".join(["%.15g"] * len(column.headings))  # the 16th digit is rounding
-        listed = column.is_list or len(column.headings) > 1
-        return f'"{column.name}": ' + (f"[{slots}]" if listed else slots)
+def json_pattern(fields: list[Column], updated: bool, edits: list[str]) -> str:
+    """Return one step's line of JSON, with slots for its numbers."""
+    texts = list(map(json_field, fields))
+    before_weights = [column.name for column in fields].index("weights")
+    texts.insert(before_weights, f'"updated": {json.dumps(updated)}')
+    if edits:
+        texts.append(f'"edits": {json.dumps(edits)}'.replace("%", "%%"))
+    return "{" + ", ".join(texts) + "}\n"
 
-    for before, tape in segment.tapes(first, last):
-        found = [column for column in columns(segment.setup, before, tape, extras) if column.name]
-        found = in_own_units(segment.setup, found) if unscale else found
-        k = [column.name for column in found].index("weights")
-        head, tail = (", ".join(map(slot, part)) for part in (found[:k], found[k:]))
-        line = [f'{{{head}, "updated": {updated}, {tail}}}\n' for updated in ("false", "true")]
-        lines = [line[updated] for updated in tape.updated.tolist()]
-        if edits and before.step < first:
-            lines[0] = f'{lines[0][:-2]}, "edits": {json.dumps(edits).replace("%", "%%")}}}\n'
-        numbers = np.column_stack([column.values for column in found]) + 0.0
-        yield "".join(lines) % tuple(numbers.ravel().tolist())
+
+def json_trace(parts: Iterator[Passage], extras: Collection[str], unscale: bool) -> Iterator[str]:
+    for passage in parts:
+        setup = passage.segment.setup
+        for before, tape in passage.tapes():
+            fields = [column for column in columns(setup, before, tape, extras) if column.name]
+            if unscale:
+                fields = in_own_units(setup, fields)
+            patterns = {updated: json_pattern(fields, updated, []) for updated in (False, True)}
+            lines = [patterns[updated] for updated in tape.updated.tolist()]
+            if passage.edits and before.step < passage.first:
+                lines[0] = json_pattern(fields, bool(tape.updated[0]), passage.edits)
+            numbers = np.hstack([column.values for column in fields]) + 0.0  # which turns −0 into 0
+            yield "".join(lines) % tuple(numbers.ravel().tolist())

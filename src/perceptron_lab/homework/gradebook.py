@@ -5,32 +5,42 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from math import isfinite
-from typing import Any
+from typing import Any, Literal
 
 from perceptron_lab.explain.formats import Csv, Text
 from perceptron_lab.homework.answers import Submission
 from perceptron_lab.homework.exercise import Exercise
-from perceptron_lab.homework.marking import UNEXPLAINED, Marks, mark
+from perceptron_lab.homework.marking import UNEXPLAINED, Marks, Mistake, mark
 from perceptron_lab.text import count
+
+MOST_SLIPS = 10  # in the list of the class's commonest
+NO_NAME = "?"
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A row of the gradebook."""
+
     student: str
     out_of: int
-    status: str  # marked, repeated, missing or unknown
+    status: Literal["marked", "repeated", "missing", "unknown"]
     marks: Marks | None = None
     note: str = ""
 
     @property
-    def slips(self) -> list[str]:
-        return list(dict.fromkeys(m.slip for m in self.marks.mistakes)) if self.marks else []
+    def mistakes(self) -> list[Mistake]:
+        return self.marks.mistakes if self.marks else []
 
     @property
-    def fields(self) -> dict[str, Any]:
+    def slips(self) -> list[str]:
+        """The name of each slip that the student made, once."""
+        return list(dict.fromkeys(mistake.slip for mistake in self.mistakes))
+
+    @property
+    def json_fields(self) -> dict[str, Any]:
         mistakes = [
             mistake._asdict() | ({} if isfinite(mistake.expected) else {"expected": None})
-            for mistake in (self.marks.mistakes if self.marks else ())
+            for mistake in self.mistakes
         ]
         return {
             "student": self.student,
@@ -44,85 +54,77 @@ class Entry:
 
 
 def marked(student: str, exercise: Exercise, rows: list[Submission]) -> Entry:
-    """Of several rows, the last that has any answers counts."""
-    every = [mark(exercise, row.cells) for row in rows]
-    answered = [k for k, row in enumerate(rows) if any(row.cells.values())]
-    marks, notes = every[counted := answered[-1] if answered else -1], []
-    if len(rows) > 1:
-        scores = (f"line {row.line} scores {m.score}" for row, m in zip(rows, every, strict=True))
-        notes.append(f"Repeated: {', '.join(scores)}. Line {rows[counted].line} counts.")
+    """Mark a student's rows. Of several, the last that has any answers counts."""
+    marks_by_line = {row.line: mark(exercise, row.cells) for row in rows}
+    answered = [row for row in rows if any(row.cells.values())]
+    counted = (answered or rows)[-1].line
+    marks, is_repeated, notes = marks_by_line[counted], len(rows) > 1, []
+    if is_repeated:
+        scores = (f"line {line} scores {each.score}" for line, each in marks_by_line.items())
+        notes.append(f"Repeated: {', '.join(scores)}. Line {counted} counts.")
     if marks.followed:
         notes.append(f"{count(marks.followed, 'mark')} for right work after a slip.")
     if marks.blank:
         notes.append(f"{marks.blank:,} left blank.")
-    status = "repeated" if len(rows) > 1 else "marked"
-    return Entry(student, len(exercise.blanks), status, marks, " ".join(notes))
+    out_of = len(exercise.blanks)
+    return Entry(student, out_of, "repeated" if is_repeated else "marked", marks, " ".join(notes))
 
 
 def entries(
     students: list[str], submissions: list[Submission], exercise_of: Callable[[str], Exercise]
 ) -> list[Entry]:
-    """Everyone on the roster, and then every row that belongs to nobody."""
-    out_of, rows = len(exercise_of(students[0]).blanks), dict[str | None, list[Submission]]()
+    """Return an entry for everyone on the roster, and then for each row that is nobody's."""
+    rows_of: dict[str | None, list[Submission]] = {}
     for submission in submissions:
-        rows.setdefault(submission.student, []).append(submission)
-    missing = [student for student in students if student not in rows]
-    found = [
-        marked(student, exercise_of(student), rows[student])
-        if student in rows
-        else Entry(student, out_of, "missing", note="Missing: no row has this name.")
-        for student in students
-    ]
-    for row in rows.get(None, []):
-        close = "".join(f" Is it {name}?" for name in get_close_matches(row.name, missing, 1))
-        note = f"Unknown: line {row.line} names nobody on the roster.{close}"
+        rows_of.setdefault(submission.student, []).append(submission)
+    out_of, found = len(exercise_of(students[0]).blanks), []
+    for student in students:
+        if student in rows_of:
+            found.append(marked(student, exercise_of(student), rows_of[student]))
+        else:
+            found.append(Entry(student, out_of, "missing", note="Missing: no row has this name."))
+    missing = [student for student in students if student not in rows_of]
+    for row in rows_of.get(None, []):
+        note = f"Unknown: line {row.line} names nobody on the roster."
+        if close := get_close_matches(row.name, missing, 1):
+            note += f" Is it {close[0]}?"
         found.append(Entry(row.name, out_of, "unknown", note=note))
     return found
 
 
+def csv_table(found: list[Entry], style: Csv) -> str:
+    """Write the file for a gradebook."""
+    rows = [style.table_head(["student", "score", "out_of", "status", "slips", "note"])]
+    for entry in found:
+        score = str(entry.marks.score) if entry.marks else ""
+        slips = "; ".join(entry.slips)
+        cells = [entry.student, score, str(entry.out_of), entry.status, slips, entry.note]
+        rows.append(style.row([style.escape(cell) for cell in cells]))
+    return "".join(rows)
+
+
 def table(found: list[Entry], style: Text) -> str:
-    """A row for each student. As CSV, it is the file for a gradebook."""
-    scores = [str(entry.marks.score) if entry.marks else "" for entry in found]
+    """Write each student's score and slips."""
     if isinstance(style, Csv):
-        rows = (
-            [
-                style.escape(e.student),
-                score,
-                str(e.out_of),
-                *map(style.escape, (e.status, "; ".join(e.slips), e.note)),
-            ]
-            for e, score in zip(found, scores, strict=True)
-        )
-        head = style.table_head(["student", "score", "out_of", "status", "slips", "note"])
-        return head + "".join(map(style.row, rows))
-    return style.words_table(
-        ["student", "score", "slips"],
-        [
-            [
-                e.student or "?",
-                f"{score}/{e.out_of}" if score else e.status,
-                ", ".join(e.slips) or " ",
-            ]
-            for e, score in zip(found, scores, strict=True)
-        ],
-    )
-
-
-def to_look_into(found: list[Entry]) -> list[str]:
-    return [f"{entry.student or '?'}. {entry.note}" for entry in found if entry.status != "marked"]
+        return csv_table(found, style)
+    rows = []
+    for entry in found:
+        score = f"{entry.marks.score}/{entry.out_of}" if entry.marks else entry.status
+        rows.append([entry.student or NO_NAME, score, ", ".join(entry.slips) or " "])
+    return style.words_table(["student", "score", "slips"], rows)
 
 
 def summary(found: list[Entry], style: Text) -> Iterator[str]:
+    """Yield the mean score, the commonest slips, and the rows that the teacher should look into."""
     scores = [entry.marks.score for entry in found if entry.marks]
-    mean = (
-        f" The mean score is {sum(scores) / len(scores):.1f} out of {found[0].out_of}."
-        if scores
-        else ""
-    )
-    yield style.paragraph(f"Marked {count(len(scores), 'student')}.{mean}")
-    counts = Counter(slip for entry in found for slip in entry.slips if slip != UNEXPLAINED)
+    text = f"Marked {count(len(scores), 'student')}."
+    if scores:
+        text += f" The mean score is {sum(scores) / len(scores):.1f} out of {found[0].out_of}."
+    yield style.paragraph(text)
+    counts = Counter(slip for entry in found for slip in entry.slips if slip != UNEXPLAINED.slip)
     if counts:
-        rows = [[slip, str(students)] for slip, students in counts.most_common(10)]
+        rows = [[slip, str(students)] for slip, students in counts.most_common(MOST_SLIPS)]
         yield style.words_table(["commonest slips", "students"], rows)
-    if doubts := to_look_into(found):
-        yield style.paragraph("To look into:") + style.bullets([[doubt] for doubt in doubts])
+    doubts = [[f"{e.student or NO_NAME}. {e.note}"] for e in found if e.status != "marked"]
+    if doubts:
+        yield style.paragraph("To look into:") + style.bullets(doubts)

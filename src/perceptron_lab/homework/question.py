@@ -8,12 +8,13 @@ from perceptron_lab.explain.mathematics import Math, Sentence, sentence
 from perceptron_lab.explain.rule import in_symbols, rule_formula
 from perceptron_lab.explain.symbols import sub, unit_name, weight_name
 from perceptron_lab.explain.trace import passages
-from perceptron_lab.formulas.notation import LATEX, TEXT, symbol
+from perceptron_lab.formulas.notation import LATEX, TEXT, Notation, symbol
 from perceptron_lab.formulas.tree import Formula, Name, apply, names_in, operators_in
 from perceptron_lab.homework.exercise import Exercise
 from perceptron_lab.rules.learner import Z, slope_of
 from perceptron_lab.text import count, exact, listing, number
 
+MOST_LISTED = 4  # inputs
 FUNCTIONS = {
     "sigmoid": "$σ(z) = 1/(1 + exp(−z))$ is the sigmoid.",
     "sign": "$sign$ gives $1$ above zero, $−1$ below it, and $0$ at zero.",
@@ -21,12 +22,19 @@ FUNCTIONS = {
 
 
 def formula(setup: Setup, left: str, right: Formula) -> Math:
+    """Return the equation that defines a symbol by one of the learner's formulas."""
     text, latex = in_symbols(setup, right), in_symbols(setup, right, LATEX)
     return Math(f"{left} = {text}", f"{Math(left).latex} = {latex}")
 
 
 def equation(left: str, value: float) -> Math:
     return Math(f"{left} = {exact(value)}")
+
+
+def list_sentence(opening: str, equations: list[Math]) -> Sentence:
+    """Return a sentence such as “Take a = 1, b = 2.”"""
+    slots = ", ".join("{}" for _ in equations)
+    return sentence(f"{opening} {slots}.", *equations)
 
 
 def task(exercise: Exercise) -> Sentence:
@@ -36,38 +44,43 @@ def task(exercise: Exercise) -> Sentence:
     return sentence(f"{verb} {setup.settings.learner} by hand, for {steps}.{order}")
 
 
-def examples(setup: Setup) -> Iterator[Sentence]:
-    settings, data = setup.settings, setup.data
-    symbols = [sub("x", j + 1) for j in range(len(data.features))]
-    shown = Math(", ".join(symbols if len(symbols) <= 4 else [symbols[0], "…", symbols[-1]]))
-    is_named = data.features != tuple(f"x{j + 1}" for j in range(len(symbols)))
-    names = (
-        f", in the {'column' if len(symbols) == 1 else 'columns'} {listing(data.features, 4)}"
-        if is_named
-        else ""
-    )
-    scaled = ", already standardised" if settings.scale else ""
-    inputs = "input is" if len(symbols) == 1 else "inputs are"
-    yield sentence(f"An example's {inputs} {{}}{{}}{scaled}.", shown, names)
+def inputs(setup: Setup) -> Iterator[Sentence]:
+    settings, features = setup.settings, setup.data.features
+    is_one = len(features) == 1
+    symbols = [sub("x", j + 1) for j in range(len(features))]
+    if len(symbols) > MOST_LISTED:
+        symbols = [symbols[0], "…", symbols[-1]]
+    where = ""
+    if features != tuple(f"x{j + 1}" for j in range(len(features))):
+        where = f", in the {'column' if is_one else 'columns'} {listing(features, MOST_LISTED)}"
+    if settings.scale:
+        where += ", already standardised"
+    opening = "An example's input is" if is_one else "An example's inputs are"
+    yield sentence(opening + " {}{}.", Math(", ".join(symbols)), where)
     if settings.x0:
         fixed = " It never changes." if settings.fixed_bias else ""
-        words = f"The bias input is {{}}, and its weight $w₀$ is the bias.{fixed}"
+        words = "The bias input is {}, and its weight $w₀$ is the bias." + fixed
         yield sentence(words, equation("x₀", settings.x0))
     else:
         yield sentence("There is no bias.")
-    low = Math(number(setup.low))
-    if settings.classes:
-        words = "There is an output unit for each class, in this order: {}. Its target $f$ is $1$ "
-        yield sentence(
-            words + "for its own class, and otherwise {}.", ", ".join(settings.classes), low
+
+
+def target(setup: Setup) -> Sentence:
+    data, low = setup.data, Math(number(setup.low))
+    if setup.settings.classes:
+        return sentence(
+            "There is an output unit for each class, in this order: {}. Its target $f$ is $1$ "
+            "for its own class, and otherwise {}.",
+            ", ".join(setup.settings.classes),
+            low,
         )
-    elif data.classes and data.classes.names[1] != "1":
-        words = "The target $f$ is $1$ where {} is {}, and otherwise {}."
-        yield sentence(words, data.targets[0], data.classes.names[1], low)
-    elif data.classes:
-        yield sentence("The target $f$ is {} or $1$.", low)
-    else:
-        yield sentence("The target $f$ is the column {}.", ", ".join(data.targets))
+    if not data.classes:
+        return sentence("The target $f$ is the column {}.", ", ".join(data.targets))
+    positive = data.classes.names[1]
+    if positive == "1":
+        return sentence("The target $f$ is {} or $1$.", low)
+    words = "The target $f$ is $1$ where {} is {}, and otherwise {}."
+    return sentence(words, data.targets[0], positive, low)
 
 
 def threshold(setup: Setup) -> Sentence:
@@ -112,9 +125,10 @@ def outputs(setup: Setup) -> Iterator[Sentence]:
 
 
 def hidden_units(setup: Setup) -> Iterator[Sentence]:
-    if not (hidden := setup.learner.hidden):
+    hidden, sizes = setup.learner.hidden, setup.layout.sizes
+    if not hidden:
         return
-    sizes, delta = setup.layout.sizes, formula(setup, "δ", apply("*", slope_of(hidden), Name("Σ")))
+    delta = formula(setup, "δ", apply("*", slope_of(hidden), Name("Σ")))
     layers = [
         ", ".join(unit_name(sizes, layer, k + 1) for k in range(sizes[layer]))
         for layer in range(1, len(sizes))
@@ -135,16 +149,15 @@ def hidden_units(setup: Setup) -> Iterator[Sentence]:
     )
 
 
+def rule_on_sheet(setup: Setup, notation: Notation) -> str:
+    """Write the update in the sheet's own symbols: f for f(x), and Loss for L."""
+    rule = re.sub(r"\b([fh])\(x\)", r"\1", rule_formula(setup, notation))
+    return rule.replace(r"\partial L ", r"\partial\mathrm{Loss}")
+
+
 def learning(setup: Setup) -> Iterator[Sentence]:
-    learner, settings = setup.learner, setup.settings
-    rule = Math(
-        *(
-            re.sub(r"\b([fh])\(x\)", r"\1", rule_formula(setup, n)).replace(
-                r"\partial L ", r"\partial\mathrm{Loss}"
-            )
-            for n in (TEXT, LATEX)
-        )
-    )
+    settings = setup.settings
+    rule = Math(rule_on_sheet(setup, TEXT), rule_on_sheet(setup, LATEX))
     alpha, c = exact(settings.alpha), number(settings.decay)
     rate = Math(f"α = {alpha}·{c}/({c} + n)" if settings.decay else f"α = {alpha}")
     after = ", after $n$ updates" if settings.decay else ""
@@ -156,13 +169,18 @@ def learning(setup: Setup) -> Iterator[Sentence]:
             "the epoch has left. $Σ_j$ is its sum of $x_j·δ$ so far, which starts from $0$. The "
             "weights change only at the batch's end."
         )
+
+
+def update_symbols(setup: Setup) -> Iterator[Sentence]:
+    """Define the memories and settings that the rule names."""
+    learner, settings = setup.learner, setup.settings
     for name in learner.memories:
         yield sentence("Each weight has its own {}, which starts at $0$.", Math(name))
     used = learner.update_names | names_in(learner.h, learner.delta) | set(learner.penalties)
     constants = setup.problem.constants()
     names = [name for name in ("beta", "beta2", "l1", "l2") if name in used]
-    if each := [equation(symbol(name), constants[name]) for name in names]:
-        yield sentence("Take " + ", ".join(["{}"] * len(each)) + ".", *each)
+    if names:
+        yield list_sentence("Take", [equation(symbol(name), constants[name]) for name in names])
     if learner.penalties and settings.x0 and not learner.is_surface:
         yield sentence("A bias has no penalty: leave out the terms with $λ$.")
     if "t" in used:
@@ -174,17 +192,20 @@ def learning(setup: Setup) -> Iterator[Sentence]:
 
 
 def definitions(setup: Setup) -> Iterator[Sentence]:
+    """Yield all that a student needs to know of the learner, in the order in which it is used."""
     learner = setup.learner
     if learner.is_surface and learner.loss:
         yield sentence("{}.", formula(setup, "Loss", learner.loss))
         yield sentence("$push_j = −∂Loss/∂w_j$ is minus its slope, before the step.")
     else:
-        yield from examples(setup)
+        yield from inputs(setup)
+        yield target(setup)
         yield from outputs(setup)
         yield from hidden_units(setup)
     used = operators_in(*filter(None, (learner.h, learner.delta, learner.hidden)))
     yield from (sentence(words) for name, words in FUNCTIONS.items() if name in used)
     yield from learning(setup)
+    yield from update_symbols(setup)
 
 
 def start(setup: Setup) -> Sentence:
@@ -192,14 +213,15 @@ def start(setup: Setup) -> Sentence:
     if not any(weights):
         return sentence("Every weight starts at $0$.")
     each = [equation(weight_name(problem, j), weights[j]) for j in problem.shown_weights]
-    return sentence("Start from " + ", ".join(["{}"] * len(each)) + ".", *each)
+    return list_sentence("Start from", each)
 
 
 def instructions(exercise: Exercise, with_start: bool = True) -> Iterator[Sentence]:
     if with_start:
         yield start(exercise.setup)
-    for _, first, _, edits in passages(exercise.run):
-        yield from (sentence("Before step {}: {}.", str(first), edit) for edit in edits)
+    for passage in passages(exercise.run):
+        for edit in passage.edits:
+            yield sentence("Before step {}: {}.", str(passage.first), edit)
     yield sentence(
         "Fill in the blanks. Give the weights as they are after each step. Round each answer to "
         f"{exercise.decimals} decimals if it has more. You may go on from your rounded numbers."

@@ -13,7 +13,10 @@ from perceptron_lab.text import clean
 MOST_STUDENTS = 2000
 MOST_BYTES = 50_000_000
 LONGEST_NAME = 200
-HEADING = re.compile(
+LONGEST_STEM = 100  # bytes of a file's name
+SAMPLE_LINES = 20  # from which the separator is guessed
+TOP_ROWS = 5  # among which a roster's heading is looked for
+NAME_HEADING = re.compile(
     r"(?i)#?\s*((student|pupil|full|first|last|family|given|user|sis|login)'?s?[ _.-]*)*"
     r"(names?|students?|pupils?|surname|ids?|number|no\.?|login|e-?mail( address)?"
     r"|nom|nombre|nome|naam)"
@@ -21,10 +24,12 @@ HEADING = re.compile(
 )
 LAST_NAME_FIRST = re.compile(r'[^,;\t"\d]+, [^,;\t"\d@]+')  # a line of a plain list
 DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # Windows has no files with these names
+# A run of anything but spaces, controls and the punctuation of ASCII and Latin-1.
+SAFE_IN_A_FILE_NAME = re.compile(r"[^\0-/:-@\[-`{-\xbf]+")
 
 
 def text_rows(text: str, name: str) -> list[Row]:
-    """The rows that have something in them. Every cell stays text."""
+    """Return the rows that have something in them. Every cell stays text."""
 
     def split(lines: str, separator: str) -> list[Row]:
         reader = csv.reader(
@@ -37,12 +42,13 @@ def text_rows(text: str, name: str) -> list[Row]:
         return [row for row in rows if row.filled]
 
     def evenness(separator: str) -> int:
-        """How many of the top rows it cuts, into as many cells as one another."""
+        """Count the top rows that it cuts into as many cells as one another."""
         widths = Counter(len(row.cells) for row in split(top, separator))
         return max((rows for width, rows in widths.items() if width > 1), default=0)
 
+    # Excel's line “sep=;”, a Markdown fence and DOS's end-of-file mark are no rows.
     text = re.sub(r'(?im)\A"?sep=.*|^```.*', "", text.removesuffix("\x1a"))
-    top = "\n".join(text.splitlines()[:20])
+    top = "\n".join(text.splitlines()[:SAMPLE_LINES])
     try:
         separator = max("\t;,|", key=evenness)
         return split(text, separator if evenness(separator) else ",")
@@ -50,21 +56,36 @@ def text_rows(text: str, name: str) -> list[Row]:
         raise InputError(f"{name} is no table, or has a quote that is not closed.") from None
 
 
-def names_in_roster(text: str, name: str) -> list[str]:
-    """The first column, without its heading."""
-    rows = text_rows(text, name)
-    listed = [line for line in text.splitlines() if line.strip() and not HEADING.fullmatch(line)]
-    has_columns = any(
-        len(row.filled) > 1 and any(map(HEADING.fullmatch, row.cells)) for row in rows[:1]
+def has_name_heading(row: Row) -> bool:
+    return any(map(NAME_HEADING.fullmatch, row.cells))
+
+
+def is_list_with_commas(text: str, rows: list[Row]) -> bool:
+    """Whether each line is one name like “Lee, Ann”, and not two columns."""
+    if rows and len(rows[0].filled) > 1 and has_name_heading(rows[0]):
+        return False
+    names = (
+        line for line in text.splitlines() if line.strip() and not NAME_HEADING.fullmatch(line)
     )
-    if all(map(LAST_NAME_FIRST.fullmatch, listed)) and not has_columns:
-        rows = [Row(row.line, [", ".join(row.filled)]) for row in rows]
-    first = min((next(k for k, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    rows = [Row(row.line, row.cells[first:]) for row in rows]
-    headed = [k for k, row in enumerate(rows[:5]) if any(map(HEADING.fullmatch, row.cells))]
+    return all(map(LAST_NAME_FIRST.fullmatch, names))
+
+
+def without_heading(rows: list[Row]) -> list[Row]:
+    for k, row in enumerate(rows[:TOP_ROWS]):
+        if has_name_heading(row):
+            return rows[k + 1 :]
+    # Any word is a heading, if it stands above student numbers or addresses.
     is_code = [bool(re.search(r"[\d@]", row.cells[0])) for row in rows]
-    if headed or (len(rows) > 2 and all(is_code[1:]) and not is_code[0]):
-        rows = rows[headed[0] + 1 if headed else 1 :]
+    return rows[1:] if len(rows) > 2 and all(is_code[1:]) and not is_code[0] else rows
+
+
+def names_in_roster(text: str, name: str) -> list[str]:
+    """Return the first column that has anything in it, without its heading."""
+    rows = text_rows(text, name)
+    if is_list_with_commas(text, rows):
+        rows = [Row(row.line, [", ".join(row.filled)]) for row in rows]
+    first = min((row.cells.index(row.filled[0]) for row in rows), default=0)
+    rows = without_heading([Row(row.line, row.cells[first:]) for row in rows])
     if not 0 < len(rows) <= MOST_STUDENTS:
         raise InputError(f"{name} names {len(rows):,} students. Give from 1 to {MOST_STUDENTS:,}.")
     lines: dict[str, int] = {}
@@ -79,31 +100,33 @@ def names_in_roster(text: str, name: str) -> list[str]:
     return list(lines)
 
 
-def file_names(students: list[str], reserved: tuple[str, ...]) -> list[str]:
-    """Each is safe on every system and in a shell, and unlike the others even in another case."""
-    taken, found = set(reserved), []
+def file_stems(students: list[str], reserved: str) -> list[str]:
+    """Name each student's files: safely on every system, and unlike the others in any case."""
+    taken, stems = {reserved}, []
     for student in students:
-        plain = "-".join(re.findall(r"[^\0-/:-@\[-`{-\xbf]+", student.replace("'", "")))
-        plain = plain.encode()[:100].decode(errors="ignore") or "student"
-        stem, copies = f"student-{plain}" if DEVICES.fullmatch(plain) else plain, 1
+        plain = "-".join(SAFE_IN_A_FILE_NAME.findall(student.replace("'", "")))
+        plain = plain.encode()[:LONGEST_STEM].decode(errors="ignore") or "student"
+        stem = f"student-{plain}" if DEVICES.fullmatch(plain) else plain
+        copies = 1
         while stem.casefold() in taken:
-            stem = f"{plain}-{(copies := copies + 1)}"
+            copies += 1
+            stem = f"{plain}-{copies}"
         taken.add(stem.casefold())
-        found.append(stem)
-    return found
+        stems.append(stem)
+    return stems
 
 
 def loosely(name: str) -> str:
-    """Without what a spreadsheet or a hurried student changes: case, and zeros before a number."""
+    """Drop what a spreadsheet or a hurried student changes: case, and zeros before a number."""
     name = name.lstrip("'").replace("’", "'").casefold()
     return re.sub(r"^0*(\d+)(\.0)?$", r"\1", name)
 
 
-class Names:
+class StudentFinder:
     """Finds a student from their name as it was typed."""
 
     def __init__(self, students: list[str]) -> None:
-        self.exact = {f"'{student}": student for student in students}
+        self.exact = {f"'{student}": student for student in students}  # as our CSV escapes it
         self.exact |= {student: student for student in students}
         alike = Counter(map(loosely, students))
         self.loose = {loosely(name): name for name in students if alike[loosely(name)] == 1}

@@ -3,86 +3,102 @@
 from collections.abc import Iterator
 from typing import Any
 
-from perceptron_lab.explain.formats import Csv, Text
+from perceptron_lab.explain.formats import Csv, Text, column_widths
 from perceptron_lab.explain.mathematics import Math
 from perceptron_lab.explain.symbols import feature_name
-from perceptron_lab.homework.exercise import Column, Exercise
+from perceptron_lab.homework.exercise import Exercise, WorkedColumn
 from perceptron_lab.homework.question import definitions, instructions, task
 from perceptron_lab.text import exact
 
-WIDEST = 15  # columns across a page. A wider table is turned, with a column for each step.
-STEPS_ACROSS = 5
-NOT_ASKED = "-"
+MOST_COLUMNS = 15  # across a page. A wider table is turned, with a column for each step.
+STEPS_ACROSS = 6  # in a turned table, where the start counts as one
+BLANK_WIDTH = 7  # characters
+# What a cell may hold besides a number. An empty cell is a blank to fill in.
+NOT_ASKED, NOTHING = "-", " "
 
 
-def shown_columns(exercise: Exercise) -> list[tuple[int, Column]]:
-    """Without α, where it is the same at every step."""
-    varies = exercise.setup.settings.decay or exercise.run.edits
-    return [(k, c) for k, c in enumerate(exercise.columns) if varies or c.quantity != "alpha"]
+def shown_columns(exercise: Exercise) -> list[WorkedColumn]:
+    """Leave out α, if it is the same at every step."""
+    alpha_varies = exercise.setup.settings.decay or exercise.run.edits
+    return [column for column in exercise.columns if alpha_varies or column.quantity != "alpha"]
+
+
+def in_symbols(name: str) -> str:
+    """Set a column of the data as mathematics, if its name is a symbol such as x1 or f."""
+    is_symbol = name in ("f", "x", "y") or feature_name(name) != name
+    return Math(feature_name(name)) if is_symbol else name
 
 
 def headings(exercise: Exercise, style: Text) -> list[str]:
-    def given(name: str) -> str:
-        is_symbol = name in ("f", "x", "y") or feature_name(name) != name
-        return Math(feature_name(name)) if style.symbols and is_symbol else name
-
-    worked = (Math(c.heading) if style.symbols else c.name for _, c in shown_columns(exercise))
-    return [*map(given, exercise.given_names), *worked]
+    worked = shown_columns(exercise)
+    if style.symbols:
+        return [*map(in_symbols, exercise.given_names), *(Math(c.heading) for c in worked)]
+    return [*exercise.given_names, *(column.plain_heading for column in worked)]
 
 
 def is_turned(exercise: Exercise, style: Text) -> bool:
-    is_wide = exercise.setup.layout.is_network or len(headings(exercise, style)) > WIDEST
+    """Whether the table has a column for each step, in place of a row."""
+    columns = len(exercise.given_names) + len(shown_columns(exercise))
+    is_wide = exercise.setup.layout.is_network or columns > MOST_COLUMNS
     return is_wide and not isinstance(style, Csv)
 
 
+def given_texts(exercise: Exercise) -> list[list[str]]:
+    return [[f"{value:.15g}" for value in row] for row in exercise.given]
+
+
+def start_row(exercise: Exercise) -> list[str]:
+    """Return a row like a step's, which has only the start weights."""
+    weights = exercise.setup.settings.weights
+    worked = [
+        exact(weights[column.place]).replace("−", "-") if column.quantity == "w" else NOTHING
+        for column in shown_columns(exercise)
+    ]
+    return ["start", *[NOTHING] * (len(exercise.given_names) - 1), *worked]
+
+
 def table(exercise: Exercise, style: Text, is_key: bool) -> str:
-    def cell(row: int, k: int, column: Column) -> str:
-        answer = exercise.rounded(exercise.answers[row][k])
+    def cell(row: int, column: WorkedColumn) -> str:
         if exercise.is_asked(exercise.steps[row], column):
-            return answer if is_key else ""
-        return answer if column.quantity == "alpha" else NOT_ASKED
+            return exercise.answer_text(row, column) if is_key else ""
+        return exercise.answer_text(row, column) if column.quantity == "alpha" else NOT_ASKED
 
     names, columns = headings(exercise, style), shown_columns(exercise)
     rows = [
-        [f"{value:.15g}" for value in given] + [cell(row, *column) for column in columns]
-        for row, given in enumerate(exercise.given)
+        given + [cell(row, column) for column in columns]
+        for row, given in enumerate(given_texts(exercise))
     ]
     if not is_turned(exercise, style):
         return style.table(names, rows)
-    weights = exercise.setup.settings.weights
-    start = [" "] * len(exercise.given_names) + [
-        exact(weights[c.place]).replace("−", "-") if c.quantity == "w" else " " for _, c in columns
-    ]
-    steps = [["start", *start[1:]], *([f"step {row[0]}", *row[1:]] for row in rows)]
+    labels = [NOTHING, *names[1:]]
+    steps = [start_row(exercise), *([f"step {number}", *cells] for number, *cells in rows)]
     tables = []
-    for first in range(0, len(steps), STEPS_ACROSS + 1):
-        head, *body = zip([" ", *names[1:]], *steps[first:][: STEPS_ACROSS + 1], strict=True)
+    for first in range(0, len(steps), STEPS_ACROSS):
+        head, *body = zip(labels, *steps[first : first + STEPS_ACROSS], strict=True)
         tables.append(style.table(head, body))
     return "".join(tables)
 
 
 def begin(exercise: Exercise, style: Text) -> str:
-    """The start of a document, on paper that is wide enough."""
+    """Begin a document, on paper that is wide enough for the table."""
     if is_turned(exercise, style):
-        return style.begin(STEPS_ACROSS + 2)
+        return style.begin(1 + STEPS_ACROSS)
     names, given = headings(exercise, style), len(exercise.given_names)
-    longest = [
-        max(len(f"{v:.15g}") for v in column) for column in zip(*exercise.given, strict=True)
-    ]
-    widths = [max(len(name), size) for name, size in zip(names, longest, strict=False)]
-    return style.begin(len(names), sum(widths) + 7 * (len(names) - given))
+    given_width = sum(column_widths([names[:given], *given_texts(exercise)]))
+    return style.begin(len(names), given_width + BLANK_WIDTH * (len(names) - given))
 
 
 def sheet(exercise: Exercise, style: Text, title: str) -> Iterator[str]:
+    """Yield the parts of the page to hand out."""
     yield style.heading(title)
     yield style.prose(task(exercise))
     yield style.bullets(list(definitions(exercise.setup)))
-    yield from map(style.prose, instructions(exercise, not is_turned(exercise, style)))
+    yield from map(style.prose, instructions(exercise, with_start=not is_turned(exercise, style)))
     yield table(exercise, style, is_key=False)
 
 
 def key(exercise: Exercise, style: Text, title: str, command: str) -> Iterator[str]:
-    """`command` prints the full working."""
+    """Yield the parts of the page with the answers. `command` prints the full working."""
     yield style.heading(title)
     yield style.paragraph("For the full working:") + style.command(command)
     yield table(exercise, style, is_key=True)
@@ -90,11 +106,13 @@ def key(exercise: Exercise, style: Text, title: str, command: str) -> Iterator[s
         yield style.prose([f"{ending.status.capitalize()}. {ending.reason}"])
 
 
-def fields(exercise: Exercise) -> dict[str, Any]:
-    """For JSON."""
+def json_fields(exercise: Exercise) -> dict[str, Any]:
     question = [task(exercise), *definitions(exercise.setup), *instructions(exercise)]
     return {
         "question": list(map("".join, question)),
         "columns": exercise.given_names + [column.name for column in exercise.columns],
-        "answers": [a + b for a, b in zip(exercise.given, exercise.answers, strict=True)],
+        "answers": [
+            given + [exercise.answer(row, column) for column in exercise.columns]
+            for row, given in enumerate(exercise.given)
+        ],
     }
