@@ -19,7 +19,7 @@ from perceptron_lab.data.table import numeric_table
 from perceptron_lab.experiment.experiment import prepare
 from perceptron_lab.experiment.options import read_settings
 from perceptron_lab.rules.state import DIVERGED, State
-from perceptron_lab.rules.trainer import Trainer
+from perceptron_lab.training.trainer import Trainer
 
 SHAPES = [(100, 2), (1_000, 6), (5_000, 17), (400, 70), (100_000, 20)]
 EXAMPLES = 1_000_000  # in each timed run: enough to hide the checks that `fit` begins with

@@ -11,8 +11,8 @@ from screens import Screen  # noqa: E402
 
 from perceptron_lab.cli.commands import commands  # noqa: E402
 from perceptron_lab.data.builtin import ABOUT  # noqa: E402
+from perceptron_lab.ui.actions.help import grouped, names_of  # noqa: E402
 from perceptron_lab.ui.cells.picture import picture  # noqa: E402
-from perceptron_lab.ui.dialogs.help import grouped, names_of  # noqa: E402
 from perceptron_lab.ui.screen import frame_of  # noqa: E402
 
 NOTICE = "<!-- Written by docs/generate.py: change that, or the code. -->\n"

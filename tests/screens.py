@@ -13,11 +13,11 @@ from perceptron_lab.ui.screen import frame_of
 
 
 class Screen:
-    def __init__(self, data="and", size=(80, 24), look=None, rows=None, **settings):
+    def __init__(self, data="and", size=(80, 24), style=None, rows=None, **settings):
         settings |= {"size": rows} if rows else {}
         source = built_in(data) if isinstance(data, str) else data
         self.lab = controls.new_lab(
-            prepare(source, read_settings(settings)), look or TerminalStyle()
+            prepare(source, read_settings(settings)), style or TerminalStyle()
         )
         self.desk = Desk()
         self.lab.keys += self.desk.keys()

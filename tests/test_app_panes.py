@@ -17,7 +17,7 @@ from perceptron_lab.ui import controls
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.first_problem import first_problem
 from perceptron_lab.ui.panes.chart import column_values
-from perceptron_lab.ui.screen import Audience, compose, draw_screen, frame_of
+from perceptron_lab.ui.screen import Audience, draw_screen, frame_for_window, frame_of
 from perceptron_lab.ui.waiting import awaited_by
 from perceptron_lab.views.history import error_history
 
@@ -207,7 +207,7 @@ def test_the_wheel_does_nothing_over_a_page_of_text():
 
 def test_a_frame_for_another_window_has_the_lab_fetch_what_it_lacks():
     lab = controls.new_lab(first_problem(), Screen().lab.style)
-    compose(lab, 100, 30, False, Audience([], "`q` quit"))
+    frame_for_window(lab, 100, 30, False, Audience([], "`q` quit"))
     assert lab.jobs.awaited == [lab.run.segment.facts.separability]
 
 

@@ -84,7 +84,7 @@ SEEDS = range(1)
 def test_random_keys(start, seed):
     dice, (data, settings) = random.Random(f"{start}{seed}"), STARTS[start]
     look = TerminalStyle(dice.choice(["true", "256", "16", "none"]), ascii=dice.random() < 0.3)
-    lab, wire = Screen(data, look=look, **settings).lab, Wire()
+    lab, wire = Screen(data, style=look, **settings).lab, Wire()
     # Keys that write files, or would swap the awkward data for tame ones, are tested elsewhere.
     keys = [
         name for key in lab.keys for name in key.names if name not in "SEOKdlq" and name != "ctrl+c"

@@ -67,7 +67,7 @@ SCREENS = {
 IN_COLOUR = {
     "dark": ("and", "g :5", {}),
     "light": ("xor", "g :7 T . . . .", XOR),
-    "blocks-without-colour": ("and", "g :5", {"look": TerminalStyle("none", braille=False)}),
+    "blocks-without-colour": ("and", "g :5", {"style": TerminalStyle("none", braille=False)}),
 }
 
 

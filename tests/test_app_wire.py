@@ -36,7 +36,7 @@ def test_changes_add_up_to_the_whole_frame(look):
     table = numeric_table(
         "日本語のデータ", ("長さ", "幅😀", "f"), [(0, 1, 0), (1, 0, 1), (2, 2, 1)]
     )
-    screen, wire, sent = Screen(Source(table), look=look), Wire(), []
+    screen, wire, sent = Screen(Source(table), style=look), Wire(), []
     for key in ["", "space", "s", "escape", "u", "V", "2", "?", "down", "escape", "4", "tab", "v"]:
         sent.append(wire.update(frame_of(screen.press(key).lab), look))
         lines, colours = shown(*sent)
@@ -105,7 +105,7 @@ def test_one_key_goes_round_fine_block_and_ascii_lines():
 
 
 def test_a_terminal_that_takes_only_ascii_is_never_sent_more():
-    assert Screen(look=TerminalStyle(ascii=True)).press("D").text.isascii()
+    assert Screen(style=TerminalStyle(ascii=True)).press("D").text.isascii()
 
 
 @pytest.mark.parametrize("data", ["and", "separable", "overlapping", "noisy-line"])
@@ -143,7 +143,7 @@ def test_a_step_of_the_plain_plot_sends_under_4_kb(data):
 )
 def test_ascii_has_a_stand_in_for_every_symbol(keys):
     plain, usual = (
-        Screen(look=TerminalStyle(ascii=ascii)).press(keys).text for ascii in (True, False)
+        Screen(style=TerminalStyle(ascii=ascii)).press(keys).text for ascii in (True, False)
     )
     assert plain.isascii()
     assert plain.count("?") == usual.count("?")

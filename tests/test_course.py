@@ -104,7 +104,7 @@ def play_page(screen, look=lambda screen: None):
 def play(screen):
     lesson = screen.lab.tutor.lesson
     for at in range(len(lesson.pages)):
-        assert screen.lab.tutor.at == at
+        assert screen.lab.tutor.page_index == at
         play_page(screen)
         screen.press("enter")
     assert screen.lab.tutor is None

@@ -15,11 +15,11 @@ from perceptron_lab.formulas.derivative import derivative
 from perceptron_lab.formulas.notation import written
 from perceptron_lab.formulas.parsing import parse
 from perceptron_lab.formulas.source import python
-from perceptron_lab.rules.loop import FUNCTIONS
 from perceptron_lab.rules.optimisers import OPTIMISERS
 from perceptron_lab.rules.rules import RULES
 from perceptron_lab.rules.state import EACH_STEP, State
-from perceptron_lab.rules.trainer import Trainer
+from perceptron_lab.training.loop import FUNCTIONS
+from perceptron_lab.training.trainer import Trainer
 
 NAMES = ("f", "h", "z")
 VALUES = {"f": 2.0, "h": 0.5, "z": -3.0, "low": 0.0, "on_tie": 1.0}

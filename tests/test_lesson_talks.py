@@ -26,7 +26,7 @@ def begin(file):
 
 def place(screen):
     lab = screen.lab
-    return lab.tutor.at + 1, lab.run.state.step, lab.viewing.view
+    return lab.tutor.page_index + 1, lab.run.state.step, lab.viewing.view
 
 
 @pytest.fixture

@@ -194,7 +194,7 @@ def test_a_digit_changes_the_learner_only_where_the_page_asks_for_it():
 def test_a_task_done_pauses_the_run_and_frees_enter():
     screen = begin({"until": ["step >= 1"]}, {"say": "Nudge.", "until": ["w0 > 0"]}, {"say": "End"})
     assert not screen.press("p").lab.jobs.is_playing
-    assert screen.press("enter w :0,0,0 ] enter").lab.tutor.at == 2
+    assert screen.press("enter w :0,0,0 ] enter").lab.tutor.page_index == 2
 
 
 def test_progress_is_remembered(tmp_path, monkeypatch):

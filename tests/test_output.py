@@ -189,3 +189,22 @@ def test_an_encoding_can_be_named_on_the_command_line_and_in_the_app():
     screen = Screen().press("O :old.csv e enter :nonesuch")
     assert "There is no encoding" in screen
     assert screen.press("enter :cp1251 enter").lab.run.setup.data.inputs == ("рост",)
+
+
+@pytest.mark.parametrize("name", ["trace", "worksheet"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "line --optimiser adam",
+        "and --delta 'f - h if f != h else 0'",
+        "line --loss 'sqrt(1 + (f - h)^2)'",
+        "surface",
+    ],
+)
+def test_latex_has_a_command_for_each_sign_of_a_formula(name, rule):
+    assert printed(f"{name} {rule} --steps 2 --format latex").isascii()
+
+
+def test_a_batch_s_sum_inside_a_function_has_one_pair_of_brackets():
+    update = "--update 'w = w + alpha*sign(push)'"
+    assert "α·sign(Σ x_j·δ)," in printed(f"trace line {update} --batch all --steps 1")

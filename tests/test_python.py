@@ -12,16 +12,8 @@ from command_line import fit
 from student_programs import POINTS, one_unit
 
 import perceptron_lab as lab
-from perceptron_lab import notebook
 
 X, Y = np.array([x for x, _ in POINTS]), np.array([f for _, f in POINTS])
-
-
-@pytest.mark.parametrize("module", [lab, notebook])
-def test_the_docstrings(module):
-    result = doctest.testmod(module)
-    assert result.attempted
-    assert not result.failed
 
 
 def test_the_manual(tmp_path, monkeypatch):
@@ -133,3 +125,8 @@ def test_a_runs_own_trace_agrees_whole_or_in_part(data, options):
 def test_the_trace_of_another_run_is_told_apart():
     other = pd.DataFrame(lab.start("and", alpha=1).go_to(8).trace())
     assert lab.check(lab.start("and", alpha=0.1), other).slip == "α forgotten"
+
+
+def test_a_column_of_ones_is_noted():
+    run = lab.start([[1, 0.5], [1, 2], [1, 3]], [0, 1, 1])
+    assert any("x1 is always 1" in note for note in run.notes)

@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from perceptron_lab import limits
-from perceptron_lab.data.reading.source import decode, read_bytes
+from perceptron_lab.data.reading.decoding import decode
 from perceptron_lab.errors import InputError
+from perceptron_lab.files.reading import read_bytes
 
 
 def test_a_file_and_standard_input(tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ from perceptron_lab.rules.state import (
     EACH_UPDATE,
     State,
 )
-from perceptron_lab.rules.trainer import Trainer
+from perceptron_lab.training.trainer import Trainer
 
 # Each takes a while to compile. Between them they have every length of vector, and every
 KINDS: dict[str, dict[str, Any]] = {

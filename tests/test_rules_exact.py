@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from test_rules_problems import AND, CORNERS, XOR, Interpreted, go, pose
 
-from perceptron_lab.rules.plan import ON_PAPER
 from perceptron_lab.rules.state import (
     CLEAN,
     CYCLE,
@@ -18,6 +17,7 @@ from perceptron_lab.rules.state import (
     OPEN,
     State,
 )
+from perceptron_lab.training.plan import ON_PAPER
 
 TENTH = Fraction(1, 10)
 

@@ -12,11 +12,11 @@ import pytest
 from test_rules_problems import Interpreted, go, pose
 
 from perceptron_lab.formulas import arithmetic, exponential
-from perceptron_lab.rules import order
 from perceptron_lab.rules.state import (
     EACH_STEP,
     State,
 )
+from perceptron_lab.training import order
 
 
 def shuffled(m: int, seed: int, epoch: int) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ from perceptron_lab.rules.state import (
     State,
     Tape,
 )
-from perceptron_lab.rules.trainer import Trainer
+from perceptron_lab.training.trainer import Trainer
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, XOR = [0, 0, 0, 1], [0, 1, 1, 0]

@@ -12,8 +12,8 @@ from random_runs import random_run, whole_state
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.changing import change_settings, replace_settings
 from perceptron_lab.experiment.edits import Edit
-from perceptron_lab.experiment.revising import amended, revise
 from perceptron_lab.explain import trace as traces
 from perceptron_lab.explain.fit_report import fit_report
 from perceptron_lab.files.writing import write
@@ -70,7 +70,7 @@ def test_any_run_reopens_as_it_was(seed):
 def test_any_run_can_start_afresh_with_its_points(seed):
     run = reopened(text_of(random_run(seed)))
     asked = {**run.experiment.asked, "pocket": True}
-    revised = revise(run.experiment, asked)
+    revised = replace_settings(run.experiment, asked)
     rows = len(run.setup.data) + len(run.experiment.held_out)
     assert (len(revised.used), revised.edits) == (rows, ())
     assert revised.setup.data.features == run.setup.data.features
@@ -237,7 +237,7 @@ def test_points_keep_the_columns_that_are_not_in_use(tmp_path):
     run = start("blank")
     for point in (1, 2, 1), (3, 4, 0), (5, 6, 1):
         run.edit(Edit(0, "add", point))
-    run = Run(amended(run.experiment, {"features": ("x1",)}))
+    run = Run(change_settings(run.experiment, {"features": ("x1",)}))
     run.edit(Edit(0, "delete", row=1))
     run.edit(Edit(0, "add", (7, 0)))
     path = tmp_path / "mine.toml"

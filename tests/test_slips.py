@@ -4,7 +4,7 @@ import pytest
 from command_line import start
 from random_runs import random_run
 
-from perceptron_lab.diagnosis.following import FollowThrough, quantities
+from perceptron_lab.diagnosis.follow_through import FollowThrough, quantities
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.stages import Stage, stages_of
 from perceptron_lab.lessons.predictions import ask_h, ask_stage, ask_weights

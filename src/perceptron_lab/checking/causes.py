@@ -14,8 +14,8 @@ from perceptron_lab.experiment.settings import ALL
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.flags import as_flags
 from perceptron_lab.rules.paper import denominator_of
-from perceptron_lab.rules.step_source import StepSource
 from perceptron_lab.text import number
+from perceptron_lab.training.step_source import StepSource
 
 BIAS_LAST = "bias_last"  # an option of `check`, and no setting
 USUAL_ALPHAS = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.3, 0.5)
@@ -108,7 +108,7 @@ def bias_last_order(setup: Setup) -> list[int]:
 def from_start(setup: Setup, weights: list[float]) -> Setup:
     """Return the setup with other start weights."""
     denominator = denominator_of(set(weights)) if setup.learner.has_whole_delta else 0
-    return replace(setup, start_denominator=denominator).tuned(weights=tuple(weights))
+    return replace(setup, start_denominator=denominator).with_settings(weights=tuple(weights))
 
 
 def with_start(slip: Slip, weights: list[float]) -> Iterator[Slip]:
@@ -139,7 +139,7 @@ def other_rules(setup: Setup) -> Iterator[Slip]:
     if is_perceptron and setup.has_two_classes:
         words = "Your h is sign(z), with labels ±1, so that at a tie h is 0."
         options = {"labels": "pm1", "h": "sign(z)"}
-        changed = Setup.of(setup.data, setup.tuned(**options).settings, setup.scaling)
+        changed = Setup.of(setup.data, setup.with_settings(**options).settings, setup.scaling)
         yield Slip("sign for threshold", words, changed, options=options, is_convention=True)
     if setup.problem.batched:
         words = "You update after every example, and this run after a batch."

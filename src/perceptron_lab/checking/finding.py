@@ -31,8 +31,8 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.rounding import number_on_paper
+from perceptron_lab.run.cost import training_cost
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.segment import training_cost
 from perceptron_lab.work import complete
 
 MOST_WORK = 4e7  # for causes of several parts, in the units of training_cost: a few seconds

@@ -10,11 +10,10 @@ from perceptron_lab.checking.printout import Printout
 from perceptron_lab.checking.schedules import Schedule, schedules
 from perceptron_lab.diagnosis.loops import PlainFloats
 from perceptron_lab.experiment.setup import Setup
-from perceptron_lab.explain.columns import start_of
 from perceptron_lab.rules.state import DIVERGED, EACH_STEP
-from perceptron_lab.rules.step_source import StepSource
-from perceptron_lab.rules.trainer import Trainer
-from perceptron_lab.run.segment import training_cost
+from perceptron_lab.run.cost import training_cost
+from perceptron_lab.training.step_source import StepSource
+from perceptron_lab.training.trainer import Trainer
 
 WORTH_COMPILING = 2e7  # in the units of training_cost: about two seconds of interpreting
 FIRST_STEPS = 8  # that are taken at once; most wrong causes have parted by then
@@ -35,7 +34,7 @@ class Replay:
     """The weights that a learner would print. `writer` gives the shape of its loop."""
 
     def __init__(self, setup: Setup, writer: type[StepSource] = StepSource) -> None:
-        self.setup, self.start = setup, start_of(setup)
+        self.setup, self.start = setup, setup.start
         self.trainer = Trainer(setup.problem, writer)
         self.may_compile = not issubclass(writer, PlainFloats)  # it adds as Python and numpy do
         self.cost = training_cost(setup.problem)  # of one step

@@ -7,7 +7,7 @@ from perceptron_lab.classroom.display import Size, fits
 from perceptron_lab.explain.symbols import Line, Span
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.lab import Lab
-from perceptron_lab.ui.screen import PANES, SMALLEST, Audience, compose
+from perceptron_lab.ui.screen import PANES, SMALLEST, Audience, frame_for_window
 
 NARROWEST = (32, 14)  # the smallest window that gets any panes
 PHRASE_PLACEHOLDER = "~" * 17  # stands for a student's phrase, so that their frame can be shared
@@ -46,7 +46,7 @@ def is_narrow(size: Size) -> bool:
 
 
 def draw(lab: Lab, size: Size, ascii: bool, audience: Audience | None = None) -> Canvas:
-    return compose(lab, *size, ascii, audience, draw_stacked if is_narrow(size) else None)
+    return frame_for_window(lab, *size, ascii, audience, draw_stacked if is_narrow(size) else None)
 
 
 def draw_for_audience(lab: Lab, size: Size, ascii: bool, hints: str) -> Canvas:

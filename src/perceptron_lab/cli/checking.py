@@ -8,7 +8,13 @@ from perceptron_lab.checking.report import json_fields, report, run_to_show
 from perceptron_lab.cli.destinations import out_path, save_path
 from perceptron_lab.cli.options import Request
 from perceptron_lab.cli.output import as_json, field_table, show
-from perceptron_lab.cli.running import find, open_experiment, require_rows, save, unscaled
+from perceptron_lab.cli.running import (
+    find_data,
+    open_experiment,
+    require_rows,
+    save,
+    without_auto_scaling,
+)
 from perceptron_lab.cli.waiting import spinner
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment
@@ -48,8 +54,8 @@ def open_at_finding(request: Request, finding: Finding) -> None:
 def check(request: Request, against: str, bias_last: bool, opens_app: bool) -> None:
     """Compare the weights in the file `against` with ours, and print what is found."""
     refuse_clashes(request, against, opens_app)
-    found = find(request)
-    request = unscaled(replace(request, other_inputs=(against,)), found)
+    found = find_data(request)
+    request = without_auto_scaling(replace(request, other_inputs=(against,)), found)
     opened = open_experiment(request, found)
     require_rows(opened)
     experiment = opened.experiment

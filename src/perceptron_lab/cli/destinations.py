@@ -30,7 +30,7 @@ def save_path(request: Request, found: object, opened: Opened) -> Path | None:
     check_size(opened.experiment)
     # A saved experiment may be saved again under its own name.
     inputs = input_files(replace(request, data=None) if isinstance(found, Opened) else request)
-    return agreed(request, found, "--save", destination(request.save, inputs))
+    return confirm_replacing(request, found, "--save", destination(request.save, inputs))
 
 
 def out_path(request: Request, found: object) -> Path | None:
@@ -39,10 +39,10 @@ def out_path(request: Request, found: object) -> Path | None:
     path = destination(request.out, input_files(request))
     if request.save is not None and path == destination(request.save):
         raise InputError("--out and --save name the same file. Give each its own.")
-    return agreed(request, found, "--out", path)
+    return confirm_replacing(request, found, "--out", path)
 
 
-def agreed(request: Request, found: object, option: str, path: Path) -> Path:
+def confirm_replacing(request: Request, found: object, option: str, path: Path) -> Path:
     """The path, if it is new or the user lets it be replaced."""
     if not path.exists():
         return path

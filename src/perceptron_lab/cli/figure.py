@@ -5,7 +5,7 @@ from pathlib import Path
 
 from perceptron_lab.cli.destinations import out_path, save_path
 from perceptron_lab.cli.options import Request
-from perceptron_lab.cli.running import find, going, open_experiment, require_rows, save
+from perceptron_lab.cli.running import find_data, open_experiment, require_rows, run_as_asked, save
 from perceptron_lab.cli.waiting import spinner, with_progress
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import in_ascii, unit_name
@@ -28,14 +28,14 @@ def write_figure(request: Request, view: str, unit: str | None) -> None:
     suffix = Path(request.out or "").suffix.lower()[1:]
     if suffix not in SUFFIXES:
         raise InputError("--out: a figure's name must end in .png, .svg, .pdf or .gif.")
-    found = find(request)
+    found = find_data(request)
     opened = open_experiment(request, found)
     require_rows(opened)
     out, path = out_path(request, found), save_path(request, found, opened)
     assert out
     run = Run(opened.experiment)
     chosen = unit_called(unit, run.setup.layout) if unit else None
-    with_progress(run, request, going(run, request))
+    with_progress(run, request, run_as_asked(run, request))
     save(path, run)
     with spinner("Drawing"):
         drawing = figure_file(run, view, suffix, lambda subject: replace(subject, unit=chosen))

@@ -5,15 +5,22 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from perceptron_lab.cli.destinations import agreed, input_files, out_path, save_path
+from perceptron_lab.cli.destinations import confirm_replacing, input_files, out_path, save_path
 from perceptron_lab.cli.options import Request
 from perceptron_lab.cli.output import as_json, show
-from perceptron_lab.cli.running import find, going, open_experiment, require_rows, save, unscaled
+from perceptron_lab.cli.running import (
+    find_data,
+    open_experiment,
+    require_rows,
+    run_as_asked,
+    save,
+    without_auto_scaling,
+)
 from perceptron_lab.cli.waiting import spinner
 from perceptron_lab.data.source import Source
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.changing import final_setup
 from perceptron_lab.experiment.experiment import Experiment
-from perceptron_lab.experiment.revising import final_setup
 from perceptron_lab.explain.flags import as_argument, as_flags
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.explain.symbols import in_ascii
@@ -42,7 +49,7 @@ def open_for_paper(request: Request, found: Source | Opened | Lesson) -> Opened:
     """Open the experiment, with settings that suit work by hand unless it was saved."""
     if isinstance(found, Source):
         request = replace(request, asked=problems.for_paper(found, request.asked))
-    opened = open_experiment(unscaled(request, found), found)
+    opened = open_experiment(without_auto_scaling(request, found), found)
     require_rows(opened)
     return opened
 
@@ -105,7 +112,7 @@ def show_sheet(
 
 def worksheet(request: Request, key_file: str | None) -> None:
     """Print one sheet for everyone."""
-    found = find(request)
+    found = find_data(request)
     opened = open_for_paper(request, found)
     experiment, steps = opened.experiment, sheet_length(request, opened.experiment)
     if isinstance(found, Source):
@@ -115,10 +122,10 @@ def worksheet(request: Request, key_file: str | None) -> None:
     out, path = out_path(request, found), save_path(request, found, opened)
     key_out = key_destination(request, key_file, out, path)
     if key_out:
-        key_out = agreed(request, found, "--key", key_out)
+        key_out = confirm_replacing(request, found, "--key", key_out)
 
     run = Run(experiment)
-    complete(going(run, request) if request.is_bounded else run.go(steps, to_end=True))
+    complete(run_as_asked(run, request) if request.is_bounded else run.go(steps, to_end=True))
     problems.check_length(run.state.step)  # edits may have added rows to an epoch
     if steps and not run.state.step:
         raise InputError("This run diverges at its first step. Use a smaller --alpha.")
@@ -260,7 +267,7 @@ def homework(request: Request, roster_file: str) -> None:
     earlier = earlier_homework(request, home)
     name, text = read_as_text(roster_file, request.encoding, roster.MOST_BYTES)
     students = roster.names_in_roster(text, name)
-    model = open_for_paper(request, find(request)).experiment
+    model = open_for_paper(request, find_data(request)).experiment
     steps = sheet_length(request, model)
     check_model(model, steps)
 

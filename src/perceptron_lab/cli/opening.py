@@ -10,7 +10,7 @@ from functools import partial
 
 from perceptron_lab.cli.destinations import input_files, save_path
 from perceptron_lab.cli.options import Request
-from perceptron_lab.cli.running import configured, find, going
+from perceptron_lab.cli.running import find_data, run_as_asked, with_asked_settings
 from perceptron_lab.data.builtin import built_in
 from perceptron_lab.data.classes import WhichClass
 from perceptron_lab.data.guessing import WhichTarget
@@ -40,13 +40,13 @@ def lab_for(request: Request) -> tuple[Lab, Desk]:
         raise InputError(
             "The app needs a terminal to itself. For pipes, use trace, fit or inspect."
         )
-    found = find(request)
+    found = find_data(request)
     style = TerminalStyle(
         colours_of(os.environ), request.light, request.ascii, braille=has_braille(os.environ)
     )
     saved = isinstance(found, Opened) and request.data
     try:
-        opened = None if isinstance(found, Lesson) else configured(request, found)
+        opened = None if isinstance(found, Lesson) else with_asked_settings(request, found)
     except (WhichClass, WhichTarget):
         opened = None
     if opened and not (request.data or request.asked or request.is_bounded):
@@ -70,7 +70,7 @@ def lab_for(request: Request) -> tuple[Lab, Desk]:
         preview = desk.preview(lab, source, request.asked, request.data or "and", request.layout)
         lab.start(preview, "reading")
     elif request.is_bounded:
-        lab.start(going(lab.run, request), "seeking")
+        lab.start(run_as_asked(lab.run, request), "seeking")
     offer_drafts(lab)
     return lab, desk
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from perceptron_lab.cli.destinations import out_path, save_path
 from perceptron_lab.cli.options import Request
 from perceptron_lab.cli.output import ScreensFull, as_json, field_table, first_screens, show
-from perceptron_lab.cli.running import find, going, open_experiment, require_rows, save
+from perceptron_lab.cli.running import find_data, open_experiment, require_rows, run_as_asked, save
 from perceptron_lab.cli.waiting import spinner, with_progress
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain import trace as traces
@@ -26,7 +26,7 @@ For the result alone, use fit in place of trace."""
 
 
 def trace(request: Request) -> None:
-    found = find(request)
+    found = find_data(request)
     opened = open_experiment(request, found)
     require_rows(opened)
     out, path = out_path(request, found), save_path(request, found, opened)
@@ -34,7 +34,7 @@ def trace(request: Request) -> None:
 
     def replay() -> Work[None]:
         nonlocal last_word
-        ending = yield from going(run, request)
+        ending = yield from run_as_asked(run, request)
         last_word = f"{ending.status} at step {ending.step:,}. {ending.reason}"
         if not request.is_bounded and opened.step > run.state.step:  # it was saved past its end
             yield from run.go(opened.step)
@@ -72,14 +72,14 @@ def trace(request: Request) -> None:
 
 
 def fit(request: Request) -> None:
-    found = find(request)
+    found = find_data(request)
     opened = open_experiment(request, found)
     require_rows(opened)
     out, path = out_path(request, found), save_path(request, found, opened)
     run = Run(opened.experiment)
     if request.classify:
         predict(run, request.classify)  # a fault in the point is told before a long run
-    ending = with_progress(run, request, going(run, request))
+    ending = with_progress(run, request, run_as_asked(run, request))
     save(path, run)
     report = fit_report(run, ending)
     if request.classify:
@@ -89,14 +89,14 @@ def fit(request: Request) -> None:
 
 
 def inspect(request: Request) -> None:
-    found = find(request)
+    found = find_data(request)
     opened = open_experiment(request, found)
     out, path = out_path(request, found), save_path(request, found, opened)
     with spinner("Inspecting the data"):
         if path:
             run = Run(opened.experiment)
             saved_place = run.go(opened.step, opened.applied)
-            complete(going(run, request) if request.is_bounded else saved_place)
+            complete(run_as_asked(run, request) if request.is_bounded else saved_place)
             save(path, run)
         report = complete(inspect_report(opened.experiment))
     for note in report.notes:

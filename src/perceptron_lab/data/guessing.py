@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from perceptron_lab.data.columns import Names, find_targets, is_row_index
+from perceptron_lab.data.column_names import Names, find_targets, is_row_index
 from perceptron_lab.data.identifiers import (
     ENOUGH_ROWS,
     is_identifier,
@@ -103,9 +103,7 @@ def _doubts(names: Names, features: list[int]) -> list[str]:
     table, notes = names.table, []
     cure = "It is used as a feature: leave it out with --features."
     for j in features[:2]:
-        if len(table) > 2 and (table.columns[j].values == 1).all():
-            notes.append(f"{names[j]} is always 1, and the bias input x₀ is added for you. {cure}")
-        elif len(features) > 1 and (may_be_identifier(table, j) or is_identifier(table, j)):
+        if len(features) > 1 and (may_be_identifier(table, j) or is_identifier(table, j)):
             notes.append(f"{_title(table, j)} may be a row number or an identifier. {cure}")
         elif table.columns[j].name and is_identifier(table, j):
             notes.append(f"{names[j]} looks like an identifier, but it is the only feature.")

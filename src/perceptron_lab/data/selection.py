@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_lab import limits
 from perceptron_lab.arrays import Flags, Floats
-from perceptron_lab.data.columns import Input, Names, Product, find_targets
+from perceptron_lab.data.column_names import Input, Names, Product, find_targets
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.guessing import constant_target, guess_features, guess_targets
 from perceptron_lab.data.table import Column, Table
@@ -45,6 +45,8 @@ def select(
     _check_columns(names, products, targets)
 
     used = list(dict.fromkeys([each.column for term in products for each in term] + targets))
+    if not features or not table.is_from_file:
+        notes += _notes_on_ones(names, [j for j in used[:2] if j not in targets])
     notes += _notes_on_units(names, used)
     table, skipping_notes = _complete_rows(names, used)
     products, text_notes = _with_indicators(names, table, products)
@@ -124,6 +126,18 @@ def _check_size(table: Table, features: int) -> None:
             f"limit of {limits.FEATURES:,} features and {limits.CELLS:,} cells. "
             "Choose fewer with --features."
         )
+
+
+def _notes_on_ones(names: Names, columns: list[int]) -> list[str]:
+    """Many courses put x₀ into the data, where it would be a second bias input."""
+    table = names.table
+    cure = "leave it out with --features" if table.is_from_file else "leave it out"
+    return [
+        f"{names[j]} is always 1, and the bias input x₀ is added for you. "
+        f"It is used as a feature: {cure}."
+        for j in columns
+        if len(table) > 2 and not table.columns[j].labels and (table.columns[j].values == 1).all()
+    ]
 
 
 def _notes_on_units(names: Names, used: list[int]) -> list[str]:

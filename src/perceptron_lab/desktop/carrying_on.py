@@ -92,7 +92,7 @@ def carry_on(lab: Lab, drafts: Drafts, path: Path) -> None:
             raise InputError(f"{clean(path.name)} is not a saved experiment.")
         going = show_other_data(lab, found)
         lab.saving.as_saved = None
-        lab.saving.unsaved = path.name.endswith(WITH_POINTS)
+        lab.saving.has_unsaved_points = path.name.endswith(WITH_POINTS)
         drafts.adopt(lab.saving.visit, path)
         yield from going
 

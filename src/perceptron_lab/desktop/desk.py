@@ -161,7 +161,7 @@ class Desk:
         def save(path: Path) -> None:
             def saved() -> None:
                 self.saved_as[lab.saving.visit] = str(path)
-                lab.saving.unsaved = False
+                lab.saving.has_unsaved_points = False
                 lab.saving.as_saved = run.experiment
                 if self.on_exit:
                     self.on_exit.saved(path, lab)

@@ -139,4 +139,4 @@ def draft_of(lab: Lab) -> Draft | None:
     run = lab.run
     if not lab.has_unsaved_work:
         return None
-    return Draft(run.experiment, run.state.step, run.applied, lab.saving.unsaved)
+    return Draft(run.experiment, run.state.step, run.applied, lab.saving.has_unsaved_points)

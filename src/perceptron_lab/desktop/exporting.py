@@ -17,7 +17,7 @@ from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import draw_screen
 from perceptron_lab.ui.views.pane import subject_of, view_shown
-from perceptron_lab.views.subject import Subject, copy_of
+from perceptron_lab.views.subject import Subject
 from perceptron_lab.work import Work
 
 TRACES = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex", "JSON": "jsonl", "text": "txt"}
@@ -47,7 +47,7 @@ def write_figure(lab: Lab, offered: str, path: Path) -> None:
 
 
 def write_trace(lab: Lab, form: str, path: Path) -> None:
-    write_out(lab, path, trace(copy_of(lab.run), form), for_spreadsheet=form == "csv")
+    write_out(lab, path, trace(lab.run.copy(), form), for_spreadsheet=form == "csv")
 
 
 def ask_export(lab: Lab, inputs: set[Path | int]) -> None:

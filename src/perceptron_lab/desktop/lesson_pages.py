@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from perceptron_lab.data.builtin import ABOUT, built_in
-from perceptron_lab.data.reading.source import decode, read_bytes
+from perceptron_lab.data.reading.decoding import decode
 from perceptron_lab.desktop.output import write_out
 from perceptron_lab.desktop.paths import ask_path
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment, prepare
 from perceptron_lab.experiment.options import OPTIONS
-from perceptron_lab.files.opening import open_lesson
+from perceptron_lab.files.lessons import open_lesson
+from perceptron_lab.files.reading import read_bytes
 from perceptron_lab.files.writing import destination
 from perceptron_lab.lessons.lesson import FORMAT, needs_format_2
 from perceptron_lab.saved.documents import parse

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from perceptron_lab.data.reading.source import decode
+from perceptron_lab.data.reading.decoding import decode
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.writing import write
 from perceptron_lab.text import clean

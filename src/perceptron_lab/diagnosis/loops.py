@@ -6,30 +6,30 @@ A class here that is a `StepSource` is a slip. The others are the parts that tho
 from collections.abc import Callable
 
 from perceptron_lab.formulas.tree import ONE, Formula, replaced
-from perceptron_lab.rules.learner import H, Z, slope_of
-from perceptron_lab.rules.plan import Plan
-from perceptron_lab.rules.step_source import StepSource
-from perceptron_lab.rules.templates import lines, under
-from perceptron_lab.rules.update_source import OF_BATCH, UpdateSource
-from perceptron_lab.rules.wiring import Place, Wiring
+from perceptron_lab.rules.learner import BATCH_MEAN, H, Z, slope_of
+from perceptron_lab.training.plan import Plan
+from perceptron_lab.training.step_source import StepSource
+from perceptron_lab.training.templates import lines, under
+from perceptron_lab.training.update_source import UpdateSource
+from perceptron_lab.training.variables import Place, Variables
 
 
 class Rewired(UpdateSource):
     """The update, with its weights and inputs found in another way."""
 
-    def __init__(self, plan: Plan, wiring: type[Wiring]) -> None:
+    def __init__(self, plan: Plan, variables: type[Variables]) -> None:
         super().__init__(plan)
         layers = enumerate(self.layout.layers)
-        self.wirings = {layer: wiring(plan, depth, updating=True) for depth, layer in layers}
+        self.layers = {layer: variables(plan, depth, updating=True) for depth, layer in layers}
 
-    def of_unit(self, wiring: Wiring, gain: Formula, hot: bool) -> str:
-        return super().of_unit(self.wirings[wiring.layer], gain, hot)
+    def of_unit(self, variables: Variables, gain: Formula, hot: bool) -> str:
+        return super().of_unit(self.layers[variables.layer], gain, hot)
 
-    def add_to_sums(self, wiring: Wiring) -> str:
-        return super().add_to_sums(self.wirings[wiring.layer])
+    def add_to_sums(self, variables: Variables) -> str:
+        return super().add_to_sums(self.layers[variables.layer])
 
 
-class InputsOfOne(Wiring):
+class InputsOfOne(Variables):
     """Every input is taken as 1."""
 
     def x(self, j: Place) -> str:
@@ -44,7 +44,7 @@ class WithoutInputs(StepSource):
         self.updates = Rewired(plan, InputsOfOne)
 
 
-class ChosenWeight(Wiring):
+class ChosenWeight(Variables):
     """Only the weight whose place is in the loop's variable `chosen` is reached."""
 
     def each_weight(self, body: Callable[[Place], str], first: int, stop: int, hot: bool) -> str:
@@ -76,15 +76,15 @@ class SummedAgain(UpdateSource):
     """The batch is gone through again before each weight changes."""
 
     def of_batch(self) -> str:
-        wiring, count = ChosenWeight(self.plan), self.layout.weight_count
+        variables, count = ChosenWeight(self.plan), self.layout.weight_count
         add_example = StepSource(self.plan).step()
         return under(
             f"for chosen in range({count}):",
             under(f"for j in range({count}):", "total[j] = 0.0"),
-            wiring.load(),
+            variables.load(),
             under("for seen in range(first, last):", "i = order[seen]", add_example),
-            wiring.store(),
-            self.of_unit(wiring, OF_BATCH, hot=False),
+            variables.store(),
+            self.of_unit(variables, BATCH_MEAN, hot=False),
         )
 
 
@@ -138,7 +138,7 @@ class HiddenSlopeAtOutput(StepSource):
 class KeepsRounding(UpdateSource):
     """Terms that cancel on paper leave their rounding in the weight."""
 
-    def settled(self, total: str, change: str) -> str:
+    def cancelled(self, total: str, change: str) -> str:
         return total
 
 
@@ -151,13 +151,13 @@ class PlainFloats(StepSource):
         super().__init__(plan)
         self.updates = KeepsRounding(plan)
 
-    def tie(self, wiring: Wiring) -> str:
+    def tie(self, variables: Variables) -> str:
         return ""
 
-    def weighted_sum(self, wiring: Wiring) -> str:
-        places = [j if wiring.is_written_out else str(j) for j in range(wiring.width)]
-        weights = ", ".join(wiring.own("w", j) for j in places)
-        inputs = ", ".join(map(wiring.x, places))
+    def weighted_sum(self, variables: Variables) -> str:
+        places = [j if variables.is_written_out else str(j) for j in range(variables.width)]
+        weights = ", ".join(variables.own("w", j) for j in places)
+        inputs = ", ".join(map(variables.x, places))
         return lines(f"a, b = [{weights}], [{inputs}]", self.adding)
 
 

@@ -27,8 +27,8 @@ from perceptron_lab.formulas.tree import (
     replaced,
 )
 from perceptron_lab.rules.learner import F, Learner, Z, delta_from, is_joint, parse_h, slope_of
-from perceptron_lab.rules.step_source import StepSource
 from perceptron_lab.text import number
+from perceptron_lab.training.step_source import StepSource
 
 # The names of slips that are made in several ways, or that other modules look for.
 SIGN = "sign reversed"
@@ -81,7 +81,7 @@ def update_with(learner: Learner, name: Name, formula: Formula) -> tuple[Assignm
 
 def by_settings(name: str, words: str, setup: Setup, **options: Any) -> Slip:
     """Make a slip that gives the same numbers as other settings do."""
-    changed = setup.tuned(**options)
+    changed = setup.with_settings(**options)
     if "labels" in options or "x0" in options:  # these are written into the examples
         changed = changed.with_data(changed.data)
     return Slip(name, words, changed, options=options)
@@ -169,7 +169,8 @@ def output_slips(setup: Setup) -> Iterator[Slip]:
 
     if has_threshold(setup) and setup.has_two_classes:
         words = f"Your f and h have different labels. Both must be {number(setup.low)} or 1."
-        mixed = setup.tuned(labels=other_labels(setup))  # which changes h, but not the examples' f
+        # This changes h, but not the examples' f.
+        mixed = setup.with_settings(labels=other_labels(setup))
         yield Slip("labels mixed", words, mixed, only=("delta", "sums", "w"))
 
 
@@ -237,9 +238,9 @@ def step_size_slips(setup: Setup) -> Iterator[Slip]:
         words = "The sign is reversed: the step is added to each weight, with f first in f − h."
     else:
         words = "The sign is reversed: you moved each weight the wrong way."
-    yield Slip(SIGN, words, setup.tuned(alpha=-alpha))
+    yield Slip(SIGN, words, setup.with_settings(alpha=-alpha))
     words = f"You forgot α, which is {number(alpha)}{' at first' if decay else ''}."
-    yield Slip("α forgotten", words, setup.tuned(alpha=1.0, decay=0.0))
+    yield Slip("α forgotten", words, setup.with_settings(alpha=1.0, decay=0.0))
     if decay:
         words = f"α has decayed: it is α·C/(C + t) after t updates, with C = {number(decay)}."
         yield by_settings("decay forgotten", words, setup, decay=0.0)

@@ -85,7 +85,7 @@ def random_weights(problem: Problem) -> tuple[float, ...]:
         W = random.uniform(-1, 1, (layer.units, layer.width)) * min(1, spread / sqrt(layer.width))
         W = np.copysign(np.maximum(np.abs(W).round(2), 0.01), W)
         if depth == 0:  # a large feature gets a small weight
-            W /= 10 ** np.floor(np.log10(np.maximum(problem.examples.reach, 1)))
+            W /= 10 ** np.floor(np.log10(np.maximum(problem.examples.largest_x, 1)))
         elif hidden == "relu" or layer is layers[-1]:
             W[:, 0] = 0.1 * x0
         if hidden == "relu":  # a unit that starts switched off never learns

@@ -18,7 +18,7 @@ from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.experiment.options import GENERATING, OPTIONS, Asked, bears_on
 from perceptron_lab.experiment.scaling import Scaling
 from perceptron_lab.experiment.settings import Settings
-from perceptron_lab.experiment.setup import Setup
+from perceptron_lab.experiment.setup import Setup, weights_needed
 from perceptron_lab.experiment.target import interpret_target
 from perceptron_lab.formulas.arrays import evaluate
 from perceptron_lab.formulas.tree import names_in
@@ -230,13 +230,13 @@ def with_start_values(setup: Setup, given: Asked) -> Setup:
     if len(weights) != wanted:
         raise InputError(f"--weights: {weights_needed(setup)}, not {len(weights)}.")
     denominator = denominator_of(set(weights)) if setup.learner.has_whole_delta else 0
-    setup = replace(setup, start_denominator=denominator).tuned(weights=weights)
+    setup = replace(setup, start_denominator=denominator).with_settings(weights=weights)
     if "alpha" in given:
         return setup
-    setup = setup.tuned(alpha=defaults.usual_alpha(setup.problem, np.array(weights)))
+    setup = setup.with_settings(alpha=defaults.usual_alpha(setup.problem, np.array(weights)))
     if "decay" in given:
         return setup
-    return setup.tuned(decay=defaults.settling_decay(setup.problem, np.array(weights)))
+    return setup.with_settings(decay=defaults.settling_decay(setup.problem, np.array(weights)))
 
 
 def with_biases(setup: Setup, weights: Sequence[float]) -> tuple[float, ...]:
@@ -246,17 +246,3 @@ def with_biases(setup: Setup, weights: Sequence[float]) -> tuple[float, ...]:
         return tuple(weights)
     given = iter(weights)
     return tuple(0.0 if j in biases else next(given) for j in full)
-
-
-def weights_needed(setup: Setup) -> str:
-    """How many weights to give, and in what order, as the end of a message."""
-    layout, has_bias = setup.layout, setup.settings.x0 != 0
-    each = count(layout.sizes[0], "row" if setup.learner.kernel else "feature")
-    order = f"{'the bias and then ' if has_bias else ''}one for each of {each}"
-    if setup.learner.is_surface:
-        order = "one for each weight in the loss"
-    elif not layout.is_single:
-        order = "layer by layer and unit by unit" if layout.is_network else "unit by unit"
-        order += ", each bias first" if has_bias else ""
-    total = layout.weight_count - (0 if has_bias else len(layout.biases))
-    return f"give {total} numbers ({order})"

@@ -21,6 +21,8 @@ from perceptron_lab.rules.layout import Layout
 from perceptron_lab.rules.learner import Learner
 from perceptron_lab.rules.paper import as_fraction
 from perceptron_lab.rules.problem import Examples, Hyperparameters, Problem
+from perceptron_lab.rules.state import State
+from perceptron_lab.text import count
 
 NO_EXAMPLES = Examples(np.zeros((0, 1)), np.zeros((0, 1)))
 
@@ -62,13 +64,18 @@ class Setup:
             exact = partial(exact_row, data, self.settings.x0, self.scaling)
         return replace(setup, examples=Examples(X, setup.targets(data), exact))
 
-    def tuned(self, **changes: Any) -> "Setup":
+    def with_settings(self, **changes: Any) -> "Setup":
         """A copy with other settings, which change neither the learner nor its examples."""
         return replace(self, settings=replace(self.settings, **changes))
 
     @property
     def layout(self) -> Layout:
         return self.learner.layout
+
+    @property
+    def start(self) -> State:
+        """The state at step 0."""
+        return State.first(np.array(self.settings.weights), len(self.learner.memories))
 
     @property
     def low(self) -> float:
@@ -154,3 +161,17 @@ def rounded_row(X: Floats, row: int) -> list[Fraction]:
     """A kernel's values without their rounding, which a polynomial's do not have on paper."""
     places = 12 - floor(log10(np.abs(X[row]).max() or 1))
     return [round(Fraction(value), places) for value in X[row].tolist()]
+
+
+def weights_needed(setup: Setup) -> str:
+    """How many weights to give, and in what order, as the end of a message."""
+    layout, has_bias = setup.layout, setup.settings.x0 != 0
+    each = count(layout.sizes[0], "row" if setup.learner.kernel else "feature")
+    order = f"{'the bias and then ' if has_bias else ''}one for each of {each}"
+    if setup.learner.is_surface:
+        order = "one for each weight in the loss"
+    elif not layout.is_single:
+        order = "layer by layer and unit by unit" if layout.is_network else "unit by unit"
+        order += ", each bias first" if has_bias else ""
+    total = layout.weight_count - (0 if has_bias else len(layout.biases))
+    return f"give {total} numbers ({order})"

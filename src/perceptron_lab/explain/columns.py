@@ -144,14 +144,9 @@ def columns(setup: Setup, before: State, tape: Tape, extras: Collection[str] = (
 
 def blank_tape(setup: Setup) -> tuple[State, Tape]:
     """Return the start, and a tape with no steps. Their columns have headings, but no rows."""
-    state = start_of(setup)
+    state = setup.start
     width = SIGNALS + 3 * len(setup.layout.units) + state.w.size + state.memories.size
     return state, Tape(np.zeros((0, width)), setup.layout)
-
-
-def start_of(setup: Setup) -> State:
-    """Return the state at step 0."""
-    return State.first(np.array(setup.settings.weights), len(setup.learner.memories))
 
 
 def in_own_units(setup: Setup, found: list[Column]) -> list[Column]:

@@ -7,6 +7,7 @@ GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 SIGNS = {
     "−": "-", "·": r"\cdot ", "←": r"\leftarrow ", "→": r"\rightarrow ", "≥": r"\geq ",
     "≤": r"\leq ", "²": "^2", "…": r"\dots ", "∂": r"\partial ", "Σ ": r"\sum ",
+    "√": r"\surd ", "≠": r"\neq ",
 }  # fmt: skip
 SUBSCRIPT_DIGITS = "₀₁₂₃₄₅₆₇₈₉"
 TOKEN = re.compile(

@@ -10,8 +10,8 @@ from perceptron_lab.analysis.least_squares import LeastSquares
 from perceptron_lab.analysis.separability import Separability
 from perceptron_lab.arrays import Ints
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.changing import final_setup
 from perceptron_lab.experiment.experiment import Experiment
-from perceptron_lab.experiment.revising import final_setup
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.preamble import scaling_text
 from perceptron_lab.explain.templates import factor

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_lab.experiment.setup import Setup
-from perceptron_lab.explain.updates import GAIN, X_DELTA
+from perceptron_lab.explain.updates import GAIN
 from perceptron_lab.formulas.derivative import derivative
 from perceptron_lab.formulas.notation import LATEX, TEXT, Notation, symbol, written
 from perceptron_lab.formulas.tree import (
@@ -16,7 +16,7 @@ from perceptron_lab.formulas.tree import (
     names_in,
     replaced,
 )
-from perceptron_lab.rules.learner import Learner, Z, slope_of
+from perceptron_lab.rules.learner import X_DELTA, Learner, Z, slope_of
 from perceptron_lab.text import exact, number
 
 DELTA = Name("delta")
@@ -124,6 +124,8 @@ def rule_formula(setup: Setup, notation: Notation = TEXT, brief: bool = False) -
         f"{names.get(name, name)} {phrases.arrow} {written(value, names, notation=notation)}"
         for name, value in general_update(learner, gain, brief)
     )
+    if bracketed := names.get(GAIN.name):  # a function has brackets of its own
+        rule = rule.replace(f"({bracketed})", bracketed) if bracketed[0] == "(" else rule
     if condition is None:
         return rule
     return phrases.condition % in_symbols(setup, condition, notation) + rule

@@ -223,7 +223,7 @@ def givens(step: Step, stage: Stage, digits: int) -> list[str]:
     return [f"{name} = {text(value)}" for group in groups for name, value in group.items()]
 
 
-def sentence(step: Step, stage: Stage) -> str:
+def describe_stage(step: Step, stage: Stage) -> str:
     """Say what happens in the stage, without giving any value away."""
     setup, learner, name = step.setup, step.setup.learner, name_of(step, stage.unit)
     if learner.is_surface:

@@ -15,18 +15,14 @@ from perceptron_lab.explain.templates import Template, Vector, numerals, templat
 from perceptron_lab.formulas.arrays import evaluate
 from perceptron_lab.formulas.tree import Assignment, Formula, Name, Operation, apply
 from perceptron_lab.rules.layout import Unit
-from perceptron_lab.rules.learner import F, H, Learner
+from perceptron_lab.rules.learner import BATCH_MEAN, BATCH_SUM, BATCH_TERMS, X_DELTA, F, H, Learner
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import number
 
 # The gain is what the examples give to a weight's push, before any penalty.
 GAIN = Name("the gain")  # no name that a user types has a space in it
 ERROR = apply("-", F, H)
-X_DELTA = apply("*", Name("x"), Name("delta"))
 X_ERROR = apply("*", Name("x"), ERROR)
-BATCH_SUM = Name("the sum")
-BATCH_TERMS = Name("the terms")
-BATCH_MEAN = apply("/", BATCH_SUM, BATCH_TERMS)
 
 BIAS = slice(0, 1)  # among a unit's weights
 

@@ -17,7 +17,7 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.text import clean, number
 from perceptron_lab.views.catalogue import VIEWS, scene_of
 from perceptron_lab.views.scene import Scene
-from perceptron_lab.views.subject import Room, Subject, copy_of
+from perceptron_lab.views.subject import Room, Subject
 from perceptron_lab.work import Work
 
 ROOM = Room(92, 22, detail=30)
@@ -98,7 +98,7 @@ def update_in_numbers(subject: Subject) -> str:
 def film_of(run: Run, view: str, choices: Choices = lambda subject: subject) -> Work[list[Slide]]:
     """Return slides of the run so far: of each update if they are few, or else of some steps."""
     last = run.state.step
-    player = copy_of(run)
+    player = run.copy()
     # Halfway between even and geometric spacing, since most happens early in a run.
     steps = np.geomspace(1, last + 1, MOST_FRAMES) / 2 + np.linspace(1, last + 1, MOST_FRAMES) / 2
     slides: list[Slide] = []

@@ -1,17 +1,17 @@
 """Files whose cells are wanted as they were typed: printouts, rosters and answers."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from perceptron_lab.data.reading.source import decode_with_notes, read_bytes
+from perceptron_lab.data.reading.decoding import decode_with_notes
 from perceptron_lab.data.reading.tables import WORKBOOKS
 from perceptron_lab.errors import InputError
+from perceptron_lab.files.reading import read_bytes, shown_name
 from perceptron_lab.text import clean
 
 
 def read_as_text(path: str, encoding: str | None, most_bytes: int) -> tuple[str, str]:
     """The file's name and text. A workbook's sheet comes as lines, with a tab after each cell."""
-    name, data = "standard input" if path == "-" else clean(Path(path).name), read_bytes(path)
+    name, data = shown_name(path), read_bytes(path)
     if len(data) > most_bytes:
         raise InputError(f"{name} is larger than {most_bytes // 10**6} MB. Use a part of it.")
     if data.startswith(WORKBOOKS):

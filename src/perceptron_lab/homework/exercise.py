@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_lab.diagnosis.following import quantities, quantity_of
-from perceptron_lab.diagnosis.names import signal_name
+from perceptron_lab.diagnosis.follow_through import quantities, quantity_of
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.columns import blank_tape, example_columns, headings, table_cells
 from perceptron_lab.explain.rounding import number_on_paper
-from perceptron_lab.explain.stages import last_layer_first
+from perceptron_lab.explain.stages import last_layer_first, signal_name
 from perceptron_lab.explain.symbols import ascii_heading, weight_name
 from perceptron_lab.explain.trace import passages
 from perceptron_lab.explain.updates import ERROR

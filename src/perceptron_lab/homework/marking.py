@@ -9,7 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_lab.arrays import Floats
-from perceptron_lab.diagnosis.following import OF_EACH_UNIT, FollowThrough, Quantities, with_slip
+from perceptron_lab.diagnosis.follow_through import (
+    OF_EACH_UNIT,
+    FollowThrough,
+    Quantities,
+    with_slip,
+)
 from perceptron_lab.diagnosis.slips import SIGN, Slip, paper_slips
 from perceptron_lab.homework.answers import number_in
 from perceptron_lab.homework.exercise import Blank, Exercise, WorkedColumn

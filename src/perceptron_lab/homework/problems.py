@@ -18,9 +18,8 @@ from perceptron_lab.experiment.experiment import Experiment, prepare
 from perceptron_lab.experiment.options import Asked
 from perceptron_lab.experiment.settings import PERCEPTRONS
 from perceptron_lab.experiment.setup import Setup
-from perceptron_lab.explain.columns import start_of
 from perceptron_lab.rules.state import EACH_STEP
-from perceptron_lab.rules.trainer import Trainer
+from perceptron_lab.training.trainer import Trainer
 
 ROWS = 5  # of generated data
 MOST_STEPS = 1000
@@ -92,7 +91,7 @@ def has_tie(setup: Setup, z: Floats) -> bool:
 
 
 def difficulty(setup: Setup, steps: int) -> Difficulty:
-    trainer, state = Trainer(setup.problem), start_of(setup)
+    trainer, state = Trainer(setup.problem), setup.start
     nonzero_deltas, meets_tie = 0, False
     while state.step < steps:  # the loop pauses at a verdict
         state, tape = trainer.advance(state, steps - state.step, EACH_STEP, steps)
@@ -118,7 +117,7 @@ class Givens(NamedTuple):
 def givens_of(problem: Experiment, steps: int) -> Givens:
     """Read the givens from a run. It stops at a verdict, when every row has been seen."""
     setup = problem.setup
-    _, tape = Trainer(setup.problem).advance(start_of(setup), steps, EACH_STEP, steps)
+    _, tape = Trainer(setup.problem).advance(setup.start, steps, EACH_STEP, steps)
     rows = tape.rows.tolist()
     examples = tuple(map(tuple, np.hstack([setup.problem.X[rows], setup.problem.F[rows]]).tolist()))
     is_generated = problem.source.recipe is not None

@@ -15,7 +15,7 @@ from perceptron_lab.experiment.settings import SIGNED
 from perceptron_lab.lessons import answers, conditions
 from perceptron_lab.lessons.conditions import Condition, read_condition
 from perceptron_lab.lessons.moves import Move, read_move
-from perceptron_lab.lessons.starts import OpenTable, Start, no_folder, read_start
+from perceptron_lab.lessons.starts import OpenTable, Start, read_start, refuse_table
 from perceptron_lab.saved.documents import check_format, field, only, parse
 from perceptron_lab.saved.loading import read_step
 from perceptron_lab.saved.saving import NEW_IN_FORMAT_2
@@ -113,7 +113,7 @@ class Lesson:
 
 
 def read_lesson(
-    document: dict[str, Any], check: bool = True, open_table: OpenTable = no_folder
+    document: dict[str, Any], check: bool = True, open_table: OpenTable = refuse_table
 ) -> Lesson:
     """The lesson in a TOML document. `check` sets up each experiment, to find its faults."""
     check_format(document, FORMAT)

@@ -7,13 +7,12 @@ from functools import partial
 import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats
-from perceptron_lab.diagnosis.following import FollowThrough, outcomes, quantities, with_slip
-from perceptron_lab.diagnosis.names import signal_name
+from perceptron_lab.diagnosis.follow_through import FollowThrough, outcomes, quantities, with_slip
 from perceptron_lab.diagnosis.slips import SIGN, Slip, one_of_each, paper_slips
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment import values
 from perceptron_lab.explain.rule import h_text, in_symbols, rule_formula
-from perceptron_lab.explain.stages import Stage
+from perceptron_lab.explain.stages import Stage, signal_name
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.formulas.notation import written
 from perceptron_lab.rules.layout import Unit

@@ -95,6 +95,6 @@ def read_source(data: object) -> Source:
     return built_in(data.lower())
 
 
-def no_folder(name: str) -> Table:
+def refuse_table(name: str) -> Table:
     """The OpenTable of a lesson that did not come from a file."""
     raise InputError("this lesson is in no folder, so its “data” cannot name a file.")

@@ -1,1 +1,1 @@
-"""What learns: the rules as formulas, and the training loop that is written from them."""
+"""What learns. Start with rules.py and optimisers.py, which hold every built-in formula."""

@@ -47,11 +47,13 @@ def hidden_outputs(problem: Problem, z: Floats) -> Floats:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def sums(problem: Problem, w: Floats, X: Floats, reach: float | None = None) -> Floats:
-    """The output units' z. Ties are exactly 0. `reach` is a bound on |x_j|, if one is known."""
+def sums(problem: Problem, w: Floats, X: Floats, largest_x: float | None = None) -> Floats:
+    """The output units' z. Ties are exactly 0. `largest_x` is a bound on |x_j|, if one is known."""
     z = layer_sums(problem, w, X)[-1]
     if problem.learner.has_ties and not problem.layout.is_network:
-        largest = np.abs(w).sum(axis=-1).max() * (reach or max(X.max(initial=0), -X.min(initial=0)))
+        largest = np.abs(w).sum(axis=-1).max() * (
+            largest_x or max(X.max(initial=0), -X.min(initial=0))
+        )
         if np.abs(z).min(initial=np.inf) <= ROUNDING * largest:
             settle_ties(problem, matrices(problem, w)[0], X, z)
     return z
@@ -79,7 +81,7 @@ def outputs(problem: Problem, z: Floats, f: Floats | float = 1.0) -> Floats:
     return np.broadcast_to(evaluate(problem.learner.h, {"z": z, **problem.constants(f)}), z.shape)
 
 
-def leans(problem: Problem, z: Floats) -> Floats:
+def decision_values(problem: Problem, z: Floats) -> Floats:
     """For two classes, a value that is above 0 where h is nearer to 1 than to the other label."""
     learner = problem.learner
     if learner.rule and not learner.is_linear:
@@ -107,7 +109,7 @@ def mistakes(problem: Problem, z: Floats, f: Floats) -> Flags:
     z, f = z[..., 0, :], f[0]
     if learner.has_discrete_h and not learner.rule:
         return np.asarray(outputs(problem, z, f) != f)
-    side = leans(problem, z)
+    side = decision_values(problem, z)
     tie = "mistake" if "sign" in operators_in(learner.h) else tie  # sign(0) is neither label
     wrong: Flags = (side >= 0 if tie == "positive" else side > 0) != (f == 1)
     return wrong | (side == 0) if tie == "mistake" else wrong
@@ -159,9 +161,9 @@ def errors(problem: Problem, w: Floats, X: Floats, F: Floats) -> Floats:
         return finite(surface_values(problem, problem.learner.loss, w))
     total = np.zeros(w.shape[:-1])
     rows = max(64, CHUNK // (total.size * max(problem.layout.sizes[1:])))
-    reach = float(problem.examples.reach.max()) if X is problem.X else None
+    largest_x = float(problem.examples.largest_x.max()) if X is problem.X else None
     for at in range(0, len(X), rows):
-        z = sums(problem, w, X[at : at + rows], reach)
+        z = sums(problem, w, X[at : at + rows], largest_x)
         total += losses(problem, z, F[at : at + rows].T).sum(axis=-1)
     return finite(total / max(len(X), 1))
 

@@ -42,6 +42,10 @@ JOINT = ("argmax", "softmax")  # outputs that depend on every unit's z
 JUMPS = {"threshold", "sign", "argmax", "if", *CONDITIONS}  # operations that are not continuous
 CORNERS = {"abs", "min", "max"}  # operations whose slope is not continuous
 F, H, Z, W = Name("f"), Name("h"), Name("z"), Name("w")
+# What a weight gains from one example, and from a batch.
+X_DELTA = apply("*", Name("x"), Name("delta"))
+BATCH_SUM, BATCH_TERMS = Name("the sum"), Name("the terms")
+BATCH_MEAN = apply("/", BATCH_SUM, BATCH_TERMS)
 
 
 @cache
@@ -145,11 +149,11 @@ class Learner:
         """Whether its error is the share of rows that are wrong."""
         return self.loss is None
 
-    @property
+    @cached_property
     def is_linear(self) -> bool:
         return self.h == Z and not self.is_surface
 
-    @property
+    @cached_property
     def has_plain_delta(self) -> bool:
         """Whether δ is just f − h."""
         return self.delta == apply("-", F, H)
@@ -178,7 +182,7 @@ class Learner:
             return parse(HINGES[self.rule], (*LOSS_NAMES, "low")) if self.rule in HINGES else None
         return self.loss if self.loss_slope else None
 
-    @property
+    @cached_property
     def gives_probability(self) -> bool:
         return self.h in (parse_h("sigmoid(z)"), parse_h("softmax(z)"))
 

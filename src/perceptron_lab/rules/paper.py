@@ -80,19 +80,19 @@ def may_hide_a_value(size: float, denominator: float) -> bool:
     return 0.5 <= ROUNDING * size * denominator < 1e18
 
 
-def may_settle(total: float, change: float) -> bool:
-    """Whether `settled` might change the total. This test is quicker than that one."""
+def may_cancel(total: float, change: float) -> bool:
+    """Whether `cancelled` might change the total. This test is quicker than that one."""
     return abs(total) < 2 * ROUNDING * abs(change)
 
 
-def settled(total: float, change: float) -> float:
+def cancelled(total: float, change: float) -> float:
     """The total, or 0 if it is only the rounding that its last change left."""
     return 0.0 if is_negligible(total, change) else total
 
 
-def settled_on_grid(total: float, change: float, denominator: float) -> float:
-    """Like `settled`, for changes so large that a true total could pass for rounding."""
-    return total if abs(total) * denominator >= 0.5 else settled(total, change)
+def cancelled_on_grid(total: float, change: float, denominator: float) -> float:
+    """Like `cancelled`, for changes so large that a true total could pass for rounding."""
+    return total if abs(total) * denominator >= 0.5 else cancelled(total, change)
 
 
 def differs(f: float, h: float) -> bool:

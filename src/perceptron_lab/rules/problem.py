@@ -49,7 +49,7 @@ class Examples:
     exact_row: Callable[[int], list[Fraction]] | None = None  # a row of X, without its rounding
 
     @cached_property
-    def reach(self) -> Floats:
+    def largest_x(self) -> Floats:
         """The largest |x_j| of each feature."""
         return np.asarray(np.maximum(self.X.max(axis=0, initial=0), -self.X.min(axis=0, initial=0)))
 

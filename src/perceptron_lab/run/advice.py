@@ -68,7 +68,7 @@ def better_options(setup: Setup, scale: bool) -> str:
         scaling = Scaling.of(setup.data.expand(setup.data.values))
         setup = Setup.of(setup.data, replace(was, scale=True), scaling)
     alpha = defaults.usual_alpha(setup.problem, w)
-    decay = defaults.settling_decay(setup.tuned(alpha=alpha).problem, w)
+    decay = defaults.settling_decay(setup.with_settings(alpha=alpha).problem, w)
     options = ["--scale"] if scale else []
     options += [f"--alpha {values.typed(alpha)}"] if alpha != was.alpha else []
     options += [f"--decay {values.typed(decay or 'none')}"] if decay != was.decay else []

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.state import EACH_UPDATE
-from perceptron_lab.run.segment import Segment, pocket_batch, pocket_cost, training_cost
+from perceptron_lab.run.cost import pocket_batch, pocket_cost, training_cost
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.work import Work
 
 MOST_WORK = 1e9  # as step_cost counts it
@@ -48,6 +49,6 @@ def after_each_update(segment: Segment, step: int) -> Iterator[Floats]:
 
 def sampled(segment: Segment, step: int) -> Iterator[Floats]:
     """Stacks of one, from as many checkpoints as there is time to try, the latest first."""
-    states = [*segment.marks(step), segment.at(step)]
+    states = [*segment.checkpoints(step), segment.at(step)]
     stride = int(1 + len(states) * 4 * pocket_cost(segment.problem) // MOST_WORK)
     return (state.w[None] for state in states[::-stride])

@@ -15,8 +15,9 @@ from perceptron_lab.formulas.arithmetic import is_negligible
 from perceptron_lab.rules.state import CLEAN, CYCLE, State
 from perceptron_lab.run import advice, reasons
 from perceptron_lab.run.best import best_seen
+from perceptron_lab.run.cost import pocket_cost, training_cost
 from perceptron_lab.run.goal import Ending, Goal
-from perceptron_lab.run.segment import PER_DOUBLING, Segment, pocket_cost, training_cost
+from perceptron_lab.run.segment import PER_DOUBLING, Segment
 from perceptron_lab.text import count
 from perceptron_lab.work import Work
 
@@ -132,7 +133,7 @@ class Judge:
             return Ending("converged", state.step, reasons.clean_epoch(segment, state))
         if self.goal.kind != "no mistakes" and (ending := (yield from self.goal.reached(state))):
             return ending
-        longest_step = self.problem.hyperparameters.alpha * self.problem.examples.reach.max()
+        longest_step = self.problem.hyperparameters.alpha * self.problem.examples.largest_x.max()
         if self.goal.kind and is_negligible(longest_step / 10, abs(state.w).max()):
             return Ending("stalled", state.step, reasons.IMPERCEPTIBLE)
         return Ending("cycle", state.step, reasons.cycle(segment, state))

@@ -5,10 +5,9 @@ it; stepping back undoes them one at a time.
 """
 
 from bisect import bisect_left, bisect_right
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
-
-import numpy as np
 
 from perceptron_lab import limits
 from perceptron_lab.errors import InputError
@@ -28,9 +27,7 @@ class Run:
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        setup = experiment.setup
-        start = State.first(np.array(setup.settings.weights), len(setup.learner.memories))
-        first = Segment(setup, start)
+        first = Segment(experiment.setup, experiment.setup.start)
         self.judges = [Judge(first)]  # one for each segment reached so far
         self.applied, self.state = 0, first.start
         self.take_step = lru_cache(maxsize=256)(take_step)
@@ -68,6 +65,12 @@ class Run:
         """The edit that was undone, and comes before the next step."""
         edit = self.edits[self.applied] if self.applied < len(self.edits) else None
         return edit if edit and edit.step == self.state.step else None
+
+    def copy(self) -> "Run":
+        """A run at the same place, which later moves and edits of this one will not change."""
+        twin = copy(self)
+        twin.judges = list(self.judges)
+        return twin
 
     def segment_of(self, number: int) -> Segment:
         """The segment in which this step is taken."""
@@ -116,7 +119,7 @@ class Run:
 
     def travel(self, k: int, step: int, to_verdict: bool = False) -> Work[State]:
         """Move along one segment. The position follows if that takes it forward."""
-        for state in self.judges[k].segment.reach(step):
+        for state in self.judges[k].segment.states_to(step):
             if (k, state.step) > (self.applied, self.state.step):
                 self.applied, self.state = k, state
             if state.step == step or (to_verdict and state.verdict != OPEN):
@@ -161,7 +164,7 @@ class Run:
         moved = None  # there is one by this step
         while quiet < furthest and moved != quiet + 1:
             probe = min(quiet + span, furthest) if moved is None else (quiet + moved) // 2
-            for _ in segment.reach(probe):
+            for _ in segment.states_to(probe):
                 yield
             state = segment.nearest(probe)
             if state.updates > start.updates or state.step < probe:

@@ -10,12 +10,9 @@ import numpy as np
 
 from perceptron_lab.analysis.facts import Facts
 from perceptron_lab.arrays import Floats
-from perceptron_lab.experiment.editing import edited_setup
-from perceptron_lab.experiment.edits import Edit
+from perceptron_lab.experiment.edits import Edit, edited_setup
 from perceptron_lab.experiment.setup import Setup
-from perceptron_lab.formulas.tree import size
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import (
     AGE,
     DIVERGED,
@@ -29,7 +26,8 @@ from perceptron_lab.rules.state import (
     State,
     Tape,
 )
-from perceptron_lab.rules.trainer import Trainer
+from perceptron_lab.run.cost import pocket_batch, training_cost
+from perceptron_lab.training.trainer import Trainer
 from perceptron_lab.work import SLICE, Background
 
 PER_DOUBLING = 16  # checkpoints for each doubling of the run's length
@@ -38,42 +36,6 @@ RECENT = 200  # other states that are kept, near where the user has been
 PATIENCE = 0.2  # seconds of interpreting, after which compiling is worth its cost
 SLOWDOWN = 150  # about how many times slower the loop is when it is interpreted
 LONG_SHUFFLE = 150_000  # rows whose interpreted shuffle would hold up the screen
-
-
-def step_cost(problem: Problem) -> float:
-    """The work in one step, in units of about a nanosecond of compiled code."""
-    learner, weights = problem.learner, problem.layout.weight_count
-    units = sum(problem.layout.sizes[1:])
-    if problem.layout.is_network:
-        return 40 + 1.5 * weights + 12 * units
-    if learner.has_discrete_h:
-        return 4 * units + 0.3 * weights
-    if learner.is_linear:
-        return 10 * units + 0.5 * weights
-    return 35 * units + 0.6 * weights
-
-
-def training_cost(problem: Problem) -> float:
-    """The work in one step, with what a long formula or an update with memories adds."""
-    learner, cost = problem.learner, step_cost(problem)
-    if not learner.rule:
-        typed = learner.gradient if learner.is_surface else (learner.h, learner.delta)
-        cost += sum(map(size, typed))
-    if not learner.is_plain:
-        each = sum(size(value) for _, value in learner.update) / 8 / problem.hyperparameters.batch
-        cost += each * (problem.layout.weight_count + 4)
-    return cost
-
-
-def pocket_batch(problem: Problem) -> int:
-    """How many updates' weights the pocket tries in one pass over the data."""
-    return min(max(int(SLICE * 1e9 / (problem.m * step_cost(problem) / 4 + 1)), 1), 512)
-
-
-def pocket_cost(problem: Problem) -> float:
-    """The work in finding one update's error: its own sums, and its share of reading the data."""
-    reading = (problem.layout.sizes[0] + 1) / pocket_batch(problem)
-    return problem.m * (step_cost(problem) / 4 + reading)
 
 
 class Segment:
@@ -108,7 +70,7 @@ class Segment:
         checkpoint = (done // gap + 1) * gap
         return self.origin + (checkpoint * m + one_epoch - 1) // one_epoch
 
-    def marks(self, upto: int) -> list[State]:
+    def checkpoints(self, upto: int) -> list[State]:
         recent = set(self.recent)
         return [self.states[step] for step in self.steps if step <= upto and step not in recent]
 
@@ -119,7 +81,7 @@ class Segment:
         """Whether it can be reached without a pause that anyone would notice."""
         return step - self.nearest(step).step <= 4 * self.stride
 
-    def reach(self, step: int) -> Iterator[State]:
+    def states_to(self, step: int) -> Iterator[State]:
         """States on the way to `step`, a few milliseconds apart, ending as near as can be."""
         state = self.nearest(step)
         yield state

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import tomli
 
 from perceptron_lab import limits
-from perceptron_lab.data.reading.source import decode
+from perceptron_lab.data.reading.decoding import decode
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean, listing
 

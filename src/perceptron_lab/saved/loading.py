@@ -14,11 +14,10 @@ from perceptron_lab.data.generators import GENERATORS, Recipe
 from perceptron_lab.data.selection import select
 from perceptron_lab.data.table import Table, numeric_table
 from perceptron_lab.errors import InputError
-from perceptron_lab.experiment.editing import edited_setup
-from perceptron_lab.experiment.edits import Edit, Kind
+from perceptron_lab.experiment.changing import OwnSource
+from perceptron_lab.experiment.edits import Edit, Kind, edited_setup
 from perceptron_lab.experiment.experiment import Experiment, prepare
 from perceptron_lab.experiment.options import GENERATING, read_settings
-from perceptron_lab.experiment.revising import OwnSource
 from perceptron_lab.experiment.scaling import Scaling
 from perceptron_lab.saved.documents import check_format, field, only
 from perceptron_lab.saved.saving import FORMAT

@@ -11,9 +11,9 @@ from perceptron_lab import limits
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.changing import spare_columns
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.options import bears_on
-from perceptron_lab.experiment.revising import spare_columns
 from perceptron_lab.experiment.settings import ALL, Settings
 from perceptron_lab.saved.documents import check_length
 

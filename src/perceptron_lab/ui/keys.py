@@ -14,7 +14,7 @@ from perceptron_lab.ui.actions import (
     tutoring,
     viewing,
 )
-from perceptron_lab.ui.dialogs.help import open_help
+from perceptron_lab.ui.actions.help import open_help
 from perceptron_lab.ui.lab import Key
 from perceptron_lab.ui.setting_up.book import list_forms
 from perceptron_lab.ui.setting_up.data import open_picker

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.stages import Moment
 from perceptron_lab.explain.symbols import Line
-from perceptron_lab.rules import compiling
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
+from perceptron_lab.training import compiling
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle

@@ -40,7 +40,7 @@ def frame_of(lab: Lab) -> Canvas:
     return lab.frame
 
 
-def compose(
+def frame_for_window(
     lab: Lab,
     width: int,
     height: int,

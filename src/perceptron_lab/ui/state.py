@@ -61,7 +61,7 @@ class Saving:
     """What would be lost by quitting, or by opening other data."""
 
     visit: int = 0  # counts the times that other data or a lesson were opened
-    unsaved: bool = False  # the rows have been edited since they were saved
+    has_unsaved_points: bool = False  # the rows have been edited since they were saved
     as_saved: Experiment | None = None  # as it was opened or last saved; None for a draft
     given_up: Experiment | None = None  # the user has agreed to lose this one's changes
     visit_saved_on_exit: int | None = None  # by --save
@@ -70,7 +70,7 @@ class Saving:
     def differs_from(self, now: Experiment) -> bool:
         """Whether its points, weights, α or other settings are not those that were saved."""
         saved = self.as_saved
-        if self.unsaved or saved is None or now.source is not saved.source:
+        if self.has_unsaved_points or saved is None or now.source is not saved.source:
             return True
         names = {*now.asked, *saved.asked} - set(LEARNER_SETTINGS)  # one key sets these again
         return now.edits != saved.edits or any(

@@ -22,7 +22,7 @@ class Tutor:
 
     lesson: Lesson
     number: int | None  # in the course
-    at: int = 0  # the page
+    page_index: int = 0
     done: bool = False  # its task
     passed: frozenset[int] = frozenset()  # the pages done so far
     asked_before: int = 0  # predictions made before this page
@@ -32,10 +32,10 @@ class Tutor:
 
     @property
     def page(self) -> Page:
-        return self.lesson.pages[self.at]
+        return self.lesson.pages[self.page_index]
 
     def note_answer(self, typed: str, slip: str | None) -> None:
-        self.attempts = (*self.attempts[-MOST_ATTEMPTS:], Attempt(self.at, typed, slip))
+        self.attempts = (*self.attempts[-MOST_ATTEMPTS:], Attempt(self.page_index, typed, slip))
 
 
 @dataclass

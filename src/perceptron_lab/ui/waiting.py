@@ -28,7 +28,7 @@ def has_step(area: Canvas, run: Run, number: int) -> bool:
     """Whether this step can be shown now. Otherwise the area waits for it to be replayed."""
     if run.is_near(number):
         return True
-    area.spot("waiting", run.segment_of(number).reach(number - 1))
+    area.spot("waiting", run.segment_of(number).states_to(number - 1))
     return False
 
 

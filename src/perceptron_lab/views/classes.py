@@ -45,9 +45,9 @@ def is_crowd(room: Room, count: int) -> bool:
     return count > max(room.columns * room.rows // 2, 400)
 
 
-def leans(setup: Setup, z: Floats) -> Floats:
+def decision_values(setup: Setup, z: Floats) -> Floats:
     """For two classes, return how far z is past the value at which the class changes."""
-    return finite(hypothesis.leans(setup.problem, z[-1]))
+    return finite(hypothesis.decision_values(setup.problem, z[-1]))
 
 
 def leads(z: Floats) -> Floats:
@@ -58,7 +58,7 @@ def leads(z: Floats) -> Floats:
 
 
 def two_sides(setup: Setup) -> tuple[list[float], list[str]]:
-    """Return levels of `leans`, and tints that show the side where h is 1 or how near h is to 1."""
+    """Return levels of `decision_values`, and tints that show where h is 1, or is near to 1."""
     if setup.learner.gives_probability:
         return LOG_ODDS, list(PROBABILITIES)
     h_at_zero = hypothesis.outputs(setup.problem, np.zeros(1))[0]
@@ -74,7 +74,7 @@ def regions(setup: Setup, z: Floats, across: Span, up: Span) -> list[Shading]:
     """Shade the region of each class. `z` has a field for each output unit."""
     if setup.has_two_classes:
         meaning = "h=1" if setup.learner.has_discrete_h else "h high"
-        return [Shading(leans(setup, z), across, up, *two_sides(setup), meaning)]
+        return [Shading(decision_values(setup, z), across, up, *two_sides(setup), meaning)]
     pairs = list(zip(leads(z), region_tints(len(z)), strict=True))
     return [  # the first class is drawn last, since it wins ties
         Shading(lead, across, up, [0], ["", tint]) for lead, tint in pairs[::-1] if lead.max() >= 0
@@ -84,7 +84,7 @@ def regions(setup: Setup, z: Floats, across: Span, up: Span) -> list[Shading]:
 def boundary(setup: Setup, z: Floats, across: Span, up: Span) -> Floats:
     """Return the path along which the class changes."""
     if setup.has_two_classes:
-        return contours(leans(setup, z), across, up)
+        return contours(decision_values(setup, z), across, up)
     return np.concatenate([contours(lead, across, up) for lead in leads(z)])
 
 
@@ -101,7 +101,7 @@ def examples(setup: Setup, room: Room, rows: Ints, places: Floats, z: Floats | N
         return found
     if setup.has_two_classes:
         levels, tints = two_sides(setup)
-        sides = np.searchsorted(levels, leans(setup, z), side="right")
+        sides = np.searchsorted(levels, decision_values(setup, z), side="right")
     else:
         tints, sides = region_tints(len(z)), hypothesis.classes(z)
     wrong = hypothesis.mistakes(setup.problem, z, setup.problem.F[rows].T)

@@ -11,8 +11,9 @@ from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import EACH_UPDATE, State
+from perceptron_lab.run.cost import step_cost
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.segment import Segment, step_cost
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.views.memo import remembered
 
 # The work, as `step_cost` counts it, that may go to one error. Larger data are sampled.
@@ -80,7 +81,7 @@ def checkpoints(run: Run) -> list[tuple[Segment, State]]:
     ends = [edit.step - 1 for edit in run.edits[: run.applied]] + [run.state.step - 1]
     found = []
     for judge, end in zip(run.judges, ends, strict=False):
-        found += [(judge.segment, state) for state in judge.segment.marks(end)]
+        found += [(judge.segment, state) for state in judge.segment.checkpoints(end)]
     return [*found, (run.segment, run.state)]
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.problem import Problem
-from perceptron_lab.run.segment import Segment, step_cost
+from perceptron_lab.run.cost import step_cost
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.views.fields import contours, finite, grid, grid_shape
 from perceptron_lab.views.history import sample
 from perceptron_lab.views.memo import remembered

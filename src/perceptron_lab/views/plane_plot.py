@@ -8,7 +8,7 @@ from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.segment import step_cost
+from perceptron_lab.run.cost import step_cost
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import contours, finite, grid_shape
 from perceptron_lab.views.memo import remembered

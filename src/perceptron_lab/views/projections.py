@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.run.segment import step_cost
+from perceptron_lab.run.cost import step_cost
 from perceptron_lab.text import number
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import finite
@@ -84,14 +84,20 @@ def distances(plot: Plotted, w: Floats) -> Panel:
         return float(np.hypot.reduce(np.abs(finite(weights[1:])))) if is_flat else 1.0
 
     @np.errstate(divide="ignore", invalid="ignore", over="ignore")
-    def across_for(leans: Floats, weights: Floats) -> Floats:
+    def across_for(decision_values: Floats, weights: Floats) -> Floats:
         """Return places across the page. Only a tie is drawn on the boundary itself."""
-        far = np.fmin(np.arcsinh(np.abs(leans) / steepness(weights) / unit), EDGE - character)
-        return np.asarray(np.sign(leans) * np.maximum(far, 1.1 * character / room.detail))
+        far = np.fmin(
+            np.arcsinh(np.abs(decision_values) / steepness(weights) / unit), EDGE - character
+        )
+        return np.asarray(np.sign(decision_values) * np.maximum(far, 1.1 * character / room.detail))
 
     def places_of(examples: Floats, weights: Floats) -> Floats:
-        leans = classes.leans(setup, hypothesis.sums(problem, weights, examples))
-        return np.column_stack([across_for(leans, weights), (examples[:, 1:] - centre) @ direction])
+        decision_values = classes.decision_values(
+            setup, hypothesis.sums(problem, weights, examples)
+        )
+        return np.column_stack(
+            [across_for(decision_values, weights), (examples[:, 1:] - centre) @ direction]
+        )
 
     def place_of(row: int, weights: Floats = w) -> Place:
         x, y = places_of(problem.X[[row]], weights)[0]
@@ -101,8 +107,12 @@ def distances(plot: Plotted, w: Floats) -> Panel:
     across, up = (-EDGE, EDGE), around(places[:, 1])
     marks: list[Mark] = []
     if plot.shows_sides:
-        leans = np.sinh(np.linspace(-EDGE, EDGE, 41)) * unit * (steepness(w) or 1)
-        marks.append(Shading(np.array([leans, leans]), across, up, *classes.two_sides(setup)))
+        decision_values = np.sinh(np.linspace(-EDGE, EDGE, 41)) * unit * (steepness(w) or 1)
+        marks.append(
+            Shading(
+                np.array([decision_values, decision_values]), across, up, *classes.two_sides(setup)
+            )
+        )
     if plot.margin and steepness(w):
         x = across_for(np.array([plot.margin]), w)[0]
         path = segments([(-x, up[0]), (x, up[0])], [(-x, up[1]), (x, up[1])])

@@ -6,8 +6,9 @@ import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.rules.state import EACH_UPDATE, State
+from perceptron_lab.run.cost import step_cost
 from perceptron_lab.run.run import Run
-from perceptron_lab.run.segment import Segment, step_cost
+from perceptron_lab.run.segment import Segment
 from perceptron_lab.views.history import PATIENCE, checkpoints
 from perceptron_lab.views.memo import remembered
 

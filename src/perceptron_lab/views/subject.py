@@ -1,7 +1,6 @@
 """All that a view is given: a run, the moment in it, and what the viewer has chosen."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -43,13 +42,6 @@ class Fetch(Protocol):
 
 def wait_for(background: Background[T]) -> T:
     return complete(background.wait())
-
-
-def copy_of(run: Run) -> Run:
-    """Return a run at the same place, which later moves and edits of the first will not change."""
-    twin = copy(run)
-    twin.judges = list(run.judges)
-    return twin
 
 
 def pinned_name(pinned: Setup, own: Setup) -> str:

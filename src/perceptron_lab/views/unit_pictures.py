@@ -7,7 +7,7 @@ from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line, sub, unit_name
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.layout import Unit
-from perceptron_lab.run.segment import step_cost
+from perceptron_lab.run.cost import step_cost
 from perceptron_lab.text import number
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import contours, finite

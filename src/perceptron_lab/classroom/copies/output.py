@@ -86,19 +86,19 @@ class Output:
 
     def download(self, text: str) -> None:
         self.send(browser_message("download", text=text))
-        self.lab.saving.unsaved = False
+        self.lab.saving.has_unsaved_points = False
         self.lab.say("Downloaded as my-experiment.toml. Open it with perceptron-lab.")
 
     def copy_to_clipboard(self, text: str) -> None:
         self.send(terminal.to_clipboard(text))
-        self.lab.saving.unsaved = False
+        self.lab.saving.has_unsaved_points = False
         otherwise = "If nothing came, press `S` and print it."
         self.lab.say(f"Sent to your clipboard. {terminal.HOW_TO_OPEN} {otherwise}")
 
     def print_out(self, text: str) -> None:
         words = f"{terminal.for_selecting(text)}Press enter to go back to the app.\n"
         self.send(terminal.LEAVE_APP + terminal.with_returns(words))
-        self.lab.saving.unsaved = False
+        self.lab.saving.has_unsaved_points = False
         self.is_printing = True
 
     def stop_printing(self) -> None:

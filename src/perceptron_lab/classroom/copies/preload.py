@@ -14,9 +14,9 @@ import numpy.random  # noqa: F401
 import plotext  # noqa: F401
 
 import perceptron_lab.classroom.copies.worker_process
-import perceptron_lab.rules.compiling
+import perceptron_lab.training.compiling
 
-perceptron_lab.rules.compiling.load_numba()
+perceptron_lab.training.compiling.load_numba()
 if sys.platform != "win32":  # when the teacher's window closes, copies must still hand over
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
 gc.freeze()  # a collection would touch every page of memory, and so copy it

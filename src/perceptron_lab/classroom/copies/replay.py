@@ -34,7 +34,9 @@ class Recorder:
         if lab.run.experiment is self.first_experiment:
             is_edited = opened.is_edited
         else:
-            is_edited = lab.saving.unsaved or lab.run.experiment is not lab.saving.as_saved
+            is_edited = (
+                lab.saving.has_unsaved_points or lab.run.experiment is not lab.saving.as_saved
+            )
         return capture(
             lab,
             right_predictions=lab.quiz.score.right,
@@ -42,7 +44,7 @@ class Recorder:
             finished=tuple(lab.progress.finished),
             has_work=opened.has_work or work_in(lab) != self.first_work,
             is_edited=is_edited,
-            has_unsaved_points=lab.saving.unsaved,
+            has_unsaved_points=lab.saving.has_unsaved_points,
         )
 
     def take_checkpoint(self) -> None:
@@ -59,5 +61,9 @@ class Recorder:
 def work_in(lab: Lab) -> tuple[object, ...]:
     """A value that changes whenever the student does something that a fresh copy would lose."""
     tutor = lab.tutor
-    page = (tutor.lesson.title, tutor.at, tutor.done and tutor.page.has_task) if tutor else None
+    page = (
+        (tutor.lesson.title, tutor.page_index, tutor.done and tutor.page.has_task)
+        if tutor
+        else None
+    )
     return lab.run.experiment, page, lab.quiz.score.asked, len(lab.progress.finished)

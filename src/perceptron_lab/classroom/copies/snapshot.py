@@ -94,14 +94,14 @@ class Snapshot:
         lab.quiz.predicting = self.predicting
         lab.quiz.score = Score(self.right_predictions, self.predictions)
         lab.progress.finished = set(self.finished)
-        lab.saving.unsaved = self.has_unsaved_points
+        lab.saving.has_unsaved_points = self.has_unsaved_points
         lab.message = []
         place = self.place
         if place and lesson and place.page < len(lesson.pages):
             lab.tutor = Tutor(
                 lesson,
                 place.number,
-                at=place.page,
+                page_index=place.page,
                 done=place.is_done,
                 passed=frozenset(place.pages_passed),
                 asked_before=self.predictions - place.predictions_on_page,
@@ -147,7 +147,7 @@ def place_of(lab: Lab) -> LessonPlace | None:
     return LessonPlace(
         title=tutor.lesson.title,
         number=tutor.number,
-        page=tutor.at,
+        page=tutor.page_index,
         is_done=tutor.done,
         pages_passed=tuple(sorted(tutor.passed)),
         moves_played=tutor.moves_played,

@@ -16,7 +16,7 @@ from perceptron_lab.classroom.copies.cpu_budget import CpuBudget, budget_for_all
 from perceptron_lab.classroom.copies.messages import FromCopy, Message, ToCopy
 from perceptron_lab.classroom.copies.running_copy import RunningCopy
 from perceptron_lab.classroom.limits import Limits
-from perceptron_lab.rules import compiling
+from perceptron_lab.training import compiling
 
 FAULT, NO_MEMORY = 70, 71  # exit statuses
 BELOW_NORMAL_PRIORITY, IDLE_PRIORITY = 0x4000, 0x40  # Windows has these in place of niceness

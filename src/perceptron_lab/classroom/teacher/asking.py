@@ -166,7 +166,7 @@ def next_step(lab: Lab) -> Step:
 
 def position(lab: Lab) -> tuple[object, ...]:
     """A value that changes whenever the teacher moves on, in the run, the views or the lesson."""
-    page = lab.tutor and (lab.tutor.at, lab.tutor.moves_played, lab.tutor.done)
+    page = lab.tutor and (lab.tutor.page_index, lab.tutor.moves_played, lab.tutor.done)
     return lab.run.experiment, lab.run.state.step, lab.viewing.view, lab.viewing.stage, page
 
 

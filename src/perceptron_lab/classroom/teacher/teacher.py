@@ -16,7 +16,7 @@ from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Notice
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.ui.panes import lesson
-from perceptron_lab.ui.screen import compose
+from perceptron_lab.ui.screen import frame_for_window
 
 # The bar of keys. The lab's own keys go at the {}, and what does not fit is cut from the end.
 HINTS = "`J` join  `P` `Q` ask  `W` who  `C` call back  {}"
@@ -107,7 +107,7 @@ class Teacher:
             return usual
 
         def draw_panes(size: Size) -> Canvas:
-            return usual if size == lab.size else compose(lab, *size, lab.style.ascii)
+            return usual if size == lab.size else frame_for_window(lab, *size, lab.style.ascii)
 
         return frames.with_panel(draw_panes, lab.size, panel)
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from perceptron_lab.data.reading.cells import Decimal
+from perceptron_lab.data.reading.decoding import decode_with_notes
 from perceptron_lab.data.reading.delimited import read_delimited
-from perceptron_lab.data.reading.source import decode_with_notes
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 

@@ -6,10 +6,14 @@ from functools import partial
 from typing import Any
 
 from perceptron_lab.errors import InputError
-from perceptron_lab.experiment.authorship import as_begun
+from perceptron_lab.experiment.changing import (
+    change_settings,
+    displaced_by,
+    replace_settings,
+    with_typed_start,
+)
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.options import GENERATING, Asked
-from perceptron_lab.experiment.revising import amended, displaced_by, revise
 from perceptron_lab.experiment.settings import ALL
 from perceptron_lab.run.run import Run
 from perceptron_lab.saved.loading import Opened
@@ -47,7 +51,7 @@ def present_experiment(run: Run) -> Experiment:
     """Return the experiment without edits that have just been undone. Those at later steps stay."""
     are_undone = all(edit.step == run.state.step for edit in run.edits[run.applied :])
     edits = run.edits[: run.applied] if are_undone else run.edits
-    return as_begun(replace(run.experiment, edits=edits))
+    return with_typed_start(replace(run.experiment, edits=edits))
 
 
 def is_quick(old: Experiment, asked: Asked) -> bool:
@@ -77,9 +81,11 @@ def start_again(
 def set_option(lab: Lab, name: str, value: Any) -> None:
     """Change one setting, and start again. None stands for its default."""
     if name == "rule" and value:
-        start_again(lab, amended, {name: value})
+        start_again(lab, change_settings, {name: value})
     else:
-        start_again(lab, revise, with_setting(present_experiment(lab.run).asked, name, value))
+        start_again(
+            lab, replace_settings, with_setting(present_experiment(lab.run).asked, name, value)
+        )
 
 
 def choose_learner(lab: Lab, name: str) -> None:
@@ -89,4 +95,4 @@ def choose_learner(lab: Lab, name: str) -> None:
         )
     kept = {key: value for key, value in present_experiment(lab.run).asked.items() if key in KEPT}
     said = f"{name.capitalize()}, from the start, with its own α."
-    start_again(lab, revise, {**kept, **LEARNERS[name]}, said)
+    start_again(lab, replace_settings, {**kept, **LEARNERS[name]}, said)

@@ -8,12 +8,11 @@ import numpy as np
 
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment import values
-from perceptron_lab.experiment.authorship import alpha_is_chosen, safe_alpha
+from perceptron_lab.experiment.changing import alpha_is_chosen, safe_alpha
 from perceptron_lab.experiment.defaults import round_down
-from perceptron_lab.experiment.editing import edited_setup
-from perceptron_lab.experiment.edits import Edit
-from perceptron_lab.experiment.experiment import weights_needed, with_biases
-from perceptron_lab.experiment.setup import Setup
+from perceptron_lab.experiment.edits import Edit, edited_setup
+from perceptron_lab.experiment.experiment import with_biases
+from perceptron_lab.experiment.setup import Setup, weights_needed
 from perceptron_lab.explain.new_point import predict
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.run.run import Run
@@ -46,7 +45,7 @@ def make_edit(lab: Lab, edit: Edit, amend: bool = False) -> None:
             replaced = count(len(later), "edit")
             lab.say(f"Done. It replaces the {replaced} that came after this point.")
         if edit.touches_data:
-            lab.saving.unsaved = True
+            lab.saving.has_unsaved_points = True
             if app_chose_alpha:
                 keep_alpha_safe(lab)
 

@@ -27,8 +27,8 @@ def open_page(lab: Lab, tutor: Tutor, at: int, afresh: bool = False) -> Work[Non
         yield from show(lab, Opened(experiment))
         lab.viewing = Viewpoint(first_view(experiment.setup), digits=lab.viewing.digits)
         lab.editor = Editor()
-        lab.saving.unsaved = False
-    tutor.at = at
+        lab.saving.has_unsaved_points = False
+    tutor.page_index = at
     tutor.done = False
     tutor.moves_played = 0
     tutor.asked_before = lab.quiz.score.asked

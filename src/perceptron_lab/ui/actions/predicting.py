@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from perceptron_lab.errors import InputError
-from perceptron_lab.explain.stage_working import sentence
+from perceptron_lab.explain.stage_working import describe_stage
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.lessons.predictions import Question, ask_h, ask_stage, ask_weights
 from perceptron_lab.run.step import Step
@@ -71,7 +71,7 @@ def stage(lab: Lab) -> None:
     results: list[bool] = []
     staging.point_at(lab, upcoming)
     lab.quiz.question = upcoming.step
-    about = [(sentence(upcoming.step, upcoming.stage), "text")]
+    about = [(describe_stage(upcoming.step, upcoming.stage), "text")]
     then = partial(reveal, lab, results, partial(staging.show, lab, upcoming))
     ask(lab, question, about, results, then, stage_before)
 

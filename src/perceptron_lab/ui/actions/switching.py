@@ -81,7 +81,7 @@ def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None], quits: bool =
     Other work is kept in a draft, so it is asked about only if drafts cannot be written.
     """
     saving = lab.saving
-    at_risk = saving.unsaved or (saving.drafts_fail and lab.has_unsaved_work)
+    at_risk = saving.has_unsaved_points or (saving.drafts_fail and lab.has_unsaved_work)
     will_be_saved = saving.visit == saving.visit_saved_on_exit and not saving.drafts_fail
     if not at_risk or will_be_saved:
         go_on()
@@ -91,7 +91,7 @@ def unless_unsaved(lab: Lab, verb: str, go_on: Callable[[], None], quits: bool =
         saving.given_up = lab.run.experiment
         go_on()
 
-    changed = "edited the data" if saving.unsaved else "changed the experiment"
+    changed = "edited the data" if saving.has_unsaved_points else "changed the experiment"
     text = f"You have {changed}, and not saved it. To save, go back and press S."
     question = confirmation(
         f"{verb} without saving?", text, f"{verb}, and lose the edits", give_up, "Go back"
@@ -122,6 +122,6 @@ def show_other_data(lab: Lab, opened: Opened) -> Work[None]:
     """Like `show`, but this begins a new visit, and ends any lesson."""
     lab.tutor = None
     lab.saving.visit += 1
-    lab.saving.unsaved = False
+    lab.saving.has_unsaved_points = False
     lab.saving.as_saved = opened.experiment
     return show(lab, opened)

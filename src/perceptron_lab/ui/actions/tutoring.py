@@ -72,10 +72,10 @@ def turn(lab: Lab, by: int) -> None:
     tutor = lab.tutor
     if not tutor:
         raise InputError("That key works in a lesson. Press l for the lessons.")
-    if tutor.at + by < 0:
+    if tutor.page_index + by < 0:
         raise InputError("This is the lesson's first page.")
-    if tutor.at + by < len(tutor.lesson.pages):
-        turn_to(lab, tutor.at + by, afresh=by <= 0)
+    if tutor.page_index + by < len(tutor.lesson.pages):
+        turn_to(lab, tutor.page_index + by, afresh=by <= 0)
     else:
         finish(lab, tutor)
 
@@ -83,7 +83,7 @@ def turn(lab: Lab, by: int) -> None:
 def finish(lab: Lab, tutor: Tutor) -> None:
     """Leave the last page. The lesson counts as finished only if no task was skipped."""
     leave(lab)
-    lab.saving.unsaved = False
+    lab.saving.has_unsaved_points = False
     pages = enumerate(tutor.lesson.pages)
     if skipped := [str(k + 1) for k, page in pages if page.has_task and k not in tutor.passed]:
         which = f"page{'s' if len(skipped) > 1 else ''} {listing(skipped)}"
@@ -103,15 +103,15 @@ def click_on(lab: Lab, tutor: Tutor) -> Work[None]:
     elif tutor.moves_played < len(page.moves):
         tutor.moves_played += 1
         yield from play(lab, page.moves[tutor.moves_played - 1])
-    elif tutor.at + 1 < len(tutor.lesson.pages):
-        yield from open_page(lab, tutor, tutor.at + 1)
+    elif tutor.page_index + 1 < len(tutor.lesson.pages):
+        yield from open_page(lab, tutor, tutor.page_index + 1)
     else:
         lab.say("That is the end of the talk. `>` closes it.")
 
 
 def click_back(lab: Lab, tutor: Tutor) -> Work[None]:
     """Go back in a talk, by building the page again as it stood one click before."""
-    at = tutor.at
+    at = tutor.page_index
     clicks_made = tutor.moves_played + (1 if tutor.page.answer and tutor.done else 0)
     if clicks_made:
         clicks = clicks_made - 1
@@ -180,7 +180,7 @@ def watch(lab: Lab) -> None:
 def succeed(lab: Lab, tutor: Tutor) -> None:
     """Mark the page as done. The run pauses and no pane has the focus, so enter turns the page."""
     tutor.done = True
-    tutor.passed |= {tutor.at}
+    tutor.passed |= {tutor.page_index}
     if tutor.page.cover:
         lab.quiz.question = None
     if tutor.page.predict:

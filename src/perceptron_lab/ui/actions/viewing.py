@@ -11,7 +11,7 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.state import Viewpoint
 from perceptron_lab.ui.views.graph import PLOTEXT
 from perceptron_lab.views.catalogue import VIEWS
-from perceptron_lab.views.subject import Pair, copy_of
+from perceptron_lab.views.subject import Pair
 
 FULL_DIGITS = 12  # more would show the rounding of floating point, which paper does not have
 
@@ -89,7 +89,7 @@ def pin(lab: Lab) -> None:
         lab.viewing.pinned = None
         lab.say("Unpinned.")
     else:
-        lab.viewing.pinned = copy_of(lab.run)
+        lab.viewing.pinned = lab.run.copy()
         lab.say("Pinned. Change a setting, and the views will show both runs.")
 
 

@@ -1,7 +1,7 @@
 """The lines under the panes: a lesson's words, a message or a prompt, a banner and the hints."""
 
 from perceptron_lab.explain.narration import describe_edit, narrate
-from perceptron_lab.explain.stage_working import sentence
+from perceptron_lab.explain.stage_working import describe_stage
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.text import vector
 from perceptron_lab.ui.cells.canvas import Canvas
@@ -96,7 +96,7 @@ def narration(lab: Lab) -> Line:
         return []
     moment = lab.moment if lab.viewing.stage else None
     if moment and moment.stage:
-        return [(sentence(moment.step, moment.stage), "text")]
+        return [(describe_stage(moment.step, moment.stage), "text")]
     if lab.quiz.question:
         row = "" if run.setup.learner.is_surface else f"Row {lab.quiz.question.row + 1} is next. "
         return [(f"{row}What will the rule do?", "changed")]

@@ -66,7 +66,7 @@ def place_in_lesson(bar: Canvas, tutor: Tutor) -> str:
     name = "Lesson" if tutor.number is None else f"Lesson {tutor.number + 1}"
     if bar.width >= 120:
         name += f": {bar.cut(tutor.lesson.title, 40)}"
-    return f"{name} · {tutor.at + 1}/{len(tutor.lesson.pages)}"
+    return f"{name} · {tutor.page_index + 1}/{len(tutor.lesson.pages)}"
 
 
 def draw(bar: Canvas, lab: Lab, audience_hints: str | None) -> None:

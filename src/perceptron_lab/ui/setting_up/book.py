@@ -4,8 +4,8 @@ from functools import partial
 from typing import NamedTuple
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.changing import replace_settings
 from perceptron_lab.experiment.options import Asked, read_settings
-from perceptron_lab.experiment.revising import revise
 from perceptron_lab.experiment.settings import PERCEPTRONS
 from perceptron_lab.ui.actions.configuring import KEPT, present_experiment, start_again
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
@@ -81,7 +81,7 @@ def choose(lab: Lab, form: BookForm) -> None:
     asked = present_experiment(lab.run).asked
     kept = {name: value for name, value in asked.items() if name in names}
     said = f"From the start, with {form.update} ({form.given})."
-    start_again(lab, revise, {**kept, **wanted}, said)
+    start_again(lab, replace_settings, {**kept, **wanted}, said)
 
 
 def list_forms(lab: Lab) -> None:

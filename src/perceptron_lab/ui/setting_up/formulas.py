@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.changing import displaced_by, replace_settings
 from perceptron_lab.experiment.edits import Edit
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.options import FORMULAS, OPTIONS, Asked, is_typed
-from perceptron_lab.experiment.revising import displaced_by, revise
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.equations import Room
 from perceptron_lab.explain.symbols import Line, rate
-from perceptron_lab.explain.updates import X_DELTA
 from perceptron_lab.explain.working import full_working, headline
 from perceptron_lab.formulas.notation import symbol, written
 from perceptron_lab.formulas.tree import ZERO, Name, replaced
+from perceptron_lab.rules.learner import X_DELTA
 from perceptron_lab.run.run import Run
 from perceptron_lab.run.segment import Segment, after_edit
 from perceptron_lab.run.step import Step, take_step
@@ -164,7 +164,7 @@ class FormulasForm(Form):
                 jobs.current.rest_until = perf_counter() + PAUSE
                 yield
             try:
-                revised = partial(revise, self.old, self.asked())
+                revised = partial(replace_settings, self.old, self.asked())
                 new = yield from Background(revised, quick).wait()
                 self.step = next_step(self.lab.run, new)
                 self.new = new.setup
@@ -199,7 +199,7 @@ class FormulasForm(Form):
             return
         if self.fault and not self.lab.jobs.current:
             raise InputError(self.fault_text)
-        start_again(self.lab, revise, self.asked(), "From the start, with your rule.")
+        start_again(self.lab, replace_settings, self.asked(), "From the start, with your rule.")
 
     @property
     def fault_text(self) -> str:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_lab.data.columns import with_every_name
+from perceptron_lab.data.column_names import with_every_name
 from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.errors import InputError
+from perceptron_lab.experiment.changing import OwnSource
 from perceptron_lab.experiment.experiment import Experiment, prepare
 from perceptron_lab.experiment.options import OPTIONS, Asked
-from perceptron_lab.experiment.revising import OwnSource
 from perceptron_lab.explain.symbols import Line, feature_name, rate
 from perceptron_lab.saved.loading import Opened
 from perceptron_lab.text import clean, count, listing, vector
@@ -160,7 +160,7 @@ class ProblemForm(Form):
 
 def open_typed(lab: Lab, experiment: Experiment) -> None:
     going = show_other_data(lab, Opened(experiment))
-    lab.saving.unsaved = True
+    lab.saving.has_unsaved_points = True
     lab.saving.as_saved = None  # it is in no file yet
     lab.start(going)
 

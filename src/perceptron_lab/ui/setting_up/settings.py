@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from perceptron_lab.data.columns import Names, find_targets
+from perceptron_lab.data.column_names import Names, find_targets
 from perceptron_lab.data.table import Table
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.experiment.options import GENERATING, OPTIONS, Option, bears_on

@@ -1,17 +1,18 @@
 """Runs the training loop on a problem: interpreted at first, and compiled when asked."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.formulas.tree import names_in
-from perceptron_lab.rules import compiling, loop
-from perceptron_lab.rules.plan import Plan
 from perceptron_lab.rules.problem import Problem
 from perceptron_lab.rules.state import DIVERGED, NOTHING, VERDICT, State, Tape
-from perceptron_lab.rules.step_source import StepSource
+from perceptron_lab.training import compiling, loop
+from perceptron_lab.training.plan import Plan
+from perceptron_lab.training.step_source import StepSource
 
 CARRIED = ("w", "memories", "total", "weight_sum", "counters", "earlier")  # from state to state
 COMPILED: dict[tuple[Plan, type[StepSource]], loop.Train] = {}
@@ -28,13 +29,15 @@ def update_inputs(problem: Problem) -> Floats:
     return problem.X
 
 
-def delta_limit(problem: Problem, total_reach: float) -> float:
+def delta_limit(problem: Problem, sum_of_largest_x: float) -> float:
     """A |δ| below this makes a plain step that is safe to take."""
     given = problem.hyperparameters
-    longest = min(loop.HUGE, loop.VAST / 1e17 / total_reach)  # 10¹⁵ such steps keep z below VAST
+    longest = min(
+        loop.HUGE, loop.VAST / 1e17 / sum_of_largest_x
+    )  # 10¹⁵ such steps keep z below VAST
     rate = abs(given.alpha) * (1 if given.mean else min(given.batch, problem.m))
-    # A δ moves w by up to rate·reach·δ; and however small α is, it shows that w is δ/reach.
-    return longest / max(rate * total_reach, 1 / total_reach)
+    # A δ moves w by up to rate·x·δ; and however small α is, it shows that w is about δ/x.
+    return longest / max(rate * sum_of_largest_x, 1 / sum_of_largest_x)
 
 
 def loop_arrays(problem: Problem) -> dict[str, Any]:
@@ -47,7 +50,7 @@ def loop_arrays(problem: Problem) -> dict[str, Any]:
         "X_update": flat(update_inputs(problem)),
         "F": flat(problem.F),
         "lengths": examples.squared_lengths if "xx" in names_in(learner.delta) else np.zeros(0),
-        "reach": np.resize(examples.reach, weights),
+        "largest_x": np.resize(examples.largest_x, weights),
         "order": np.arange(problem.m) if isinstance(order, str) else np.array(order) - 1,
         "shuffled_for": np.full(1, -1),  # the epoch whose order that is
         "inputs": np.zeros(units + len(problem.layout.layers)),  # of the layers after the first
@@ -59,11 +62,11 @@ def loop_arrays(problem: Problem) -> dict[str, Any]:
 
 def loop_numbers(problem: Problem, plan: Plan) -> list[float]:
     """The numbers that the loop reads, each of the type that it is compiled for."""
-    total_reach = max(float(np.cumsum(problem.examples.reach)[-1]), 1.0)
+    sum_of_largest_x = max(float(np.cumsum(problem.examples.largest_x)[-1]), 1.0)
     numbers = problem.hyperparameters._asdict() | {
         "first_alpha": problem.hyperparameters.alpha,
-        "delta_limit": delta_limit(problem, total_reach),
-        "total_reach": total_reach,
+        "delta_limit": delta_limit(problem, sum_of_largest_x),
+        "sum_of_largest_x": sum_of_largest_x,
         "w_denominator": problem.weight_denominator,
         "x_denominator": problem.examples.denominator if plan.on_grid else 0,
     }
@@ -81,11 +84,16 @@ class Trainer:
         arrays = loop_arrays(problem)
         self.carried = {name: arrays[name] for name in CARRIED}
         self.arrays = [arrays[name] for name in loop.ARRAYS]
+        self.views = [array.data for array in self.arrays]  # Python reads these faster than arrays
         self.numbers = loop_numbers(problem, self.plan)
 
     @property
     def is_compiled(self) -> bool:
         return self.train is not None
+
+    @cached_property
+    def interpreted(self) -> loop.Train:
+        return loop.interpreted(self.plan, self.recipe[1])  # type: ignore[arg-type]
 
     def compile(self) -> None:
         """This takes seconds, the first time. Other threads may use the trainer meanwhile."""
@@ -113,6 +121,4 @@ class Trainer:
             array[:] = getattr(state, name).reshape(-1)
         if self.train:
             return self.train(*self.arrays, *self.numbers, steps, record, tape)
-        views = [array.data for array in self.arrays]  # these give plain floats, which are faster
-        train = loop.interpreted(self.plan, self.recipe[1])  # type: ignore[arg-type]
-        return train(*views, *self.numbers, steps, record, tape.data)
+        return self.interpreted(*self.views, *self.numbers, steps, record, tape.data)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from perceptron_lab.rules import loop
+from perceptron_lab.training import loop
 
 MOST_KEPT = 200  # loops
 

@@ -30,7 +30,9 @@ class Plan:
     def of(cls, problem: Problem) -> "Plan":
         learner, given = problem.learner, problem.hyperparameters
         denominator = problem.weight_denominator
-        change = 2 * max(abs(given.alpha), 1) * given.batch * problem.examples.reach.max(initial=0)
+        change = (
+            2 * max(abs(given.alpha), 1) * given.batch * problem.examples.largest_x.max(initial=0)
+        )
         return cls(
             learner,
             problem.batched,

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 from perceptron_lab.formulas.tree import size
 from perceptron_lab.rules.learner import SETTINGS
-from perceptron_lab.rules.plan import Plan
-from perceptron_lab.rules.templates import lines, under
+from perceptron_lab.training.plan import Plan
+from perceptron_lab.training.templates import lines, under
 
 NARROW = 24  # inputs
 LONGEST = 500  # inputs × the size of the update, written out: more would be slow to compile
@@ -18,7 +18,7 @@ ON_TIE = {"positive": "1.0", "negative": "low", "mistake": "(low if f == 1 else 
 Place = int | str  # of a weight in its unit: a number, or the source for one
 
 
-class Wiring:
+class Variables:
     """The names in the loop's source for unit k of one layer. The first layer has depth 0."""
 
     def __init__(self, plan: Plan, depth: int = 0, updating: bool = False) -> None:

@@ -7,10 +7,10 @@ bias input of its own.
 from perceptron_lab.formulas.source import python, truth
 from perceptron_lab.formulas.tree import ZERO, Formula, Operation, operators_in
 from perceptron_lab.rules.learner import slope_of
-from perceptron_lab.rules.plan import Plan
-from perceptron_lab.rules.templates import block, lines, under
-from perceptron_lab.rules.update_source import UpdateSource
-from perceptron_lab.rules.wiring import Place, Wiring
+from perceptron_lab.training.plan import Plan
+from perceptron_lab.training.templates import block, lines, under
+from perceptron_lab.training.update_source import UpdateSource
+from perceptron_lab.training.variables import Place, Variables
 
 DIVERGED = "return done + place - start - 1, lines, True"
 
@@ -40,7 +40,7 @@ if may_hide_a_value(size, w_denominator * x_denominator):
 ARGMAX = """
 winner = {first}
 for k in range({first} + 1, {first} + {units}):
-    if settled_on_grid(Z[k] - Z[winner], Z[k], w_denominator * x_denominator) > 0:
+    if cancelled_on_grid(Z[k] - Z[winner], Z[k], w_denominator * x_denominator) > 0:
         winner = k
 for k in range({first}, {first} + {units}):
     H[k] = 1.0 if k == winner else 0.0
@@ -72,34 +72,34 @@ class StepSource:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.learner, self.layout = plan, plan.learner, plan.learner.layout
-        self.names = Wiring(plan).names
+        self.names = Variables(plan).names
         self.updates = UpdateSource(plan)
         self.rests = plan.batched or self.learner.rests_when_right  # a δ of 0 needs no work
 
-    def weighted_sum(self, wiring: Wiring) -> str:
+    def weighted_sum(self, variables: Variables) -> str:
         """z = w·x"""
-        width = wiring.width
+        width = variables.width
         fours = width - width % 4
 
         def term(j: Place) -> str:
-            return f"{wiring.own('w', j)} * {wiring.x(j)}"
+            return f"{variables.own('w', j)} * {variables.x(j)}"
 
         def total(first: int, stop: int, step: int) -> str:
             places = range(first, stop, step)
-            return " + ".join(term(j if wiring.is_written_out else str(j)) for j in places)
+            return " + ".join(term(j if variables.is_written_out else str(j)) for j in places)
 
         sums = block(PARTIAL_SUMS, fours=fours, **{f"term{k}": term(f"j + {k}") for k in range(4)})
-        if wiring.is_written_out or not fours:
+        if variables.is_written_out or not fours:
             sums = lines(*(f"s{k} = {total(k, fours, 4)}" for k in range(min(fours, 4))))
         parts = ["(s0 + s2) + (s1 + s3)"] if fours else []
         parts += [f"({total(fours, width, 1)})"] if fours < width else []
         return lines(sums, f"z = {' + '.join(parts)}")
 
-    def tie(self, wiring: Wiring) -> str:
+    def tie(self, variables: Variables) -> str:
         """Makes z exactly 0 where it is 0 on paper."""
-        terms = f"w, {wiring.at}, {wiring.array}, {wiring.start}, {wiring.width}"
+        terms = f"w, {variables.at}, {variables.array}, {variables.start}, {variables.width}"
         exact = block(EXACT, terms=terms) if self.plan.on_grid else ""
-        return block(TIE, store=wiring.store("w"), terms=terms, exact=exact)
+        return block(TIE, store=variables.store("w"), terms=terms, exact=exact)
 
     def output_delta(self, *then: str) -> str:
         """Find δ, and go on with the lines `then` unless it is 0."""
@@ -115,11 +115,11 @@ class StepSource:
 
     def single_unit(self, learn: str) -> str:
         """Find z, h and δ, and then run the lines `learn`."""
-        learner, wiring = self.learner, Wiring(self.plan)
+        learner, variables = self.learner, Variables(self.plan)
         guard = "" if self.plan.on_grid else under("if not abs(delta) < delta_limit:", DIVERGED)
         # A processor cannot foresee when a margin is crossed, so a narrow update is never skipped.
         often_zero = learner.has_ties and not learner.has_whole_delta and not learner.is_linear
-        if self.rests and not (often_zero and wiring.is_written_out):
+        if self.rests and not (often_zero and variables.is_written_out):
             learn = self.output_delta(guard, "mistakes += 1", learn)
         elif learner.has_ties:
             delta = f"delta = {python(learner.delta, self.names)}"
@@ -128,9 +128,9 @@ class StepSource:
             learn = lines(self.output_delta(), guard, "mistakes += delta != 0", learn)
         return lines(
             "f = F[i]",
-            wiring.load_inputs(),
-            self.weighted_sum(wiring),
-            self.tie(wiring),
+            variables.load_inputs(),
+            self.weighted_sum(variables),
+            self.tie(variables),
             f"h = {python(learner.h, self.names)}",
             "" if learner.rule else under("if not abs(h) < VAST:", DIVERGED),
             learn,
@@ -138,21 +138,21 @@ class StepSource:
 
     def forward(self, depth: int) -> str:
         """Find one layer's z and h; and its δ, if it is the output layer."""
-        wiring, learner = Wiring(self.plan, depth), self.learner
-        layer = wiring.layer
+        variables, learner = Variables(self.plan, depth), self.learner
+        layer = variables.layer
         found = "Z[u] = z", "sum_of_z += abs(z)", "has_tie |= abs(z) <= near_zero"
         sums = lines(
-            wiring.load_inputs(),
+            variables.load_inputs(),
             "has_tie = False",
-            wiring.each_unit(self.weighted_sum(wiring), *found),
-            under("if has_tie:", wiring.each_unit("z = Z[u]", self.tie(wiring), "Z[u] = z")),
+            variables.each_unit(self.weighted_sum(variables), *found),
+            under("if has_tie:", variables.each_unit("z = Z[u]", self.tie(variables), "Z[u] = z")),
         )
         if learner.hidden and depth < len(self.layout.layers) - 1:
             passed = layer.first_unit + depth
             h = f"H[u] = inputs[{passed} + 1 + k] = {python(learner.hidden, self.names)}"
-            return lines(sums, f"inputs[{passed}] = X[row]", wiring.each_unit("z = Z[u]", h))
+            return lines(sums, f"inputs[{passed}] = X[row]", variables.each_unit("z = Z[u]", h))
         joint = {"argmax": ARGMAX, "softmax": SOFTMAX}.get(getattr(learner.h, "operator", ""))
-        outputs = wiring.each_unit(
+        outputs = variables.each_unit(
             f"f, z = F[i * {layer.units} + k], Z[u]",
             "h = H[u]" if joint else f"h = H[u] = {python(learner.h, self.names)}",
             self.output_delta(),
@@ -168,8 +168,10 @@ class StepSource:
 
     def backward(self, depth: int) -> str:
         """A hidden unit's δ is its slope, times Σ w·δ over the layer above."""
-        wiring, above = Wiring(self.plan, depth), Wiring(self.plan, depth + 1)
-        first = wiring.layer.first_unit - 1  # a unit's weight in the layer above follows the bias
+        variables, above = Variables(self.plan, depth), Variables(self.plan, depth + 1)
+        first = (
+            variables.layer.first_unit - 1
+        )  # a unit's weight in the layer above follows the bias
 
         def blame(j: Place) -> str:
             return f"blame_{j}" if isinstance(j, int) else f"D[{first} + j]"
@@ -185,14 +187,18 @@ class StepSource:
             each("{blame} = 0.0"),
             above.each_unit("delta = D[u]", each("{blame} += {w} * delta")),
             each("D[{place}] = {blame}") if above.is_written_out else "",
-            wiring.each_unit("z, h = Z[u], H[u]", f"D[u] *= {slope}", "sum_of_deltas += abs(D[u])"),
+            variables.each_unit(
+                "z, h = Z[u], H[u]", f"D[u] *= {slope}", "sum_of_deltas += abs(D[u])"
+            ),
         )
 
     def several_units(self, learn: str) -> str:
         """Go forward through the layers, then back, and then run the lines `learn`."""
         depths, hidden = range(len(self.layout.layers)), self.learner.hidden
         # A relu passes on its z, so the x of the layer above may be far beyond the data's.
-        beyond = "1 + sum_of_z / total_reach" if hidden and "max" in operators_in(hidden) else "1"
+        beyond = (
+            "1 + sum_of_z / sum_of_largest_x" if hidden and "max" in operators_in(hidden) else "1"
+        )
         safe = f"sum_of_z < VAST and sum_of_deltas * ({beyond}) < delta_limit"
         return lines(
             "sum_of_z = sum_of_deltas = 0.0",

@@ -1,4 +1,8 @@
-"""A new experiment from an old one, with other settings and none of the user's points lost."""
+"""Changing an experiment's settings, which starts it again.
+
+The user's points are kept, and so are any α and weights that they typed. What the program chose is
+chosen afresh. For changes in the middle of a run, see edits.py.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -12,7 +16,8 @@ from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import Column
 from perceptron_lab.errors import InputError
-from perceptron_lab.experiment.editing import edited_setup
+from perceptron_lab.experiment.defaults import usual_alpha
+from perceptron_lab.experiment.edits import edited_setup
 from perceptron_lab.experiment.experiment import Experiment, prepare, with_biases
 from perceptron_lab.experiment.options import GENERATING, OPTIONS, Asked, bears_on
 from perceptron_lab.experiment.settings import NAMED_LOSSES
@@ -62,7 +67,7 @@ def displaced_by(name: str, value: object) -> list[str]:
     return [other for one, other in RIVALS if one == name]
 
 
-def amended(experiment: Experiment, changes: Asked) -> Experiment:
+def change_settings(experiment: Experiment, changes: Asked) -> Experiment:
     """The experiment with some settings changed. What suited only the old rule is dropped."""
     kept, dropped = dict(experiment.asked), []
     rule = changes.get("rule", experiment.setup.settings.rule)
@@ -76,10 +81,10 @@ def amended(experiment: Experiment, changes: Asked) -> Experiment:
         }
     displaced = {other for name, value in changes.items() for other in displaced_by(name, value)}
     kept = {name: value for name, value in kept.items() if name not in displaced}
-    return _noting_dropped(revise(experiment, {**kept, **changes}), dropped)
+    return _noting_dropped(replace_settings(experiment, {**kept, **changes}), dropped)
 
 
-def revise(experiment: Experiment, asked: Asked) -> Experiment:
+def replace_settings(experiment: Experiment, asked: Asked) -> Experiment:
     """The experiment with just these settings, at step 0, on the data as the last edit left them.
 
     A setting that has not changed is dropped if the new ones leave no place for it.
@@ -171,3 +176,39 @@ def _with_same_test_rows(
     ):
         return prepare(source, asked, held_out)
     return new
+
+
+def safe_alpha(setup: Setup) -> float:
+    """The α that the program would choose."""
+    return usual_alpha(setup.problem, np.array(setup.settings.weights))
+
+
+def alpha_is_chosen(experiment: Experiment, applied: int) -> bool:
+    """Whether, after so many edits, α is the program's choice, which must follow the data."""
+    made = experiment.edits[:applied]
+    changes = [k for k, edit in enumerate(made) if edit.kind == "alpha"]
+    if not changes:
+        return "alpha" not in experiment.asked
+    # The program changes α only straight after an edit of the data, and only to a safe value.
+    k = changes[-1]
+    if not (k > 0 and made[k - 1].touches_data and made[k - 1].step == made[k].step):
+        return False
+    return made[k].values == (safe_alpha(final_setup(replace(experiment, edits=made[:k]))),)
+
+
+def typed_at_start(experiment: Experiment) -> Asked:
+    """Any α and weights that the user typed before the first step. They count as settings."""
+    first = [edit for edit in experiment.edits if edit.step == 0]
+    last = {edit.kind: edit.values for edit in first}
+    typed: dict[str, Any] = {"weights": last["weights"]} if "weights" in last else {}
+    if "alpha" in last and not alpha_is_chosen(experiment, len(first)):
+        typed["alpha"] = last["alpha"][0]
+    return typed
+
+
+def with_typed_start(experiment: Experiment) -> Experiment:
+    """The experiment, with any α and weights that were typed at step 0 among its settings."""
+    typed, settings = dict(typed_at_start(experiment)), experiment.setup.settings
+    if typed:  # they were typed for the scaling that was in force
+        typed |= {name: True for name in ("scale", "scale_target") if getattr(settings, name)}
+    return replace(experiment, asked={**experiment.asked, **typed})

@@ -20,11 +20,11 @@ from perceptron_lab.formulas.arrays import evaluate
 from perceptron_lab.formulas.tree import Name, names_in, replaced
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.rules.learner import slope_of
-from perceptron_lab.rules.paper import settled
+from perceptron_lab.rules.paper import cancelled
 from perceptron_lab.rules.state import EACH_STEP, UPDATES, State
-from perceptron_lab.rules.step_source import StepSource
-from perceptron_lab.rules.trainer import Trainer
 from perceptron_lab.run.step import Step
+from perceptron_lab.training.step_source import StepSource
+from perceptron_lab.training.trainer import Trainer
 
 Quantities = Mapping[str, Floats]
 
@@ -124,7 +124,7 @@ class FollowThrough:
         for depth, W in enumerate(matrices):
             units = self.units_of(depth)
             sums, sizes = W @ inputs[-1], np.abs(W) @ np.abs(inputs[-1])
-            z = self.go_on_with("z", np.array(list(map(settled, sums, sizes))), units)
+            z = self.go_on_with("z", np.array(list(map(cancelled, sums, sizes))), units)
             if depth < len(matrices) - 1:
                 h = self.go_on_with("h", hypothesis.hidden_outputs(problem, z), units)
                 inputs.append(np.append(x[0], h))

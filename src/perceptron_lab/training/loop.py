@@ -10,23 +10,24 @@ from inspect import getmembers, isfunction
 from typing import Any
 
 from perceptron_lab.formulas import arithmetic, exponential
-from perceptron_lab.rules import order, paper, state
-from perceptron_lab.rules.plan import Plan
+from perceptron_lab.rules import paper, state
 from perceptron_lab.rules.problem import decayed
-from perceptron_lab.rules.step_source import StepSource
-from perceptron_lab.rules.templates import block
-from perceptron_lab.rules.wiring import Wiring
+from perceptron_lab.training import order
+from perceptron_lab.training.plan import Plan
+from perceptron_lab.training.step_source import StepSource
+from perceptron_lab.training.templates import block
+from perceptron_lab.training.variables import Variables
 
 HUGE = 1e100  # a weight this large is never reached: the run has diverged
 VAST = 1e150  # nor is a z this large, whose square is still finite
 # The loop's arguments. trainer.py says what each holds.
 ARRAYS = (
-    "X", "X_update", "F", "lengths", "reach", "order", "shuffled_for", "inputs", "Z", "H", "D",
+    "X", "X_update", "F", "lengths", "largest_x", "order", "shuffled_for", "inputs", "Z", "H", "D",
     "changes", "w", "memories", "total", "weight_sum", "counters", "earlier",
 )  # fmt: skip
 NUMBERS = (
     "first_alpha", "decay", "batch", "mean", "seed", "low", "margin", "beta", "beta2", "l1", "l2",
-    "delta_limit", "total_reach", "w_denominator", "x_denominator",
+    "delta_limit", "sum_of_largest_x", "w_denominator", "x_denominator",
 )  # fmt: skip
 # What the loop's source may use.
 FUNCTIONS = {"decayed": decayed} | {
@@ -152,7 +153,7 @@ CYCLE = """
 elif not decay:
     same, keep = True, counters[AGE] & (counters[AGE] - 1) == 0
     for j in range({weights}):
-        same &= is_negligible(w[j] - earlier[j], abs(w[j]) + abs(first_alpha) * reach[j])
+        same &= is_negligible(w[j] - earlier[j], abs(w[j]) + abs(first_alpha) * largest_x[j])
         if keep:
             earlier[j] = w[j]
     {memories}
@@ -180,7 +181,7 @@ def cells_ahead(plan: Plan) -> str:
 def source(plan: Plan, writer: type[StepSource] = StepSource) -> str:
     """The source of the function `train`, for this plan."""
     step = writer(plan)
-    learner, wiring, updates = plan.learner, Wiring(plan), step.updates
+    learner, variables, updates = plan.learner, Variables(plan), step.updates
     sizes = {"weights": learner.layout.weight_count, "units": len(learner.layout.units)}
     parts = dict.fromkeys(("raise_ceiling", "check_ceiling", "verdict"), "")
     parts |= {"begin_batch": "last = m", "end_batch": "counters[APPLIED] += place - start"}
@@ -190,7 +191,9 @@ def source(plan: Plan, writer: type[StepSource] = StepSource) -> str:
             END_BATCH, update=updates.of_batch(), after=updates.after_batch()
         )
     if plan.checks_weights:
-        near_zero = "near_zero = 2 * ROUNDING * ceiling * total_reach" if plan.seeks_ties else ""
+        near_zero = (
+            "near_zero = 2 * ROUNDING * ceiling * sum_of_largest_x" if plan.seeks_ties else ""
+        )
         parts["raise_ceiling"] = block(RAISE_CEILING, near_zero=near_zero)
         parts["check_ceiling"] = block(CHECK_CEILING, raise_ceiling=parts["raise_ceiling"])
     if plan.gives_verdicts:
@@ -204,10 +207,10 @@ def source(plan: Plan, writer: type[StepSource] = StepSource) -> str:
         arguments=", ".join(ARRAYS + NUMBERS),
         line=plan.line_length,
         shuffle=block(SHUFFLE) if plan.shuffled else "",
-        load=wiring.load(),
+        load=variables.load(),
         step=step.step(),
         read_ahead=block(READ_AHEAD, cells=cells_ahead(plan)) if plan.reads_ahead else "",
-        store=wiring.store(),
+        store=variables.store(),
         record=record,
         **parts,
     )
