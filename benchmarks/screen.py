@@ -29,7 +29,7 @@ from textual.app import App
 from textual.widgets import Label
 class Floor(App):
     steps = 0
-    def frame_for_window(self): yield Label("step 0")
+    def compose(self): yield Label("step 0")
     def on_key(self):
         self.steps += 1
         self.query_one(Label).update(f"step {self.steps}")

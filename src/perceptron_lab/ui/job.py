@@ -21,7 +21,7 @@ def speed_text(index: int) -> str:
     return f"{speed:,}/s" if speed else "flat out"
 
 
-class Task(NamedTuple):
+class BackgroundPart(NamedTuple):
     """A part of a job that runs on another thread, and what the footer calls it."""
 
     caption: str
@@ -37,7 +37,7 @@ class Job:
     brief: bool = False  # later brief work waits for it, rather than stops it
     rest_until: float = 0.0
     began: float = field(default_factory=perf_counter)
-    task: Task | None = None  # what it is waiting for
+    waiting_for: BackgroundPart | None = None
 
     def __post_init__(self) -> None:
         self.work = self.parts_in_turn()
@@ -124,11 +124,11 @@ class Jobs:
         job = self.current
         assert job
         background = Background(find, quick)
-        job.task = Task(caption, background)
+        job.waiting_for = BackgroundPart(caption, background)
         try:
             return (yield from background.wait())
         finally:
-            job.task = None
+            job.waiting_for = None
 
     def fetch(self, wanted: Iterable[Awaited]) -> None:
         """Take on what a frame or a lesson is waiting for. Chores are done one at a time."""

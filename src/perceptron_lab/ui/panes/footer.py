@@ -8,7 +8,7 @@ from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.lettering import with_keys
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.dialogs.drawing import draw_typing
-from perceptron_lab.ui.job import Task
+from perceptron_lab.ui.job import BackgroundPart
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes import hints, lesson
 from perceptron_lab.ui.tutor import Tutor
@@ -71,15 +71,15 @@ def message(screen: Canvas, lab: Lab, is_private: bool) -> Line:
     if not is_private:
         return narration(lab)
     job = lab.jobs.current
-    if job and job.task and job.is_slow:
-        return progress(screen, job.task)
+    if job and job.waiting_for and job.is_slow:
+        return progress(screen, job.waiting_for)
     return lab.message or lesson.notes(lab) or narration(lab)
 
 
-def progress(screen: Canvas, task: Task) -> Line:
-    """Return a task's caption, with a bar if the task tells how far it has got."""
-    caption = screen.cut(task.caption, screen.width // 3)
-    share = task.background.share_done
+def progress(screen: Canvas, part: BackgroundPart) -> Line:
+    """Return the part's caption, with a bar if it tells how far it has got."""
+    caption = screen.cut(part.caption, screen.width // 3)
+    share = part.background.share_done
     if share is None:
         return [(f"{caption}…", "text")]
     length = min(PROGRESS_BAR, screen.width // 3)
