@@ -6,11 +6,10 @@ releases must be the same as the newest that have wheels.
 
 import subprocess
 import sys
-from itertools import product
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent / "pyproject.toml"
-PYTHONS = ("3.11", "3.13", "3.14")  # the oldest, the last with numba on an Intel Mac, the newest
+PYTHON = "3.15"
 PLATFORMS = {
     "Windows": "x86_64-pc-windows-msvc",
     "an Intel Mac": "x86_64-apple-darwin",
@@ -19,24 +18,23 @@ PLATFORMS = {
 }
 
 
-def releases(platform, python, *options):
+def releases(platform, *options):
     command = [sys.executable, "-m", "uv", "pip", "compile", PROJECT, "--no-header", "--quiet"]
     command += ["--python", sys.executable, "--no-python-downloads"]
-    target = ["--python-platform", PLATFORMS[platform], "--python-version", python]
+    target = ["--python-platform", PLATFORMS[platform], "--python-version", PYTHON]
     done = subprocess.run(
         [*command, "--no-annotate", *target, *options], capture_output=True, text=True
     )
     if done.returncode:
-        sys.exit(f"On {platform} with Python {python}:\n{done.stderr}")
+        sys.exit(f"On {platform}:\n{done.stderr}")
     return set(done.stdout.split())
 
 
-def fault(platform, python):
-    newest = releases(platform, python)  # which also fetches all that the second look needs
-    lacking = newest - releases(platform, python, "--only-binary", ":all:", "--offline")
-    return lacking and f"No wheel for {platform} with Python {python}: {', '.join(sorted(lacking))}"
+def fault(platform):
+    newest = releases(platform)  # which also fetches all that the second look needs
+    lacking = newest - releases(platform, "--only-binary", ":all:", "--offline")
+    return lacking and f"No wheel for {platform}: {', '.join(sorted(lacking))}"
 
 
 if __name__ == "__main__":
-    faults = [fault(*target) for target in product(PLATFORMS, PYTHONS)]
-    sys.exit("\n".join(filter(None, faults)) or 0)
+    sys.exit("\n".join(filter(None, map(fault, PLATFORMS))) or 0)

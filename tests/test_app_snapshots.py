@@ -9,10 +9,11 @@ from string import ascii_letters, digits
 
 import pytest
 from screens import Screen
+from syrupy.extensions.image import SVGImageSnapshotExtension
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from perceptron_lab.terminal.app import LabApp
 from perceptron_lab.ui.cells.canvas import SPACE
+from perceptron_lab.ui.cells.picture import picture
 from perceptron_lab.ui.cells.terminal_style import TerminalStyle
 from perceptron_lab.ui.cells.wire import as_text
 from perceptron_lab.ui.screen import frame_of
@@ -63,16 +64,16 @@ SCREENS = {
     **{f"unit-{name}": ("and", "g :4" + " ." * k, {}) for k, name in enumerate("zhdu", 1)},
     **{f"stage-{name}": ("xor", "g :7" + " ." * k, XOR) for k, name in enumerate(STAGES, 1)},
 }
-# These go through Textual, to a picture in the terminal's own colours.
+# These are kept as pictures.
 IN_COLOUR = {
     "dark": ("and", "g :5", {}),
     "light": ("xor", "g :7 T . . . .", XOR),
-    "blocks-without-colour": ("and", "g :5", {"style": TerminalStyle("none", braille=False)}),
+    "blocks": ("and", "g :5", {"style": TerminalStyle("true", braille=False)}),
 }
 
 
 class TextFile(SingleFileSnapshotExtension):
-    _file_extension, _write_mode = "txt", WriteMode.TEXT
+    file_extension, _write_mode = "txt", WriteMode.TEXT
 
 
 def screen_after(case, size):
@@ -107,12 +108,6 @@ def test_screen(snapshot, name):
 
 
 @pytest.mark.parametrize("name", IN_COLOUR)
-def test_in_colour(snap_compare, name):
-    screen = screen_after(IN_COLOUR[name], SMALL)
-
-    async def drawn(pilot):
-        while screen.lab.frame is None or pilot.app.pacer.shown is not screen.lab.frame:
-            screen.settle()
-            await pilot.pause(0.01)
-
-    assert snap_compare(LabApp(screen.lab), terminal_size=SMALL, run_before=drawn)
+def test_in_colour(snapshot, name):
+    lab = screen_after(IN_COLOUR[name], SMALL).lab
+    assert picture(frame_of(lab), lab.style) == snapshot(extension_class=SVGImageSnapshotExtension)

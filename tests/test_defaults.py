@@ -37,7 +37,7 @@ def test_raw_features_reach_least_squares_in_the_files_own_units(options, tmp_pa
 def test_asked_scaling_keeps_its_weights_and_adds_the_others(tmp_path):
     result = fit(f"{table(tmp_path, SCORES)} --rule sigmoid --loss log --scale")
     X, f = np.array(SCORES)[:, :1], np.array(SCORES)[:, 1]
-    model = LogisticRegression(C=np.inf, tol=1e-10, max_iter=1000).fit(X, f)
+    model = LogisticRegression(alpha=0, tol=1e-10, max_iter=1000).fit(X, f)
     assert result["weights"] == result["scaled_weights"]
     assert result["unscaled_weights"] == pytest.approx([*model.intercept_, *model.coef_[0]], 0.01)
     assert result["error"] == pytest.approx(log_loss(f, model.predict_proba(X)), 1e-4)

@@ -162,7 +162,7 @@ def test_log_loss_converges_to_logistic_regression():
     run = start("overlapping", rule="sigmoid", loss="log", batch="all")
     complete(run.finish())
     X, f = run.setup.problem.X[:, 1:], run.setup.problem.F[:, 0]
-    best = LogisticRegression(C=1e12, tol=1e-12).fit(X, f)
+    best = LogisticRegression(alpha=0, tol=1e-12).fit(X, f)
     ours = 1 / (1 + np.exp(-run.setup.problem.X @ run.state.w))
     assert run.ending.status == "converged"
     assert log_loss(f, ours) - log_loss(f, best.predict_proba(X)) <= 1e-6 * f.var()

@@ -77,7 +77,7 @@ def test_the_multi_class_perceptron_follows_the_exact_trace(tmp_path):
 
 
 def test_softmax_reaches_scikit_learns_fit(data):
-    model = linear_model.LogisticRegression(C=np.inf, tol=1e-10).fit(X, THIRDS)
+    model = linear_model.LogisticRegression(alpha=0, tol=1e-10).fit(X, THIRDS)
     result = fit(f"{data(THIRDS)} --rule sigmoid --batch all")
     assert result["status"] == "converged"
     assert result["error"] == pytest.approx(log_loss(THIRDS, model.predict_proba(X)), rel=1e-4)
@@ -133,9 +133,9 @@ def test_an_optimiser_follows_its_published_algorithm(data, name):
         (
             "--l2 2 --rule sigmoid --loss log",
             SIGNS,
-            linear_model.LogisticRegression(C=0.5, tol=1e-9),
+            linear_model.LogisticRegression(alpha=2, tol=1e-9),
         ),
-        ("--l2 2 --rule sigmoid", THIRDS, linear_model.LogisticRegression(C=0.5, tol=1e-9)),
+        ("--l2 2 --rule sigmoid", THIRDS, linear_model.LogisticRegression(alpha=2, tol=1e-9)),
         ("--l2 2 --margin 1", SIGNS, svm.SVC(C=0.5, kernel="linear", tol=1e-9)),
     ],
 )

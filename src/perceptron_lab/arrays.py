@@ -1,13 +1,8 @@
 """Names for the kinds of array that pass between modules."""
 
-from typing import TYPE_CHECKING, Any
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    Floats = NDArray[np.float64]
-    Ints = NDArray[np.int64]
-    Flags = NDArray[np.bool_]
-else:  # so that help and completion need not wait for numpy
-    Floats = Ints = Flags = Any
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Flags = NDArray[np.bool_]

@@ -7,10 +7,11 @@ import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from matplotlib.figure import Figure
 
 from perceptron_lab import limits
 from perceptron_lab.arrays import Floats
@@ -37,9 +38,7 @@ from perceptron_lab.saved.loading import Opened
 from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.text import vector
 from perceptron_lab.work import complete
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from perceptron_lab.figures import figure
 
 Data = str | os.PathLike[str] | Frame | tuple[ArrayLike, ArrayLike]
 READING = ("header", "decimal", "encoding", "targets")  # the options that say how to read a file
@@ -147,10 +146,8 @@ class Run:
         step = self._run.step(self.steps)
         return step_text(step) if step else ""
 
-    def figure(self, view: str = "plot") -> "Figure":
+    def figure(self, view: str = "plot") -> Figure:
         """Draw a view of this step, as a matplotlib figure. Views are named as in lessons."""
-        from perceptron_lab.figures import figure
-
         return figure(self._run, view)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:

@@ -6,16 +6,14 @@ Such work is a generator: it yields whenever it may be paused, and returns its r
 import threading
 from collections.abc import Callable, Generator
 from contextvars import ContextVar
-from typing import Generic, TypeVar
 
-T = TypeVar("T")
-Work = Generator[None, None, T]
+type Work[T] = Generator[None, None, T]
 SLICE = 0.004  # seconds between pauses
 # Work that cannot pause may still call this with the share of it that is done, from 0 to 1.
 on_progress: ContextVar[Callable[[float], None]] = ContextVar("progress", default=lambda _: None)
 
 
-def complete(work: Work[T]) -> T:
+def complete[T](work: Work[T]) -> T:
     """Do all of the work now, and return its result."""
     while True:
         try:
@@ -25,7 +23,7 @@ def complete(work: Work[T]) -> T:
             return result
 
 
-class Background(Generic[T]):
+class Background[T]:
     """Work that cannot pause. It runs on a thread of its own, from when it is first wanted.
 
     A `quick` job needs no thread. It is done at once, by whoever first asks for its result.

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+lazy import highspy
 
 from perceptron_lab.analysis.exact import decide_exactly, is_surely_witness
 from perceptron_lab.analysis.margin import (
@@ -109,7 +110,7 @@ class _Frame:
     axes: Floats
 
     @staticmethod
-    def around(A: Floats) -> "_Frame":
+    def around(A: Floats) -> _Frame:
         """Standardise by medians, which an outlier cannot move."""
         centre = np.quantile(A * A[:, :1], 0.5, axis=0, method="lower")
         centre[0] = 0  # column 0 is ±1, or 0 where there is no bias to take up a shift
@@ -130,7 +131,7 @@ class _Frame:
         w[0] = w[0] - shift if abs(w[0] - shift) > 4 * EPSILON * abs(shift) else 0.0
         return w
 
-    def magnified(self, A: Floats) -> "_Frame":
+    def magnified(self, A: Floats) -> _Frame:
         """Stretch the directions in which these rows all but cancel."""
         _, sigma, V = np.linalg.svd(self.rows(A)[0], full_matrices=False)
         stretch = 1 / np.clip(sigma, 1e-6, 1) - 1
@@ -141,8 +142,6 @@ class _LinearProgram:
     """min t subject to A·w + r·t ≥ r and t ≥ 0. The least t is 0 if A·w ≥ r can hold, else 1."""
 
     def __init__(self, width: int) -> None:
-        import highspy  # slow to load, so not at start-up
-
         self.highs = highspy.Highs()
         self.optimal = highspy.HighsModelStatus.kOptimal
         for option, value in {"output_flag": False, "threads": 1, "presolve": "off"}.items():

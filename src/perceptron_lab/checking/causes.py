@@ -30,7 +30,7 @@ class Cause:
     setup: Setup  # with all of them
     parts: tuple[Slip, ...] = ()
 
-    def plus(self, part: Slip) -> "Cause":
+    def plus(self, part: Slip) -> Cause:
         return Cause(part.setup, (*self.parts, part))
 
     @property

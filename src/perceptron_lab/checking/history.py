@@ -63,7 +63,7 @@ def as_printed(history: History, setup: Setup, bias_last: bool) -> str:
             entry = list(entry.values())
         try:
             weights = list(map(float, flattened(entry if bias_last else bias_first(entry))))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             message = "Give a list of lists of numbers, one for each set of weights."
             raise InputError(message) from None
         if len(weights) not in (len(names), setup.layout.weight_count):

@@ -50,7 +50,7 @@ class Printout:
         finite = np.nan_to_num(self.weights[:1000])
         return 1 + int((finite[1:] != finite[:-1]).any(axis=1).sum())
 
-    def reordered(self, order: Sequence[int]) -> "Printout":
+    def reordered(self, order: Sequence[int]) -> Printout:
         """Return it with each line's weights in another order."""
         tolerances = Tolerances(*(each[:, order] for each in self.tolerances))
         return replace(self, weights=self.weights[:, order], tolerances=tolerances)

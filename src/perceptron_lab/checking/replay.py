@@ -78,8 +78,8 @@ class Replay:
         last_step = last_update = 0
         for (steps, weights), updated in self.pieces(longest_gap * count):
             yield Snapshots(steps[updated], weights[updated])
-            last_step = steps.max(initial=last_step)
-            last_update = steps[updated].max(initial=last_update)
+            last_step = int(steps.max(initial=last_step))
+            last_update = int(steps[updated].max(initial=last_update))
             if last_step - last_update >= longest_gap:
                 return
         yield self.diverged(np.full(count, last_step + 1))

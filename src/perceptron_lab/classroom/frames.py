@@ -28,10 +28,10 @@ class Panel:
     is_question: bool = False  # it then covers a lesson's words, which may ask another question
 
     @classmethod
-    def of(cls, *lines: Line, is_question: bool = False) -> "Panel":
+    def of(cls, *lines: Line, is_question: bool = False) -> Panel:
         return cls(tuple(map(tuple, lines)), is_question)
 
-    def with_phrase(self, phrase: str) -> "Panel":
+    def with_phrase(self, phrase: str) -> Panel:
         """This panel with a student's own phrase in place of the placeholder."""
         lines = (
             [(text.replace(PHRASE_PLACEHOLDER, phrase), ink) for text, ink in line]

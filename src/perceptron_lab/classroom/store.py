@@ -64,7 +64,7 @@ class StoredSeat:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "StoredSeat":
+    def from_json(cls, stored: dict[str, Any]) -> StoredSeat:
         snapshot = Snapshot.from_json(stored["snapshot"]) if stored["snapshot"] else None
         wrong_answers = tuple(WrongAnswer(*each) for each in stored["wrong_answers"])
         return cls(stored["number"], stored["name"], stored["is_on_own"], snapshot, wrong_answers)

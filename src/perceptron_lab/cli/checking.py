@@ -20,6 +20,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment
 from perceptron_lab.explain.formats import FORMATS
 from perceptron_lab.files.text_tables import read_as_text
+lazy from perceptron_lab.cli.opening import open_app
 
 
 def refuse_clashes(request: Request, against: str, opens_app: bool) -> None:
@@ -42,8 +43,6 @@ def written(finding: Finding, experiment: Experiment, form: str) -> str:
 
 
 def open_at_finding(request: Request, finding: Finding) -> None:
-    from perceptron_lab.cli.opening import open_app
-
     if finding.agrees:
         message = "Your weights agree with ours, up to this step."
     else:

@@ -20,6 +20,7 @@ from perceptron_lab.cli.serve import serve
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 from perceptron_lab.views.names import VIEW_NAMES
+lazy from perceptron_lab.cli import checking, figure, homework, opening, printing
 
 
 @contextmanager
@@ -93,8 +94,6 @@ def commands() -> None:
 @shared_options(prints=False)
 def app(**given: Any) -> None:
     """Open the app."""
-    from perceptron_lab.cli import opening
-
     opening.open_app(Request.of(given))
 
 
@@ -110,8 +109,6 @@ def trace(**given: Any) -> None:
       perceptron-lab trace and --alpha 0.1 --epochs 2
       perceptron-lab trace line --alpha 0.1 --steps 8 --format latex
     """
-    from perceptron_lab.cli import printing
-
     printing.trace(Request.of(given))
 
 
@@ -125,8 +122,6 @@ def fit(**given: Any) -> None:
       perceptron-lab fit sonar
       perceptron-lab fit moons --rule network --hidden 6 --format json
     """
-    from perceptron_lab.cli import printing
-
     printing.fit(Request.of(given))
 
 
@@ -140,8 +135,6 @@ def inspect(**given: Any) -> None:
       perceptron-lab inspect xor
       perceptron-lab inspect iris --target petal_width --features petal_length
     """
-    from perceptron_lab.cli import printing
-
     printing.inspect(Request.of(given))
 
 
@@ -166,8 +159,6 @@ def check(against: str, bias_last: bool, opens_app: bool, **given: Any) -> None:
       perceptron-lab check and --alpha 0.1 --against log.txt
       python mine.py | perceptron-lab check data.csv --rule linear --alpha 0.01 --against -
     """
-    from perceptron_lab.cli import checking
-
     checking.check(Request.of(given), against, bias_last, opens_app)
 
 
@@ -196,8 +187,6 @@ def worksheet(roster: str | None, key: str | None, **given: Any) -> None:
       perceptron-lab worksheet separable --seed 17 --out sheet.tex --key key.tex
       perceptron-lab worksheet separable --roster class.csv --out week3
     """
-    from perceptron_lab.cli import homework
-
     if roster is None:
         homework.worksheet(Request.of(given), key)
     elif key is None:
@@ -220,8 +209,6 @@ def mark(folder: str, answers: str, **given: Any) -> None:
       perceptron-lab mark week3 responses.csv
       perceptron-lab mark week3 responses.xlsx --out marks.csv
     """
-    from perceptron_lab.cli import homework
-
     homework.mark(Request.of(given), folder, answers)
 
 
@@ -245,8 +232,6 @@ def draw(view: str, unit: str | None, **given: Any) -> None:
       perceptron-lab figure and --steps 5 --out and.png
       perceptron-lab figure xor --rule network --view hidden-space --out xor.gif
     """
-    from perceptron_lab.cli import figure
-
     request = Request.of(given)
     if not request.out:
         raise InputError("A figure needs a file, such as --out plot.png.")

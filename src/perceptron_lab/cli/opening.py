@@ -47,7 +47,7 @@ def lab_for(request: Request) -> tuple[Lab, Desk]:
     saved = isinstance(found, Opened) and request.data
     try:
         opened = None if isinstance(found, Lesson) else with_asked_settings(request, found)
-    except (WhichClass, WhichTarget):
+    except WhichClass, WhichTarget:
         opened = None
     if opened and not (request.data or request.asked or request.is_bounded):
         opened = Opened(first_problem())

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+lazy import ctypes
 
 import click
 from click.shell_completion import CompletionItem
@@ -18,8 +19,6 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.experiment import values
 from perceptron_lab.experiment.options import FLAG, OPTIONS, SPELLINGS, Option
 from perceptron_lab.explain.symbols import in_ascii
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 DATA = f"""DATA is a table in a file, - for standard input (not for the app), a saved experiment,
 or one of: {", ".join(ABOUT)}."""
@@ -75,7 +74,7 @@ def complete_data(_: object, __: object, start: str) -> list[CompletionItem]:
     return [CompletionItem(start, type="file")]
 
 
-def shared_options(prints: bool) -> Callable[[Command], Command]:
+def shared_options[Command: Callable[..., Any]](prints: bool) -> Callable[[Command], Command]:
     """A decorator that adds DATA and the settings. A command that `prints` also takes --out."""
 
     def decorate(command: Command) -> Command:
@@ -96,7 +95,7 @@ def shared_options(prints: bool) -> Callable[[Command], Command]:
     return decorate
 
 
-def printing_options(command: Command) -> Command:
+def printing_options[Command: Callable[..., Any]](command: Command) -> Command:
     """A decorator for a command that has no DATA, and so no settings."""
     for name in "ascii", "force":
         command = click.option(f"--{name}", is_flag=True, help=SWITCHES[name])(command)
@@ -109,11 +108,16 @@ def printing_options(command: Command) -> Command:
 def locale_is_unicode() -> bool:
     if sys.platform == "win32":
         return "utf" in sys.stdout.encoding.lower()
-    # Python replaces the C locale with one of these, and turns on its UTF-8 mode (PEP 538).
-    was_replaced = sys.flags.utf8_mode and os.getenv("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
-    if was_replaced and not os.getenv("LC_ALL"):
-        return "utf" in (os.getenv("LANG") or "utf").lower()
-    return "utf" in locale.getencoding().lower()
+    if "utf" not in locale.getencoding().lower():
+        return False
+    return "utf" in (os.getenv("LANG") or "utf").lower() or not python_chose_the_locale()
+
+
+def python_chose_the_locale() -> bool:
+    """Whether Python found the C locale, and put one with UTF-8 in its place (PEP 538)."""
+    answer = ctypes.c_int()
+    ctypes.pythonapi.PyConfig_GetInt(b"coerce_c_locale", ctypes.byref(answer))
+    return bool(answer.value)
 
 
 @dataclass(frozen=True)
@@ -139,7 +143,7 @@ class Request:
     other_inputs: tuple[str, ...] = ()  # files that the command reads, beside the data
 
     @classmethod
-    def of(cls, given: dict[str, Any]) -> "Request":
+    def of(cls, given: dict[str, Any]) -> Request:
         def read(options: Any) -> dict[str, Any]:
             return {o.name: o.read(given[o.name]) for o in options if given.get(o.name) is not None}
 

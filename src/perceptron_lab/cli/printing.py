@@ -61,7 +61,7 @@ def trace(request: Request) -> None:
             show(request, out, pieces)
     except ScreensFull:
         request.note(HOW_TO_GO_ON)
-    except (OSError, InputError):
+    except OSError, InputError:
         save_whole_run()
         raise
     else:

@@ -1,10 +1,7 @@
 """What the commands have in common: open, run, save."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from perceptron_lab.cli.options import Request
 from perceptron_lab.cli.waiting import spinner
@@ -19,9 +16,7 @@ from perceptron_lab.saved.loading import Opened
 from perceptron_lab.saved.saving import saved_text
 from perceptron_lab.training import compiling
 from perceptron_lab.work import Work, complete
-
-if TYPE_CHECKING:
-    from perceptron_lab.lessons.lesson import Lesson
+lazy from perceptron_lab.lessons.lesson import Lesson
 
 
 def find_data(request: Request) -> Source | Opened | Lesson:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from perceptron_lab.cli.options import DATA, Request, shared_options
+lazy from perceptron_lab.cli import serving
 
 
 @click.command(epilog=DATA)
@@ -48,7 +49,5 @@ def serve(**given: Any) -> None:
       perceptron-lab serve --host 0.0.0.0 --web 8080
       perceptron-lab serve xor --rule network --host 0.0.0.0 --port 2200 --light
     """
-    from perceptron_lab.cli import serving
-
     options = {name: given.pop(name) for name in serving.ClassOptions._fields}
     serving.serve(Request.of(given), serving.ClassOptions(**options))

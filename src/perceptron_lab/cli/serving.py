@@ -25,6 +25,7 @@ from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import plain
 from perceptron_lab.files.writing import destination
 from perceptron_lab.text import clean
+lazy from perceptron_lab.classroom.links.web_server import WebServer
 
 LIMITS = Limits()
 URL = re.compile(r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?")  # a host, and perhaps a path
@@ -54,8 +55,6 @@ def serve(request: Request, options: ClassOptions) -> None:
         site = ""
         web_servers: list[Server] = []
         if options.web is not None:
-            from perceptron_lab.classroom.links.web_server import WebServer  # slow to import
-
             web_listener = ports.enter_context(open_port(options.host, options.web, "--web"))
             site = (options.url or own_site(names[0], web_listener, certificate)).rstrip("/")
             web_servers.append(WebServer(web_listener, certificate, site))

@@ -6,6 +6,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from time import perf_counter
 
+lazy from rich.console import Console
+lazy from rich.live import Live
+lazy from rich.progress import BarColumn, Progress, TimeElapsedColumn
+lazy from rich.spinner import Spinner
+lazy from rich.text import Text
+
 from perceptron_lab.cli.options import Request
 from perceptron_lab.run.goal import Ending
 from perceptron_lab.run.run import Run
@@ -30,11 +36,6 @@ def spinner(doing: str) -> Iterator[None]:
         return "" if share is None else f"[{'#' * round(20 * share):-<20}] {share:.0%} "
 
     def start() -> None:
-        from rich.console import Console
-        from rich.live import Live
-        from rich.spinner import Spinner
-        from rich.text import Text
-
         turning = Spinner("line")
 
         def line() -> Spinner:
@@ -73,9 +74,6 @@ def with_progress(run: Run, request: Request, work: Work[Ending]) -> Ending:
 
 
 def show_bar(run: Run, request: Request, moves: Work[None]) -> None:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
     total = request.steps or (request.epochs or 0) * run.setup.problem.m or run.judge.budget
     text = f"step {{task.completed:,.0f}} of {'' if request.is_bounded else 'at most '}{total:,}"
     bar = "" if request.ascii else BarColumn()

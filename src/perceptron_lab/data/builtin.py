@@ -3,15 +3,15 @@
 Help and completion list them, so whatever needs numpy is imported only when a set is opened.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from importlib.resources import files
 
-if TYPE_CHECKING:
-    from perceptron_lab.data.source import Source
-    from perceptron_lab.data.table import Table
+lazy from perceptron_lab.data.generators import GENERATORS, Recipe
+lazy from perceptron_lab.data.reading.tables import read_table
+lazy from perceptron_lab.data.source import Source
+lazy from perceptron_lab.data.table import Table, numeric_table
 
 ABOUT = {
     "and": "The gate: four rows, separable",
@@ -77,8 +77,6 @@ POINTS: dict[str, tuple[list[int], list[float]]] = {
 
 
 def table(name: str) -> Table:
-    from perceptron_lab.data.table import numeric_table
-
     if name in GATES:
         n = len(GATES[name]).bit_length() - 1
         rows = [(*x, int(f)) for x, f in zip(product((0, 1), repeat=n), GATES[name], strict=True)]
@@ -88,19 +86,12 @@ def table(name: str) -> Table:
         return numeric_table(name, "xy", list(zip(*POINTS[name], strict=True)))
     if name == "blank":
         return numeric_table(name, ("x1", "x2", "f"), [])
-    from importlib.resources import files
-
-    from perceptron_lab.data.reading.tables import read_table
-
     file = files("perceptron_lab.datasets") / f"{name}.csv"
     return replace(read_table(file.read_bytes(), file.name), name=name, lines=None)
 
 
 def built_in(name: str) -> Source:
     """The set of this name, which must be one of ABOUT's."""
-    from perceptron_lab.data.generators import GENERATORS, Recipe
-    from perceptron_lab.data.source import Source
-
     suggested = SUGGESTED.get(name, {})
     if name in GENERATORS:
         _, size, noise = GENERATORS[name]

@@ -91,11 +91,11 @@ class Dataset:
         with np.errstate(over="ignore", invalid="ignore"):
             return np.column_stack([values[:, term].prod(axis=1) for term in self.terms])
 
-    def with_cells(self, cells: Floats) -> "Dataset":
+    def with_cells(self, cells: Floats) -> Dataset:
         return replace(self, cells=cells, lines=None)
 
     def table(self, name: str) -> Table:
         """These examples and nothing else, as a table to choose from afresh."""
-        columns = list(map(Column, self.inputs + self.targets, self.cells.T))
+        columns = list(map(Column, self.inputs + self.targets, self.cells.T, strict=True))
         columns[-1] = replace(columns[-1], labels=self.labels)
         return Table(name, tuple(columns))

@@ -6,20 +6,18 @@ Each generator is given `world`, for what all samples share, and `draw`, for thi
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+lazy from numpy.random import RandomState
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.data.table import Table, numeric_table
 
-if TYPE_CHECKING:  # numpy.random is slow to import
-    from numpy.random import RandomState
-
 Snap = Callable[[Floats], Floats]
 
 
-def balanced(draw: "RandomState", size: int) -> Floats:
+def balanced(draw: RandomState, size: int) -> Floats:
     """As many 0s as 1s, in a random order."""
     return draw.permutation(np.arange(size) % 2).astype(float)
 
@@ -28,9 +26,7 @@ def polar(radius: Floats | float, angle: Floats) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def separable(
-    world: "RandomState", draw: "RandomState", size: int, noise: float, snap: Snap
-) -> Floats:
+def separable(world: RandomState, draw: RandomState, size: int, noise: float, snap: Snap) -> Floats:
     """Points on either side of a hidden line. Noise then shakes some of them across it."""
     normal, offset = polar(1, world.uniform(0, 2 * np.pi, 1))[0], world.uniform(-1.2, 1.2)
     f, X, wrong = balanced(draw, size), np.zeros((size, 2)), np.ones(size, bool)
@@ -41,7 +37,7 @@ def separable(
 
 
 def overlapping(
-    world: "RandomState", draw: "RandomState", size: int, noise: float, snap: Snap
+    world: RandomState, draw: RandomState, size: int, noise: float, snap: Snap
 ) -> Floats:
     centre, middle = polar(1.3, world.uniform(0, 2 * np.pi, 1)), world.uniform(-1, 1, 2)
     f = balanced(draw, size)
@@ -49,19 +45,19 @@ def overlapping(
     return np.column_stack([snap(X), f])
 
 
-def circles(_: "RandomState", draw: "RandomState", size: int, noise: float, snap: Snap) -> Floats:
+def circles(_: RandomState, draw: RandomState, size: int, noise: float, snap: Snap) -> Floats:
     f = balanced(draw, size)
     X = polar(3 - 1.9 * f, draw.uniform(0, 2 * np.pi, size))
     return np.column_stack([snap(X + draw.normal(0, noise, X.shape)), f])
 
 
-def moons(_: "RandomState", draw: "RandomState", size: int, noise: float, snap: Snap) -> Floats:
+def moons(_: RandomState, draw: RandomState, size: int, noise: float, snap: Snap) -> Floats:
     f = balanced(draw, size)
     X = (1 - 2 * f[:, None]) * (polar(2, draw.uniform(0, np.pi, size)) - [1, 0.5])
     return np.column_stack([snap(X + draw.normal(0, noise, X.shape)), f])
 
 
-def spirals(_: "RandomState", draw: "RandomState", size: int, noise: float, snap: Snap) -> Floats:
+def spirals(_: RandomState, draw: RandomState, size: int, noise: float, snap: Snap) -> Floats:
     f = balanced(draw, size)
     along = np.empty(size)
     along[np.argsort(f, kind="stable")] = np.arange(size) * 2 / size % 1  # evenly, arm by arm
@@ -70,7 +66,7 @@ def spirals(_: "RandomState", draw: "RandomState", size: int, noise: float, snap
 
 
 def noisy_line(
-    world: "RandomState", draw: "RandomState", size: int, noise: float, snap: Snap
+    world: RandomState, draw: RandomState, size: int, noise: float, snap: Snap
 ) -> Floats:
     intercept, slope = world.choice([-2, -1, 1, 2, 3]), world.choice([-2, -1, 1, 2])
     x = snap(draw.permutation((np.arange(size) + draw.uniform(0, 1, size)) * 5 / size - 1))

@@ -56,12 +56,12 @@ class Column:
         different = len(self.labels or ())
         return different == self.row_count > 2 or different > max(FEW_VALUES, self.row_count / 2)
 
-    def with_labels(self, labels: tuple[str, ...]) -> "Column":
+    def with_labels(self, labels: tuple[str, ...]) -> Column:
         """As text, with one label for each of the distinct values."""
         codes = np.searchsorted(self.distinct, self.values)
         return replace(self, values=np.where(np.isnan(self.values), np.nan, codes), labels=labels)
 
-    def without_unused_labels(self) -> "Column":
+    def without_unused_labels(self) -> Column:
         if not self.labels:
             return self
         used = tuple(self.labels[int(code)] for code in self.distinct)
@@ -101,7 +101,7 @@ class Table:
 
 def numeric_table(name: str, names: Sequence[str], rows: ArrayLike) -> Table:
     cells = np.array(rows, float).reshape(-1, len(names))
-    return Table(name, tuple(map(Column, names, cells.T)))
+    return Table(name, tuple(map(Column, names, cells.T, strict=True)))
 
 
 def most_rows(width: int) -> int:

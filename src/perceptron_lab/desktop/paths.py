@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 
 from perceptron_lab.errors import InputError
@@ -19,9 +20,19 @@ def matches(typed: str) -> list[str]:
             found = [
                 e.name + (os.sep if e.is_dir() else "") for e in entries if e.name.startswith(start)
             ]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
     return sorted(name for name in found if start or not name.startswith("."))
+
+
+def shared_start(names: list[str]) -> str:
+    """Return the letters that all the names begin with.
+
+    >>> shared_start(["week1.toml", "week12.toml", "weekend.csv"])
+    'week'
+    """
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in columns)
 
 
 def ask_path(lab: Lab, label: str, offer: str, about: str, accept: Callable[[str], None]) -> None:
@@ -32,8 +43,7 @@ def ask_path(lab: Lab, label: str, offer: str, about: str, accept: Callable[[str
         names = listing([clean(name) for name in found], 16) or "No name begins like that."
         prompt.about = [(names, "dim")]
         prompt.error = ""
-        shared = os.path.commonprefix(found)  # noqa: RUF071 (it is meant to go letter by letter)
-        return typed + shared[len(os.path.basename(typed)) :]
+        return typed + shared_start(found)[len(os.path.basename(typed)) :]
 
     def accepted(typed: str) -> None:
         if not typed:

@@ -124,7 +124,8 @@ class FollowThrough:
         for depth, W in enumerate(matrices):
             units = self.units_of(depth)
             sums, sizes = W @ inputs[-1], np.abs(W) @ np.abs(inputs[-1])
-            z = self.go_on_with("z", np.array(list(map(cancelled, sums, sizes))), units)
+            exact_z = np.array(list(map(cancelled, sums, sizes, strict=True)))
+            z = self.go_on_with("z", exact_z, units)
             if depth < len(matrices) - 1:
                 h = self.go_on_with("h", hypothesis.hidden_outputs(problem, z), units)
                 inputs.append(np.append(x[0], h))

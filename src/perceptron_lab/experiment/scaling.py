@@ -19,14 +19,14 @@ class Scaling:
     spread: Floats
 
     @classmethod
-    def of(cls, columns: Floats) -> "Scaling":
+    def of(cls, columns: Floats) -> Scaling:
         columns = columns if len(columns) else np.zeros((1, columns.shape[1]))
         constant = np.ptp(columns, axis=0) < TINY
         centre = np.where(constant, columns[0], columns.mean(axis=0))
         return cls(centre, np.where(constant, 1.0, columns.std(axis=0)))
 
     @classmethod
-    def of_targets(cls, F: Floats) -> "Scaling":
+    def of_targets(cls, F: Floats) -> Scaling:
         """All share one spread, so that each counts in the error as it did before."""
         each = cls.of(F)
         return cls(each.centre, np.full_like(each.spread, np.sqrt(np.mean(each.spread**2))))

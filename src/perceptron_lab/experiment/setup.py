@@ -46,11 +46,11 @@ class Setup:
         settings: Settings,
         scaling: Scaling | None = None,
         target_scaling: Scaling | None = None,
-    ) -> "Setup":
+    ) -> Setup:
         learner = learner_for(settings, data)
         return cls(data, settings, learner, scaling, target_scaling).with_data(data)
 
-    def with_data(self, data: Dataset) -> "Setup":
+    def with_data(self, data: Dataset) -> Setup:
         setup = replace(self, data=data)
         if self.learner.is_surface:
             examples = Examples(np.ones((1, self.layout.weight_count)), np.zeros((1, 1)))
@@ -64,7 +64,7 @@ class Setup:
             exact = partial(exact_row, data, self.settings.x0, self.scaling)
         return replace(setup, examples=Examples(X, setup.targets(data), exact))
 
-    def with_settings(self, **changes: Any) -> "Setup":
+    def with_settings(self, **changes: Any) -> Setup:
         """A copy with other settings, which change neither the learner nor its examples."""
         return replace(self, settings=replace(self.settings, **changes))
 

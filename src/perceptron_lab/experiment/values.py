@@ -71,7 +71,8 @@ def reals(text: str) -> tuple[float, ...]:
 def names(text: str) -> tuple[str, ...]:
     """Names between commas; one that holds a comma goes in double quotes."""
     try:
-        found = tuple(filter(None, map(clean, *csv.reader([clean(text)], skipinitialspace=True))))
+        cells = next(csv.reader([clean(text)], skipinitialspace=True), [])
+        found = tuple(filter(None, map(clean, cells)))
     except csv.Error as error:
         raise InputError(f"{quoted(text)} is not a list of names: {error}.") from None
     if not found:

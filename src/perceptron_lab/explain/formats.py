@@ -103,7 +103,10 @@ class Text:
     def words_table(self, names: Sequence[str], rows: Rows) -> str:
         """Write a table of words, which are set to the left."""
         widths = column_widths([names, *rows])
-        lines = ("  ".join(map(set_cell_size, line, widths)).rstrip() for line in (names, *rows))
+        lines = (
+            "  ".join(map(set_cell_size, line, widths, strict=False)).rstrip()
+            for line in (names, *rows)
+        )
         return "\n".join(lines) + "\n\n"
 
 

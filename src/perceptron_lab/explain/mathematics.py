@@ -44,7 +44,7 @@ class Math(str):
 
     latex: str
 
-    def __new__(cls, text: str, latex: str | None = None) -> "Math":
+    def __new__(cls, text: str, latex: str | None = None) -> Math:
         made = super().__new__(cls, text)
         made.latex = latex or "".join(map(token_in_latex, TOKEN.findall(text)))
         return made

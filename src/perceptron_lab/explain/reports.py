@@ -170,7 +170,7 @@ def closed_form(setup: Setup, fit: LeastSquares) -> list[tuple[str, str]]:
     if problem.X.shape[1] != 2 or not has_intercept or fit.constant:
         return []
     x, y, m = problem.X[:, 1], problem.F[:, 0], problem.m
-    sums = {"Σx": x.sum(), "Σy": y.sum(), "Σxy": x @ y, "Σx²": x @ x}
+    sums = {"Σx": float(x.sum()), "Σy": float(y.sum()), "Σxy": float(x @ y), "Σx²": float(x @ x)}
     sx, sy, sxy, sxx = map(factor, sums.values())
     w0, w1 = map(number, fit.weights)
     slope = factor(fit.weights[1])

@@ -1,21 +1,16 @@
 """The lecture's symbols, their ASCII forms, and lines of text whose parts have inks."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from perceptron_lab.experiment.settings import ALL, Settings
 from perceptron_lab.formulas.notation import SUBSCRIPTS, written
 from perceptron_lab.formulas.tree import operators_in
 from perceptron_lab.rules.layout import Layout
 from perceptron_lab.text import exact, listing, number
-
-if TYPE_CHECKING:  # these bring in numpy, which help and completion do without
-    from perceptron_lab.experiment.setup import Setup
-    from perceptron_lab.rules.problem import Problem
+lazy from perceptron_lab.experiment.setup import Setup
+lazy from perceptron_lab.rules.problem import Problem
 
 Span = tuple[str, str]  # text, and the name of the ink to show it in
 Line = list[Span]

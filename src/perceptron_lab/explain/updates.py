@@ -119,8 +119,8 @@ def changes_by(
     """Return what one assignment did to a group. The names in `own` differ by weight."""
     lefts = assignment.left.for_each_weight(shared, own, digits)
     rights = assignment.right.for_each_weight(shared, own, digits)
-    moved = map(operator.ne, new, own.get(assignment.target, repeat(0.0)))
-    return map(Change, names, lefts, rights, numerals(new, digits), moved)
+    moved = map(operator.ne, new, own.get(assignment.target, repeat(0.0)), strict=False)
+    return map(Change, names, lefts, rights, numerals(new, digits), moved, strict=False)
 
 
 def part_of(vectors: dict[str, Floats], group: slice) -> dict[str, Vector]:

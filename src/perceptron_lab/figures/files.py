@@ -3,6 +3,7 @@
 from perceptron_lab.figures.slides import Choices, film_of, slide_of
 from perceptron_lab.run.run import Run
 from perceptron_lab.work import Background, Work
+lazy from perceptron_lab.figures.encoding import film, still
 
 SUFFIXES = ("png", "svg", "pdf", "gif")
 
@@ -17,8 +18,6 @@ def figure_file(
         slides = [slide_of(run, view, choices)]
 
     def encode() -> bytes:
-        from perceptron_lab.figures.encoding import film, still
-
         return film(slides) if suffix == "gif" else still(slides[0], suffix)
 
     return (yield from Background(encode).wait())

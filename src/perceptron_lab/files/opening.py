@@ -3,12 +3,9 @@
 Each kind's reader is imported only when it is needed, so that the commands start quickly.
 """
 
-from __future__ import annotations
-
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from perceptron_lab.data.builtin import ABOUT, built_in
 from perceptron_lab.data.source import Source
@@ -20,10 +17,11 @@ from perceptron_lab.files.reading import read_bytes, shown_name
 from perceptron_lab.saved.documents import parse
 from perceptron_lab.saved.loading import Opened, load
 from perceptron_lab.text import listing
-
-if TYPE_CHECKING:
-    from perceptron_lab.data.reading.cells import Decimal
-    from perceptron_lab.lessons.lesson import Lesson
+lazy from perceptron_lab.data.reading.cells import Decimal
+lazy from perceptron_lab.data.reading.tables import read_table
+lazy from perceptron_lab.data.reading.targets import with_targets
+lazy from perceptron_lab.files.lessons import open_lesson
+lazy from perceptron_lab.lessons.lesson import Lesson
 
 
 def open_data(
@@ -44,9 +42,6 @@ def open_data(
         raise InputError(f"There is no file or built-in set called {wanted}. {hint}")
     name, data = shown_name(wanted), read_bytes(wanted)
     if not name.lower().endswith(".toml") and not re.search(rb"(?m)^format *= *\d", data[:200]):
-        from perceptron_lab.data.reading.tables import read_table
-        from perceptron_lab.data.reading.targets import with_targets
-
         table = read_table(data, name, header=header, decimal=decimal, encoding=encoding)
         if targets is not None:
             data, name = read_bytes(targets), shown_name(targets)
@@ -57,8 +52,6 @@ def open_data(
     try:
         if "pages" not in document:
             return load(document)
-        from perceptron_lab.files.lessons import open_lesson
-
         return open_lesson(document, wanted)
     except InputError as error:
         raise InputError(f"{name} cannot be opened: {error}") from None

@@ -7,6 +7,7 @@ from perceptron_lab.data.reading.tables import WORKBOOKS
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.reading import read_bytes, shown_name
 from perceptron_lab.text import clean
+lazy from perceptron_lab.data.reading.workbook import text_rows
 
 
 def read_as_text(path: str, encoding: str | None, most_bytes: int) -> tuple[str, str]:
@@ -20,8 +21,6 @@ def read_as_text(path: str, encoding: str | None, most_bytes: int) -> tuple[str,
 
 
 def workbook_lines(data: bytes, name: str) -> Iterator[str]:
-    from perceptron_lab.data.reading.workbook import text_rows
-
     try:
         for row in text_rows(data):
             cells = (clean(cell).replace('"', '""') for cell in row.cells)

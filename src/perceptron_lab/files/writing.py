@@ -39,7 +39,7 @@ def destination(wanted: str, inputs: Iterable[Path | int] = ()) -> Path:
 def is_same_file(path: Path, other: Path | int) -> bool:
     try:
         return os.path.samestat(path.stat(), os.stat(other))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

@@ -123,7 +123,7 @@ class Reader:
             unmatched = source.count("(") != source.count(")")
             what = "a bracket has no partner" if unmatched else "something is missing"
             raise self.fault(what, self.positions[column]) from None
-        except (RecursionError, MemoryError):
+        except RecursionError, MemoryError:
             formula = None
         if formula is None or depth(formula) > DEEPEST:
             raise self.fault(f"it is nested past the limit of {DEEPEST} levels", self.start)

@@ -21,7 +21,7 @@ class Operation:
     """Arithmetic, a comparison, a function, or `if` with its condition and two branches."""
 
     operator: str
-    operands: tuple["Formula", ...]
+    operands: tuple[Formula, ...]
 
     @cached_property
     def fingerprint(self) -> int:

@@ -33,12 +33,12 @@ class Record:
     stems: dict[str, str]  # for each student, the name of their files without its ending
 
     @classmethod
-    def of(cls, students: list[str], secret: str, steps: int) -> "Record":
+    def of(cls, students: list[str], secret: str, steps: int) -> Record:
         stems = file_stems(students, reserved=ANSWERS.removesuffix(".csv"))
         return cls(secret, steps, dict(zip(students, stems, strict=True)))
 
     @classmethod
-    def read(cls, text: str) -> "Record":
+    def read(cls, text: str) -> Record:
         with suppress(ValueError, KeyError, TypeError, OverflowError, RecursionError):
             found = json.loads(text)
             record = cls(str(found["secret"]), int(found["steps"]), dict(found["students"]))

@@ -21,7 +21,9 @@ def matches(typed: str, exact: str) -> bool:
     """
     try:
         given, wanted = values.items(typed), values.reals(exact)
-        return len(given) == len(wanted) and all(map(values.rounds_from, given, wanted))
+        if len(given) != len(wanted):
+            return False
+        return all(map(values.rounds_from, given, wanted, strict=True))
     except InputError:
         return typed.strip().casefold() == exact.strip().casefold()
 

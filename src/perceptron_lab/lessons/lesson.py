@@ -21,6 +21,7 @@ from perceptron_lab.saved.loading import read_step
 from perceptron_lab.saved.saving import NEW_IN_FORMAT_2
 from perceptron_lab.text import clean
 from perceptron_lab.views.names import VIEW_NAMES
+lazy from perceptron_lab.views import catalogue
 
 FORMAT = 2
 MOST_PAGES = 200
@@ -258,8 +259,6 @@ def check_task(page: Page, tasks: list[str]) -> None:
 
 
 def check_view(view: str | None, experiment: Experiment) -> None:
-    from perceptron_lab.views import catalogue  # slow to load, and commands need no view
-
     rule = experiment.setup.settings.rule
     needed = RULE_FOR_VIEW.get(view or "", rule)
     if needed != rule:

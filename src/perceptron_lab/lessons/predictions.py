@@ -106,7 +106,8 @@ class TypedNumbers:
     def fit(self, exact: Floats) -> Flags:
         """For each number, whether rounding explains its difference from the exact one."""
         is_near = np.abs(self.numbers - exact) <= RELATIVE_TOLERANCE * np.abs(exact)
-        return np.asarray(is_near | list(map(values.rounds_from, self.texts, exact.tolist())))
+        is_rounded = list(map(values.rounds_from, self.texts, exact.tolist(), strict=True))
+        return np.asarray(is_near | is_rounded)
 
     def distance_to(self, exact: Floats) -> float:
         """The sum of the differences, or infinity if rounding cannot explain them."""

@@ -30,7 +30,7 @@ class State:
     best_error: float
 
     @classmethod
-    def first(cls, w: Floats, memories: int = 0) -> "State":
+    def first(cls, w: Floats, memories: int = 0) -> State:
         """The state at step 0, for an update with so many memories."""
         blank = np.zeros((memories, len(w)))
         return cls(

@@ -113,10 +113,10 @@ class Goal:
     def near_enough(self, least: float = 0.0) -> float:
         """How far above the least error a run may end. In a close fit, that error is the scale."""
         F = self.problem.F
-        size = F.var(axis=0).sum() if np.ptp(F, axis=0).any() else (F**2).mean() or 1
+        size = float(F.var(axis=0).sum() if np.ptp(F, axis=0).any() else (F**2).mean() or 1)
         if least > ROUNDING * size:
             size = min(size, CLOSE_FIT * least)
-        return float(self.segment.setup.settings.tolerance * size)
+        return self.segment.setup.settings.tolerance * size
 
     def distance(self, state: State) -> Work[str]:
         """How far a descent is from its minimum, where that is known."""

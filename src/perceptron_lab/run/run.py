@@ -66,7 +66,7 @@ class Run:
         edit = self.edits[self.applied] if self.applied < len(self.edits) else None
         return edit if edit and edit.step == self.state.step else None
 
-    def copy(self) -> "Run":
+    def copy(self) -> Run:
         """A run at the same place, which later moves and edits of this one will not change."""
         twin = copy(self)
         twin.judges = list(self.judges)

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import tomli
 
@@ -11,7 +11,6 @@ from perceptron_lab.data.reading.decoding import decode
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean, listing
 
-T = TypeVar("T")
 KINDS = {
     int: "a whole number", str: "text in quotes", list: "a list", dict: "a table",
     bool: "true or false",
@@ -47,7 +46,7 @@ def parse(data: bytes, name: str) -> dict[str, Any]:
         raise InputError(f"{name} is damaged, or is not TOML: {clean(str(error))}.") from None
 
 
-def field(table: Any, key: str, kind: type[T], default: T | None = None) -> T:
+def field[T](table: Any, key: str, kind: type[T], default: T | None = None) -> T:
     """The value of a key, which must be of this kind. With no default, it must be there."""
     value = table.get(key, default) if isinstance(table, dict) else None
     if value is None:

@@ -5,29 +5,17 @@ import sys
 import threading
 from collections.abc import Callable
 
-from rich.style import Style
 from textual import events
-from textual.app import ComposeResult
 from textual.driver import Driver
-from textual.strip import Strip
-from textual.widget import Widget
 
 from perceptron_lab.terminal.events import input_of
 from perceptron_lab.terminal.textual_internals import SelfDrawingApp
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.cells.canvas import Canvas
-from perceptron_lab.ui.cells.wire import Wire, segments
+from perceptron_lab.ui.cells.wire import Wire
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.pacing import FAST_LINK, SLOW_LINK, Pacer
-
-
-class FrameWidget(Widget):
-    """The frame as Textual sees it, for its screenshots."""
-
-    strips: tuple[Strip, ...] = ()
-
-    def render_line(self, y: int) -> Strip:
-        return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width, Style())
+lazy from perceptron_lab.terminal.driver import ForgivingDriver
 
 
 class LabApp(SelfDrawingApp):
@@ -40,7 +28,6 @@ class LabApp(SelfDrawingApp):
         super().__init__()
         self.lab = lab
         self.wire = Wire()
-        self.widget = FrameWidget()
         self.keep_work: Callable[[], None] = lambda: None  # saves what would be lost by ending
         self.has_screen = False
         self.ending = threading.RLock()
@@ -51,12 +38,7 @@ class LabApp(SelfDrawingApp):
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
             return super().get_driver_class()
-        from perceptron_lab.terminal.driver import ForgivingDriver
-
         return ForgivingDriver
-
-    def compose(self) -> ComposeResult:
-        yield self.widget
 
     def on_mount(self) -> None:
         controls.resize(self.lab, *self.size)
@@ -97,10 +79,6 @@ class LabApp(SelfDrawingApp):
 
     def show(self, frame: Canvas) -> int:
         """Put a frame on the terminal, and return the number of bytes that this took."""
-        if not self.terminal:
-            self.widget.strips = tuple(map(Strip, segments(frame, self.lab.style)))
-            self.widget.refresh()
-            return 0
         text = self.wire.update(frame, self.lab.style)
         self.terminal.write(text)
         return len(text.encode())

@@ -65,7 +65,7 @@ class InputParser:
         """Collect the parser's events, and replace it if bad input has broken it or stalled it."""
         try:
             found = list(parsing)
-        except (ValueError, ArithmeticError, LookupError):  # a malformed sequence has broken it
+        except ValueError, ArithmeticError, LookupError:  # a malformed sequence has broken it
             self.parser = XTermParser()
             return []
         if found:

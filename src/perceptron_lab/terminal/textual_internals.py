@@ -11,16 +11,15 @@ __all__ = ["MODIFIER_FUNCTIONAL_KEYS", "SelfDrawingApp", "XTermParser", "app_of"
 
 
 class SelfDrawingApp(App[None]):
-    """An app that writes to its terminal itself. Textual draws it only for screenshots."""
+    """An app that writes to its terminal itself."""
 
     @property
-    def terminal(self) -> Driver | None:
-        return None if self.is_headless else self._driver
+    def terminal(self) -> Driver:
+        assert self._driver
+        return self._driver
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
         """Send nothing to a terminal, since Textual would send whole lines for any change."""
-        if self.is_headless:
-            super()._display(screen, renderable)
 
 
 def app_of(driver: Driver) -> App[object]:

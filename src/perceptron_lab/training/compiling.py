@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from perceptron_lab.training import loop
+lazy from perceptron_lab.training.loop_cache import cached
 
 WITHOUT_NUMBA = "numba cannot be loaded here, so long runs are about 100 times slower."
 is_allowed = True  # a process that many students share compiles nothing
@@ -30,7 +31,6 @@ def compiled(source: str, arguments: tuple[Any, ...]) -> loop.Train | None:
     """The loop, compiled for arguments like these. Without fastmath, no bit of a result changes."""
     if not is_allowed or not (numba := load_numba()):
         return None
-    from perceptron_lab.training.loop_cache import cached
 
     def build(*file: str) -> loop.Train:
         signatures = [tuple(map(numba.typeof, arguments))]

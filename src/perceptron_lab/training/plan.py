@@ -27,7 +27,7 @@ class Plan:
     large_changes: bool  # so large that one step of that grid could pass for rounding
 
     @classmethod
-    def of(cls, problem: Problem) -> "Plan":
+    def of(cls, problem: Problem) -> Plan:
         learner, given = problem.learner, problem.hyperparameters
         denominator = problem.weight_denominator
         change = (

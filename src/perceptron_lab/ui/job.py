@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from perceptron_lab.errors import InputError
 from perceptron_lab.ui.waiting import Awaited, Chore
 from perceptron_lab.work import SLICE, Background, Work
 
-T = TypeVar("T")
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, None)  # steps a second
 POLL = 0.02  # seconds between looks at work on other threads
 NOTICEABLE = 0.3  # seconds, after which a job shows its time and its progress
@@ -119,7 +118,7 @@ class Jobs:
         self.current = None
         return True
 
-    def in_background(self, caption: str, find: Callable[[], T], quick: bool = False) -> Work[T]:
+    def in_background[T](self, caption: str, find: Callable[[], T], quick: bool = False) -> Work[T]:
         """Call `find` on another thread, as a part of the current job, and show its progress."""
         job = self.current
         assert job

@@ -27,7 +27,7 @@ class Key:
     names: tuple[str, ...]
     group: str
     help: str
-    action: Callable[["Lab"], None]
+    action: Callable[[Lab], None]
 
 
 @dataclass(eq=False)
@@ -56,7 +56,7 @@ class Lab:
 
     quit_warning: Callable[[], str] = lambda: ""  # what else quitting would end
     closed: bool = False
-    watchers: list[Callable[["Lab"], None]] = field(default_factory=list)  # told of each change
+    watchers: list[Callable[[Lab], None]] = field(default_factory=list)  # told of each change
 
     @property
     def has_unsaved_work(self) -> bool:

@@ -5,18 +5,17 @@ frame what it is waiting for. `Lab.tick` then fetches that, and the screen is dr
 """
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from perceptron_lab.run.run import Run
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.work import Background
 
-T = TypeVar("T")
 Chore = Iterator[object]  # work that is done a slice at a time, between frames
 Awaited = Chore | Background[Any]
 
 
-def result_of(area: Canvas, background: Background[T]) -> T | None:
+def result_of[T](area: Canvas, background: Background[T]) -> T | None:
     """Return the result if it is ready. Otherwise the area waits for it."""
     if background.is_ready:
         return background.peek()

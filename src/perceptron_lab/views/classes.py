@@ -28,12 +28,11 @@ def class_styles_of(setup: Setup) -> list[ClassStyle]:
     if not classes.unit_each:
         briefs = f"f={number(setup.low)}", "f=1"
         names = briefs if classes.names[1] == "1" else classes.names
-        return list(map(ClassStyle, SHAPES, ("negative", "positive"), names, briefs))
+        return list(map(ClassStyle, SHAPES, ("negative", "positive"), names, briefs, strict=False))
     inks = [f"class{k % len(REGIONS)}" for k in range(len(classes.names))]
     if len(classes.names) > 4 and all(len(n) == 1 and n.isascii() for n in classes.names):
-        return list(
-            map(ClassStyle, classes.names, inks)
-        )  # each is its own name, and needs no legend
+        # Each is drawn as its own name, and needs no legend.
+        return list(map(ClassStyle, classes.names, inks, strict=True))
     return [
         ClassStyle(SHAPES[(k + k // len(SHAPES)) % len(SHAPES)], ink, name, name[:5])
         for k, (name, ink) in enumerate(zip(classes.names, inks, strict=True))

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 KEPT = 48  # results for each owner: enough for every size of terminal in a class
 
 
-def remembered(function: Function) -> Function:
+def remembered[Function: Callable[..., Any]](function: Function) -> Function:
     """Cache a function's results for as long as its first argument lives.
 
     A result must not refer to that argument, or neither would ever be freed.

@@ -20,7 +20,7 @@ class Signals:
     is_next: bool = False  # the step has not been taken, so only its forward pass is shown
 
     @classmethod
-    def of(cls, subject: Subject) -> "Signals":
+    def of(cls, subject: Subject) -> Signals:
         """Return the step on show. At the start or after an edit, return the next one."""
         if subject.moment:
             return cls(subject.moment.step.before.w, subject.moment)

@@ -17,7 +17,8 @@ def length(span: Span) -> float:
 
 def around(values: ArrayLike, margin: float = 0.08) -> Span:
     """Return a span that holds the values with a margin, even if they are all the same."""
-    low, high = float(np.min(values)), float(np.max(values))
+    numbers = np.asarray(values, float)
+    low, high = float(numbers.min()), float(numbers.max())
     size = max(abs(low), abs(high))
     room = margin * (high - low) if high - low > max(1e-12 * size, 1e-100) else max(size / 100, 1)
     return low - room, high + room

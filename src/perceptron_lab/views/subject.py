@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from perceptron_lab.arrays import Floats
 from perceptron_lab.experiment.setup import Setup
@@ -12,7 +12,6 @@ from perceptron_lab.run.run import Run
 from perceptron_lab.run.step import Step
 from perceptron_lab.work import Background, complete
 
-T = TypeVar("T")
 Pair = tuple[int, int]
 GUTTER = 4  # characters for the ticks at the left of a plot, unless they need more
 
@@ -37,10 +36,10 @@ class Room(NamedTuple):
 class Fetch(Protocol):
     """Gives the result of some background work, or None if the caller cannot wait for it."""
 
-    def __call__(self, background: Background[T], /) -> T | None: ...
+    def __call__[T](self, background: Background[T], /) -> T | None: ...
 
 
-def wait_for(background: Background[T]) -> T:
+def wait_for[T](background: Background[T]) -> T:
     return complete(background.wait())
 
 
@@ -83,7 +82,7 @@ class Subject:
     draw_again: Callable[[], None] | None = None
 
     @classmethod
-    def of(cls, run: Run, room: Room) -> "Subject":
+    def of(cls, run: Run, room: Room) -> Subject:
         """Return the run as it stands, with nothing chosen."""
         step = None if run.last_edit else run.step(run.state.step)
         return cls(run, room, Moment(step) if step else None)

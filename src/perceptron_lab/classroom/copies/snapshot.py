@@ -64,7 +64,7 @@ class Snapshot:
     has_unsaved_points: bool = False
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Snapshot":
+    def from_json(cls, stored: dict[str, Any]) -> Snapshot:
         fields = with_tuples(stored)
         fields["position"] = Position(*fields["position"])
         fields["pinned"] = Position(*fields["pinned"]) if fields["pinned"] else None

@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing import parent_process
 from typing import Any, NoReturn
+lazy import ctypes
+lazy import resource
 
 from perceptron_lab import limits as app_limits
 from perceptron_lab.classroom.copies import messages
@@ -72,14 +74,10 @@ def confine(limits: Limits, is_shared: bool) -> None:
     sys.setswitchinterval(0.0005)  # so that a solver's thread does not hold them up either
     threading.Thread(target=exit_with_server, daemon=True).start()
     if sys.platform == "win32":
-        import ctypes
-
         this_process = ctypes.c_void_p(-1)
         priority = BELOW_NORMAL_PRIORITY if is_shared else IDLE_PRIORITY
         ctypes.windll.kernel32.SetPriorityClass(this_process, priority)
     else:
-        import resource
-
         os.nice(limits.shared_niceness if is_shared else limits.private_niceness)
         memory = limits.copy_megabytes * 10**6 * (SHARED_MEMORY if is_shared else 1)
         bounds = {resource.RLIMIT_CORE: (0, 0), resource.RLIMIT_DATA: (memory, memory)}

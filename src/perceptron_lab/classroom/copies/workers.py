@@ -8,13 +8,13 @@ import socket
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
+lazy from multiprocessing import forkserver
 
 from perceptron_lab.classroom.copies import messages, worker_process
 from perceptron_lab.classroom.copies.messages import FromCopy, Message
 from perceptron_lab.classroom.limits import Limits
 
-T = TypeVar("T")
 START_METHOD = "spawn" if sys.platform == "win32" else "forkserver"
 SHARED_WORKERS = min(max(os.cpu_count() or 2, 2), 6)
 EXIT_SECONDS = 0.2  # for a process that has hung up to exit with its own status
@@ -24,13 +24,11 @@ WENT_WRONG = "Something went wrong in your copy, and it has ended."
 def prepare_to_fork() -> None:
     """Call before Textual takes over standard error, which multiprocessing must pass on."""
     if START_METHOD == "forkserver":
-        from multiprocessing import forkserver
-
         forkserver.set_forkserver_preload([f"{__package__}.preload"])
         forkserver.ensure_running()
 
 
-async def on_thread(thread: ThreadPoolExecutor, job: Callable[[], T]) -> T:
+async def on_thread[T](thread: ThreadPoolExecutor, job: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(thread, job)
 
 
@@ -52,19 +50,19 @@ class WorkerPool:
         self.process_thread = ThreadPoolExecutor(1)
         self.handout_thread = ThreadPoolExecutor(1)
 
-    def shared_worker(self) -> "Worker":
+    def shared_worker(self) -> Worker:
         """The shared worker with the fewest copies."""
         shared = [worker for worker in self.running if worker.is_shared]
         if len(shared) < SHARED_WORKERS and all(worker.copies for worker in shared):
             return self.start(is_shared=True)
         return min(shared, key=lambda worker: len(worker.copies))
 
-    def private_worker(self) -> "Worker | None":
+    def private_worker(self) -> Worker | None:
         """A new worker for one copy, or None if the class already has as many as it may."""
         in_use = sum(not worker.is_shared for worker in self.running)
         return self.start(is_shared=False) if in_use < self.limits.long_runs else None
 
-    def start(self, is_shared: bool) -> "Worker":
+    def start(self, is_shared: bool) -> Worker:
         worker = Worker(self, is_shared)
         self.running.add(worker)
         task = asyncio.create_task(worker.run())

@@ -6,6 +6,8 @@ import socket
 import sys
 from contextlib import suppress
 from ipaddress import ip_address
+lazy import fcntl
+lazy import resource
 
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
@@ -23,7 +25,7 @@ def open_port(host: str, port: int, option: str = "--port") -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         return socket.create_server(address, family=family, backlog=BACKLOG)
-    except (socket.gaierror, UnicodeError):
+    except socket.gaierror, UnicodeError:
         reason = os.strerror(errno.EADDRNOTAVAIL)
     except OSError as error:
         reason = os.strerror(error.errno or 0)
@@ -42,8 +44,6 @@ def open_port(host: str, port: int, option: str = "--port") -> socket.socket:
 def allow_open_files() -> None:
     """Raise the limit on open files. On macOS it starts at 256, which is too few for a class."""
     if sys.platform != "win32":
-        import resource
-
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if 0 <= soft < OPEN_FILES:
             most = hard if 0 <= hard < OPEN_FILES else OPEN_FILES
@@ -63,8 +63,6 @@ def own_addresses() -> list[str]:
     """The IPv4 addresses of this machine."""
     found = []
     if sys.platform == "linux":  # where the machine's own name often stands for loopback
-        import fcntl
-
         with socket.socket() as asker:
             for _, name in socket.if_nameindex():
                 with suppress(OSError):  # this interface has no address

@@ -116,7 +116,7 @@ def parse_json(text: str) -> Any:
     """The value, or None if the text is not JSON."""
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

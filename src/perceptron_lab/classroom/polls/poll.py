@@ -42,7 +42,7 @@ class Poll:
     shows_answer: bool = False
     tally: list[Line] = field(default_factory=list)
 
-    def copy(self) -> "Poll":
+    def copy(self) -> Poll:
         """The poll as it is now, which later votes do not change."""
         return replace(self, votes=dict(self.votes))
 
@@ -56,7 +56,7 @@ class Poll:
         }
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Poll":
+    def from_json(cls, stored: dict[str, Any]) -> Poll:
         def read_votes(votes: dict[str, list[Any]]) -> Votes:
             return {int(seat): Vote(*vote) for seat, vote in votes.items()}
 

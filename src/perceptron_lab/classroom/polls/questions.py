@@ -49,7 +49,7 @@ class Question:
         return {name: getattr(self, name) for name in names}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Question":
+    def from_json(cls, stored: dict[str, Any]) -> Question:
         text = [(words, ink) for words, ink in stored["text"]]
         choices = tuple(stored["choices"])
         return cls(text, choices, stored["answer"], stored["slips"], stored["reason"])
@@ -66,7 +66,7 @@ class Question:
     def takes_numbers(self) -> bool:
         return count_numbers(self.answer or "") > 0
 
-    def is_same_as(self, other: "Question") -> bool:
+    def is_same_as(self, other: Question) -> bool:
         def identity(question: Question) -> tuple[object, ...]:
             step = question.step and (question.step.setup, question.step.number)
             return question.words, question.choices, question.answer, step

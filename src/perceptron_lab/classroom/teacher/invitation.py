@@ -1,9 +1,9 @@
 """How to join, as the teacher is told it and shows it to the room."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
+lazy import segno
 
 from perceptron_lab.classroom.links.admission import is_guessable
 from perceptron_lab.classroom.polls.record import RECORDING_NOTICE
@@ -11,7 +11,6 @@ from perceptron_lab.classroom.teacher.large_letters import as_half_blocks, enlar
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.ui.cells.canvas import Canvas
 
-T = TypeVar("T")
 QUIET_ZONE = 2  # modules of blank around a QR code
 NOT_ENCRYPTED = "The browser's link is not encrypted: others on this network could read it."
 LEAST_TEXT = 30  # columns beside a QR code
@@ -107,8 +106,6 @@ class Invitation:
 
     def qr_code(self, area: Canvas, height: int, is_light: bool) -> list[str]:
         """The rows of the QR code, or none if it does not fit."""
-        import segno
-
         code = segno.make(self.url, error="l", micro=False)
         dark = np.array([list(row) for row in code.matrix_iter(border=QUIET_ZONE)], bool)
         modules = len(dark)  # on a side
@@ -121,7 +118,7 @@ class Invitation:
         return as_half_blocks(np.pad(inked, ((0, len(inked) % 2), (0, 0))))
 
 
-def centred(rows: list[T], height: int, blank: T) -> list[T]:
+def centred[T](rows: list[T], height: int, blank: T) -> list[T]:
     """The rows, with blanks above and below them to make up the height."""
     spare = max(height - len(rows), 0)
     return [blank] * (spare - spare // 2) + rows + [blank] * (spare // 2)

@@ -122,7 +122,7 @@ def _plain_numbers(cells: Sequence[str], notation: Notation) -> Floats | None:
     if "_" in text or len(plain) != len(cells):  # Python would read 1_0 as ten
         return None
     try:
-        values = np.fromiter(map(float, map(_AS_NAN.get, plain, plain)), np.float64)
+        values = np.fromiter(map(float, map(_AS_NAN.get, plain, plain, strict=True)), np.float64)
     except ValueError:
         return None
     return values if within_limit(values) else None

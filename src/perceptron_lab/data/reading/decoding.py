@@ -3,6 +3,8 @@
 import codecs
 import locale
 
+lazy from charset_normalizer import from_bytes
+
 from perceptron_lab.errors import InputError
 from perceptron_lab.text import clean
 
@@ -22,10 +24,8 @@ def decode_with_notes(data: bytes, name: str, encoding: str | None) -> tuple[str
             return data.decode(encoding).removeprefix("\ufeff"), ()
         except UnicodeError:
             raise InputError(f"{name} is not written in {clean(encoding)}. {ADVICE}") from None
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"There is no encoding “{clean(encoding)}”. {ADVICE}") from None
-    from charset_normalizer import from_bytes
-
     # Statistics cannot tell code pages apart in a table's few words, so the machine's own is taken.
     # With a sample of one character, the library picks the first encoding that decodes every byte.
     own = codecs.lookup(locale.getencoding()).name.replace("-", "_")

@@ -8,6 +8,9 @@ from perceptron_lab.data.reading.decoding import decode_with_notes
 from perceptron_lab.data.reading.delimited import read_delimited
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
+lazy from perceptron_lab.data.reading.arff import read_arff
+lazy from perceptron_lab.data.reading.libsvm import read_libsvm
+lazy from perceptron_lab.data.reading.workbook import read_workbook
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how a zip file and an old Office file begin
 _OTHER_FORMATS = {
@@ -47,8 +50,6 @@ def read_table(
     text, notes = ("", ()) if is_workbook else decode_with_notes(data, name, encoding)
     try:
         if is_workbook:
-            from perceptron_lab.data.reading.workbook import read_workbook
-
             return read_workbook(data, name, header, decimal)
         table = _read_text(text, name, header, decimal, separator)
     except InputError as error:
@@ -72,11 +73,7 @@ def _read_text(
     if top.lstrip().lower().startswith(_MARKUP):
         raise InputError("it is a web page, XML or JSON, not a table. Get the data as CSV.")
     if "@" in text and re.search(_ARFF, text[:200_000]):
-        from perceptron_lab.data.reading.arff import read_arff
-
         return read_arff(text, name)
     if ":" in top and re.match(_LIBSVM, text):
-        from perceptron_lab.data.reading.libsvm import read_libsvm
-
         return read_libsvm(text, name)
     return read_delimited(text, name, header, decimal, separator)

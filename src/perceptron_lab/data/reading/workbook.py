@@ -60,7 +60,7 @@ def _open(data: bytes) -> tuple[CalamineSheet, tuple[str, ...]]:
             sheet = next((s for s in map(book.get_sheet_by_name, names) if s.width > 1), None)
             # A file of targets has only one column.
             sheet = sheet or next((s for s in map(book.get_sheet_by_name, names) if s.width), None)
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException:  # a panic in calamine is not an Exception
         raise InputError(
@@ -119,7 +119,7 @@ def _numbered_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]
     try:
         for line, cells in enumerate(sheet.iter_rows(), 1):
             yield line, cells
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         raise InputError(
             f"row {line + 1} has a number that is formatted as a date or a time, and is too large "
             "for one. Format its column as a number."

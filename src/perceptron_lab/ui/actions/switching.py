@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from perceptron_lab.data.classes import WhichClass
 from perceptron_lab.errors import InputError
@@ -15,7 +14,6 @@ from perceptron_lab.ui.lab import Lab
 from perceptron_lab.views.catalogue import VIEWS
 from perceptron_lab.work import Work
 
-T = TypeVar("T")
 PREPARING = "Preparing the data"
 MOST_CLASSES = 1000  # that a menu offers
 QUICK = 50_000  # cells, up to which an experiment is set up between two frames
@@ -48,7 +46,7 @@ def show(lab: Lab, opened: Opened) -> Work[None]:
     return lab.run.go(opened.step, opened.applied)
 
 
-def prepare_then(
+def prepare_then[T](
     lab: Lab, make: Callable[[Asked], T], asked: Asked, then: Callable[[T], Work[None]], quick: bool
 ) -> None:
     """Make something from settings in the background, and pass it to `then`.

@@ -47,7 +47,7 @@ class Canvas:
     y: int = 0
 
     @classmethod
-    def blank(cls, width: int, height: int, ascii: bool) -> "Canvas":
+    def blank(cls, width: int, height: int, ascii: bool) -> Canvas:
         inks = np.zeros((height, width), np.uint8)
         return cls(np.full(inks.shape, SPACE, np.uint32), inks, inks.copy(), ascii, [])
 
@@ -59,13 +59,13 @@ class Canvas:
     def height(self) -> int:
         return int(self.chars.shape[0])
 
-    def part(self, x: int, y: int, width: int = REST, height: int = REST) -> "Canvas":
+    def part(self, x: int, y: int, width: int = REST, height: int = REST) -> Canvas:
         """Return a window on the same cells."""
         window = np.s_[y : y + max(height, 0), x : x + max(width, 0)]
         cells = self.chars[window], self.inks[window], self.grounds[window]
         return Canvas(*cells, self.ascii, self.spots, self.x + x, self.y + y)
 
-    def row(self, y: int) -> "Canvas":
+    def row(self, y: int) -> Canvas:
         return self.part(0, y, height=1)
 
     def tint(self, ground: str) -> None:

@@ -1,12 +1,9 @@
 """Frames as bytes for a terminal. Only the cells that changed are sent."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from rich.segment import Segment
-from rich.style import Style
 
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.cells.lettering import FILLER
@@ -104,20 +101,3 @@ def encode(frame: Sent, places: np.ndarray) -> str:
             pen = number
         parts.append(piece)
     return "".join(parts).replace(FILLER, "")
-
-
-def segments(canvas: Canvas, style: TerminalStyle) -> Iterator[list[Segment]]:
-    """Yield each row in the form that Rich and Textual take."""
-    for chars, numbers in zip(*style.cells(canvas), strict=True):
-        text = as_text(chars)
-        starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist()]
-        yield [
-            Segment(text[start:end].replace(FILLER, ""), rich_style(style, int(numbers[start])))
-            for start, end in zip(starts, [*starts[1:], None], strict=True)
-        ]
-
-
-@lru_cache(maxsize=1024)
-def rich_style(style: TerminalStyle, number: int) -> Style:
-    pen = pens(style)[number]
-    return Style(color=pen.colour, bgcolor=pen.ground, bold=pen.bold, reverse=pen.reverse)

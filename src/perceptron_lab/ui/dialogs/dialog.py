@@ -99,7 +99,7 @@ class Field(Typing):
     ink: str = "strong"
     caret: int | None = None
 
-    def fill(self, text: str) -> "Field":
+    def fill(self, text: str) -> Field:
         """Set the text, with the caret at its end. Return the field."""
         self.text, self.caret = text, len(text)
         return self

@@ -144,7 +144,7 @@ def answers(lab: Lab, rows: range, columns: Columns, ascii: bool) -> list[Answer
             h = h.round(min(digits - 1, columns.h_width - len("0.")))
         hs = [within(value, columns.h_width, digits) for value in h]
     wrong = hypothesis.mistakes(problem, z, F.T).tolist() if setup.data.classes else [None] * len(X)
-    return list(map(Answer, fs, hs, wrong))
+    return list(map(Answer, fs, hs, wrong, strict=True))
 
 
 def is_h_hidden(lab: Lab, moment: Moment | None, row: int) -> bool:
