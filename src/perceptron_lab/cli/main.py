@@ -8,15 +8,13 @@ import threading
 import click
 
 from perceptron_lab.cli.commands import commands
-from perceptron_lab.cli.options import (
-    locale_is_unicode,
-)
+from perceptron_lab.cli.options import locale_is_unicode
 from perceptron_lab.errors import InputError
 from perceptron_lab.explain.symbols import in_ascii
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # importing makes many objects, and hardly any garbage
+    gc.set_threshold(200_000)  # importing makes many objects, and hardly any garbage
     status = carry_out(sys.argv[1:])
     gc.freeze()  # nor need they be searched for garbage on the way out
     if threading.active_count() > 1:  # a compiler or solver that nobody waits for any more

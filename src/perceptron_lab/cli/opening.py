@@ -100,7 +100,8 @@ def tell(text: str) -> None:
 
 def run_app(app: LabApp, desk: Desk) -> None:
     sys.setswitchinterval(0.0005)  # so that a compiler or a solver cannot hold up a frame
-    gc.freeze()
+    gc.freeze()  # what start-up has made need never be searched for garbage
+    gc.set_threshold(50_000)  # so that no search holds up a frame for long
 
     app.keep_work = partial(keep_work, app.lab, desk)
     if sys.platform != "win32":

@@ -13,7 +13,6 @@ from perceptron_lab.desktop.exporting import ask_export
 from perceptron_lab.desktop.lesson_pages import LessonPages
 from perceptron_lab.desktop.output import file_stem, write_out
 from perceptron_lab.desktop.paths import ask_destination, ask_path
-from perceptron_lab.desktop.preview import Preview
 from perceptron_lab.desktop.save_on_exit import SaveOnExit
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.options import Asked
@@ -27,6 +26,7 @@ from perceptron_lab.ui.actions.switching import show_other_data, unless_unsaved
 from perceptron_lab.ui.dialogs.dialog import Item, Menu, Prompt, paragraph
 from perceptron_lab.ui.lab import Key, Lab
 from perceptron_lab.work import Work
+lazy from perceptron_lab.desktop.preview import Preview
 
 # The options that an error may ask for, each with its two answers.
 TWO_WAYS: dict[str, dict[str, Any]] = {

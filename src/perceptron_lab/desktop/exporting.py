@@ -7,18 +7,18 @@ from pathlib import Path
 
 from perceptron_lab.desktop.output import file_stem, start_writing, write_out
 from perceptron_lab.desktop.paths import ask_destination
-from perceptron_lab.explain.trace import trace
-from perceptron_lab.figures.files import SUFFIXES, figure_file
-from perceptron_lab.figures.slides import ROOM
 from perceptron_lab.files.writing import write
 from perceptron_lab.text import clean
-from perceptron_lab.ui.cells.picture import picture
 from perceptron_lab.ui.dialogs.dialog import Item, Menu
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.screen import draw_screen
 from perceptron_lab.ui.views.pane import subject_of, view_shown
 from perceptron_lab.views.subject import Subject
 from perceptron_lab.work import Work
+lazy from perceptron_lab.explain.trace import trace
+lazy from perceptron_lab.figures.files import SUFFIXES, figure_file
+lazy from perceptron_lab.figures.slides import ROOM
+lazy from perceptron_lab.ui.cells.picture import picture
 
 TRACES = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex", "JSON": "jsonl", "text": "txt"}
 FIGURES = {

@@ -12,7 +12,6 @@ from perceptron_lab.desktop.paths import ask_path
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.experiment import Experiment, prepare
 from perceptron_lab.experiment.options import OPTIONS
-from perceptron_lab.files.lessons import open_lesson
 from perceptron_lab.files.reading import read_bytes
 from perceptron_lab.files.writing import destination
 from perceptron_lab.lessons.lesson import FORMAT, needs_format_2
@@ -21,6 +20,7 @@ from perceptron_lab.saved.saving import saved_text, section, toml
 from perceptron_lab.text import clean
 from perceptron_lab.ui.dialogs.dialog import Prompt
 from perceptron_lab.ui.lab import Key, Lab
+lazy from perceptron_lab.files.lessons import open_lesson
 
 
 class LessonPages:

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.data.table import Table
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.values import quoted
@@ -14,6 +13,7 @@ from perceptron_lab.files.reading import read_bytes
 from perceptron_lab.lessons.lesson import Lesson, read_lesson
 from perceptron_lab.lessons.starts import refuse_table
 from perceptron_lab.text import clean
+lazy from perceptron_lab.data.reading.tables import read_table
 
 
 def open_lesson(document: dict[str, Any], path: str) -> Lesson:

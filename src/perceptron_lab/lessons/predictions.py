@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from perceptron_lab.arrays import Flags, Floats
-from perceptron_lab.diagnosis.follow_through import FollowThrough, outcomes, quantities, with_slip
 from perceptron_lab.diagnosis.slips import SIGN, Slip, one_of_each, paper_slips
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment import values
@@ -19,6 +18,12 @@ from perceptron_lab.rules.layout import Unit
 from perceptron_lab.rules.learner import parse_h
 from perceptron_lab.run.step import Step
 from perceptron_lab.text import clean, count, listing, number, vector
+lazy from perceptron_lab.diagnosis.follow_through import (
+    FollowThrough,
+    outcomes,
+    quantities,
+    with_slip,
+)
 
 MOST_ASKED = 6  # weights
 FEW_ASKED = 3  # which stand for the rest, when there are more than that

@@ -1,7 +1,6 @@
 """Regression without search: the answer that descent is heading for."""
 
 from perceptron_lab.experiment.setup import Setup
-from perceptron_lab.explain.reports import closed_form, redundancy
 from perceptron_lab.explain.symbols import Line
 from perceptron_lab.run.segment import Segment
 from perceptron_lab.text import number, vector
@@ -11,6 +10,7 @@ from perceptron_lab.views.plot import plot_scene
 from perceptron_lab.views.plotted import Plotted
 from perceptron_lab.views.scene import Scene, saying
 from perceptron_lab.views.subject import Subject, wait_for
+lazy from perceptron_lab.explain.reports import closed_form, redundancy
 
 
 def suits(setup: Setup) -> bool:

@@ -10,11 +10,11 @@ from perceptron_lab.text import number
 from perceptron_lab.views import unit_pictures
 from perceptron_lab.views.history import sample
 from perceptron_lab.views.memo import remembered
-from perceptron_lab.views.network_layout import NAME, NARROW, Column, arrange
 from perceptron_lab.views.scene import Card, Label, Mark, Scene, diagram, saying
-from perceptron_lab.views.signals import Signals, fitted
 from perceptron_lab.views.subject import Subject
-from perceptron_lab.views.wires import Wiring
+lazy from perceptron_lab.views.network_layout import NAME, NARROW, Column, arrange
+lazy from perceptron_lab.views.signals import Signals, fitted
+lazy from perceptron_lab.views.wires import Wiring
 
 WIDE = 90  # columns in which a chosen unit can stand large beside a full diagram
 

@@ -13,13 +13,13 @@ from perceptron_lab.experiment.defaults import round_down
 from perceptron_lab.experiment.edits import Edit, edited_setup
 from perceptron_lab.experiment.experiment import with_biases
 from perceptron_lab.experiment.setup import Setup, weights_needed
-from perceptron_lab.explain.new_point import predict
 from perceptron_lab.explain.symbols import weight_name
 from perceptron_lab.run.run import Run
 from perceptron_lab.text import count, listing, number
 from perceptron_lab.ui.dialogs.dialog import Prompt, confirmation
 from perceptron_lab.ui.dialogs.weights import WeightsForm, as_typed
 from perceptron_lab.ui.lab import Lab
+lazy from perceptron_lab.explain.new_point import predict
 
 MOST_OFFERED = 1001  # weights on one line: a bias, and a thousand others
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from perceptron_lab.data.column_names import with_every_name
-from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.errors import InputError
 from perceptron_lab.experiment.changing import OwnSource
 from perceptron_lab.experiment.experiment import Experiment, prepare
@@ -20,6 +19,7 @@ from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs import weights
 from perceptron_lab.ui.dialogs.dialog import LONGEST, Field, Form
 from perceptron_lab.ui.lab import Lab
+lazy from perceptron_lab.data.reading.tables import read_table
 
 NAME = "my problem"
 MOST_ROWS, MOST_UNITS = 500, 100
