@@ -8,11 +8,13 @@ from itertools import groupby
 import pytest
 from screens import Screen
 
+from perceptron_lab.data.reading.tables import read_table
 from perceptron_lab.data.source import Source
 from perceptron_lab.data.table import numeric_table
 from perceptron_lab.lessons.lesson import course_lesson
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.run import Run
+from perceptron_lab.text import brief_names
 from perceptron_lab.ui import controls
 from perceptron_lab.ui.actions import tutoring
 from perceptron_lab.ui.first_problem import first_problem
@@ -32,6 +34,30 @@ def test_the_first_step_of_the_first_problem_mends_a_wrong_point():
     step, problem = run.step(1), run.setup.problem
     assert step.was_wrong and step.after.w.tolist() == [3, -3, 1]
     assert not hypothesis.count_wrong(problem, step.after.w, problem.X[:1], problem.F[:1])
+
+
+def test_classes_that_begin_alike_can_be_told_apart_on_a_small_screen():
+    rows = "5.1,3.5,1.4,Iris-setosa\n7.0,3.2,4.7,Iris-versicolor\n6.3,3.3,6.0,Iris-virginica\n"
+    screen = Screen(Source(read_table(f"a,b,c,species\n{rows * 2}".encode(), "iris.csv")))
+    for pane in "data", "plot":
+        assert all(start in screen.pane(pane) for start in ("set", "ver", "vir"))
+    assert "setosa: a" in screen.pane("weights")
+
+
+@pytest.mark.parametrize(
+    ("names", "briefs"),
+    [
+        ("class_0,class_1,class_2", "0,1,2"),
+        ("Type10,Type11,Type2", "10,11,2"),
+        ("Grade A,Grade B,Grade C", "A,B,C"),
+        ("RockHard,RockSoft,RockWet", "Hard,Soft,Wet"),
+        ("shift -1,shift -2,shift -3", "-1,-2,-3"),
+        ("pH 7.1,pH 7.2,pH 7.3", "7.1,7.2,7.3"),
+        *((same, same) for same in ["cat,cow,camel", "-1,-2,-3", "0.1,0.2", "oak,oak red,oak tan"]),
+    ],
+)
+def test_a_brief_name_loses_only_whole_words_that_every_class_has(names, briefs):
+    assert brief_names(names.split(",")) == briefs.split(",")
 
 
 def test_many_classes_are_named_and_edited_by_name():

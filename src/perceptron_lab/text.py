@@ -1,9 +1,13 @@
 """Names and numbers, made fit to show."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, takewhile
+
+# A word starts after a gap, or where letters give way to a digit or to a capital.
+WORD_START = re.compile(r"(?<=[ _:/])\S|(?<=[^\W\d][-.])\w|(?<=[^\W\d])\d|(?<=[a-z])[A-Z]")
 
 
 def clean(text: str) -> str:
@@ -18,6 +22,31 @@ def listing(names: list[str] | tuple[str, ...], most: int = 12) -> str:
     """Names for a message: a, b, c, … (40 in all)."""
     shown = ", ".join(name if len(name) <= 40 else name[:39] + "…" for name in names[:most])
     return shown if len(names) <= most else f"{shown}, … ({len(names):,} in all)"
+
+
+def shared_start(names: Sequence[str]) -> str:
+    """Return the letters that all the names begin with.
+
+    >>> shared_start(["week1.toml", "week12.toml", "weekend.csv"])
+    'week'
+    """
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in columns)
+
+
+def brief_names(names: Sequence[str]) -> list[str]:
+    """Drop the words that all the names begin with, so that they still differ when cut short.
+
+    >>> brief_names(["Iris-setosa", "Iris-versicolor", "Iris-virginica"])
+    ['setosa', 'versicolor', 'virginica']
+    """
+    shared = shared_start(names)
+    if len(names) < 2 or not shared[:1].isalpha():  # a number's first digits are no word
+        return list(names)
+    for cut in range(len(shared), 0, -1):
+        if all(WORD_START.match(name, cut) for name in names):
+            return [name[cut:] for name in names]
+    return list(names)
 
 
 def count(number: int, noun: str) -> str:

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Callable
-from itertools import takewhile
 from pathlib import Path
 
 from perceptron_lab.errors import InputError
 from perceptron_lab.files.writing import destination
-from perceptron_lab.text import clean, listing
+from perceptron_lab.text import clean, listing, shared_start
 from perceptron_lab.ui.dialogs.dialog import Prompt, confirmation
 from perceptron_lab.ui.lab import Lab
 
@@ -23,16 +22,6 @@ def matches(typed: str) -> list[str]:
     except OSError, ValueError:
         return []
     return sorted(name for name in found if start or not name.startswith("."))
-
-
-def shared_start(names: list[str]) -> str:
-    """Return the letters that all the names begin with.
-
-    >>> shared_start(["week1.toml", "week12.toml", "weekend.csv"])
-    'week'
-    """
-    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    return "".join(letters[0] for letters in columns)
 
 
 def ask_path(lab: Lab, label: str, offer: str, about: str, accept: Callable[[str], None]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.text import number
+from perceptron_lab.text import brief_names, number
 from perceptron_lab.views.fields import contours, finite
 from perceptron_lab.views.scene import ClassStyle, Examples, Shading
 from perceptron_lab.views.spans import Span
@@ -26,16 +26,17 @@ def class_styles_of(setup: Setup) -> list[ClassStyle]:
     if not classes:
         return [ClassStyle("disc", "positive")]
     if not classes.unit_each:
-        briefs = f"f={number(setup.low)}", "f=1"
-        names = briefs if classes.names[1] == "1" else classes.names
-        return list(map(ClassStyle, SHAPES, ("negative", "positive"), names, briefs, strict=False))
+        labels = f"f={number(setup.low)}", "f=1"
+        names = labels if classes.names[1] == "1" else classes.names
+        return list(map(ClassStyle, SHAPES, ("negative", "positive"), names, labels, strict=False))
     inks = [f"class{k % len(REGIONS)}" for k in range(len(classes.names))]
     if len(classes.names) > 4 and all(len(n) == 1 and n.isascii() for n in classes.names):
         # Each is drawn as its own name, and needs no legend.
         return list(map(ClassStyle, classes.names, inks, strict=True))
+    briefs = brief_names(classes.names)
     return [
-        ClassStyle(SHAPES[(k + k // len(SHAPES)) % len(SHAPES)], ink, name, name[:5])
-        for k, (name, ink) in enumerate(zip(classes.names, inks, strict=True))
+        ClassStyle(SHAPES[(k + k // len(SHAPES)) % len(SHAPES)], inks[k], name, briefs[k][:5])
+        for k, name in enumerate(classes.names)
     ]
 
 

@@ -9,7 +9,7 @@ from perceptron_lab.data.dataset import Dataset
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import feature_name
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.text import number
+from perceptron_lab.text import brief_names, number
 from perceptron_lab.views import classes
 from perceptron_lab.views.memo import remembered
 from perceptron_lab.views.planes import span_of, widened
@@ -32,7 +32,7 @@ def page_of(setup: Setup, first: Dataset, room: Room) -> tuple[Axis, Axis, Float
         ys = setup.problem.F[:, 0]
         up = Axis(around([setup.low, 1], 0.3), "f", [(y, number(y)) for y in (setup.low, 1)])
     else:
-        ys, names = data.class_numbers.astype(float), data.classes.names
+        ys, names = data.class_numbers.astype(float), brief_names(data.classes.names)
         up = Axis((-0.5, len(names) - 0.5), "f", [(k, name[:10]) for k, name in enumerate(names)])
     places = np.column_stack([xs, ys])
     kinds = data.class_numbers if data.classes else np.zeros(len(data), np.int64)

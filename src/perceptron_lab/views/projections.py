@@ -9,7 +9,7 @@ from perceptron_lab.arrays import Floats, Ints
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.cost import step_cost
-from perceptron_lab.text import number
+from perceptron_lab.text import brief_names, number
 from perceptron_lab.views import classes
 from perceptron_lab.views.fields import finite
 from perceptron_lab.views.history import GOLDEN, sample
@@ -141,7 +141,7 @@ def by_predicted_class(plot: Plotted, w: Floats) -> Panel:
     """
     setup, room, problem = plot.setup, plot.room, plot.setup.problem
     assert setup.data.classes
-    names = setup.data.classes.names
+    names = brief_names(setup.data.classes.names)
     rows = sample(problem.m, max(room.columns * room.rows // 3, 100))
     if plot.row is not None and plot.row not in rows:
         rows = np.append(rows[1:], plot.row)

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Span, unit_name
 from perceptron_lab.rules import hypothesis
-from perceptron_lab.text import number
+from perceptron_lab.text import brief_names, number
 from perceptron_lab.views.fields import finite
 from perceptron_lab.views.scene import Label, Mark, Scene, Shading, diagram, saying
 from perceptron_lab.views.subject import Room, Subject
@@ -49,7 +49,7 @@ def names_of(subject: Subject, count: int) -> list[Span]:
     setup, classes, earlier = subject.setup, subject.setup.data.classes, subject.earlier_w
     names = [unit_name(setup.layout.sizes, 1, k + 1) for k in range(count)]
     if classes and classes.unit_each and not setup.layout.is_network:
-        names = list(classes.names)
+        names = brief_names(classes.names)
     moved = [False] * count
     if earlier is not None and setup.learner.takes_fixed_steps:
         moved = [row.any() for row in hypothesis.matrices(setup.problem, subject.w - earlier)[0]]

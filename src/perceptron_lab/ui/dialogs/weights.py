@@ -8,7 +8,7 @@ from perceptron_lab.experiment import values
 from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.symbols import Line, unit_name
 from perceptron_lab.rules.layout import Unit
-from perceptron_lab.text import count, listing
+from perceptron_lab.text import brief_names, count, listing
 from perceptron_lab.ui.cells.canvas import Canvas
 from perceptron_lab.ui.dialogs.dialog import Field, Form
 
@@ -24,7 +24,7 @@ def label_of(setup: Setup, unit: Unit) -> str:
     if layout.is_single:
         return "weights"
     is_class = classes is not None and unit.layer == len(layout.layers)
-    whose = f" ({classes[unit.number - 1][:12]})" if classes and is_class else ""
+    whose = f" ({brief_names(classes)[unit.number - 1][:12]})" if classes and is_class else ""
     return f"{unit_name(layout.sizes, unit.layer, unit.number)}{whose}.w"
 
 

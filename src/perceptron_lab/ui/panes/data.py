@@ -11,7 +11,7 @@ from perceptron_lab.explain.stages import Moment
 from perceptron_lab.explain.symbols import Line, Span, feature_name, sub
 from perceptron_lab.rules import hypothesis
 from perceptron_lab.run.step import Step
-from perceptron_lab.text import count, number
+from perceptron_lab.text import brief_names, count, number
 from perceptron_lab.ui.cells.canvas import Box, Canvas
 from perceptron_lab.ui.cells.lettering import shortened, width_of
 from perceptron_lab.ui.lab import Lab
@@ -130,7 +130,9 @@ def answers(lab: Lab, rows: range, columns: Columns, ascii: bool) -> list[Answer
     X, F = problem.X[rows.start : rows.stop], problem.F[rows.start : rows.stop]
     z = hypothesis.sums(problem, lab.run.state.w, X)
     if classes := setup.settings.classes:
-        names = [shortened(name, columns.f_width, ascii) for name in classes]
+        all_fit = all(width_of(name, ascii) <= columns.f_width for name in classes)
+        names = list(classes) if all_fit else brief_names(classes)
+        names = [shortened(name, columns.f_width, ascii) for name in names]
         fs = [(names[k], "text") for k in F.argmax(axis=1)]
         hs = [names[k] for k in hypothesis.classes(z)]
     else:

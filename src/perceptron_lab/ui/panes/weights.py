@@ -12,7 +12,7 @@ from perceptron_lab.experiment.setup import Setup
 from perceptron_lab.explain.stages import Moment
 from perceptron_lab.explain.symbols import Line, Span, feature_name, plain, weight_name
 from perceptron_lab.rules.state import State
-from perceptron_lab.text import vector
+from perceptron_lab.text import brief_names, vector
 from perceptron_lab.ui.cells.canvas import Box, Canvas
 from perceptron_lab.ui.lab import Lab
 from perceptron_lab.ui.panes import errors
@@ -90,7 +90,7 @@ def meaning(setup: Setup, j: int) -> str:
     else:
         source = f"row {k}" if setup.learner.kernel else feature_name(setup.data.features[k - 1])
     classes = setup.settings.classes if unit.layer == len(setup.layout.layers) else None
-    return f"{classes[unit.number - 1]}: {source}" if classes else source
+    return f"{brief_names(classes)[unit.number - 1]}: {source}" if classes else source
 
 
 def width_wanted(lab: Lab) -> int:
