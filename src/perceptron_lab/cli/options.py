@@ -106,8 +106,8 @@ def printing_options[Command: Callable[..., Any]](command: Command) -> Command:
 
 
 def locale_is_unicode() -> bool:
-    if sys.platform == "win32":
-        return "utf" in sys.stdout.encoding.lower()
+    if sys.platform == "win32":  # a console takes Unicode, but a pipe is read in the code page
+        return sys.stdout.isatty() or locale.getencoding() == "cp65001"
     if "utf" not in locale.getencoding().lower():
         return False
     return "utf" in (os.getenv("LANG") or "utf").lower() or not python_chose_the_locale()
