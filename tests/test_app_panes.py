@@ -36,6 +36,15 @@ def test_the_first_step_of_the_first_problem_mends_a_wrong_point():
     assert not hypothesis.count_wrong(problem, step.after.w, problem.X[:1], problem.F[:1])
 
 
+@pytest.mark.parametrize(
+    ("alpha", "said"), [(0.02, "α falls from 0.02"), (1.23456789e-4, "α falls")]
+)
+def test_a_long_file_name_gives_way_to_alpha(alpha, said):
+    table = numeric_table("a_long_name_for_a_file.csv", ("x", "y"), [[1, 3], [2, 5], [3, 7.5]])
+    screen = Screen(Source(table), rule="linear", alpha=alpha, decay=200).press("g :1000")
+    assert f"{said}  " in screen.lines[0]
+
+
 def test_classes_that_begin_alike_can_be_told_apart_on_a_small_screen():
     rows = "5.1,3.5,1.4,Iris-setosa\n7.0,3.2,4.7,Iris-versicolor\n6.3,3.3,6.0,Iris-virginica\n"
     screen = Screen(Source(read_table(f"a,b,c,species\n{rows * 2}".encode(), "iris.csv")))

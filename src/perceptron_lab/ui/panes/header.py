@@ -56,6 +56,8 @@ def draw_position(bar: Canvas, lab: Lab) -> None:
         (24, settings.learner, alpha, short_position),
         (14, short_learner, alpha, short_position),
         (14, short_learner, short_alpha, short_position),
+        (8, short_learner, short_alpha, short_position),
+        (8, short_learner, "α falls" if settings.decay else alpha, short_position),
     ):
         left = [(bar.cut(run.experiment.name, name_width), "key")]
         if not lab.hides("learner"):
