@@ -130,3 +130,8 @@ def test_the_trace_of_another_run_is_told_apart():
 def test_a_column_of_ones_is_noted():
     run = lab.start([[1, 0.5], [1, 2], [1, 3]], [0, 1, 1])
     assert any("x1 is always 1" in note for note in run.notes)
+
+
+def test_completion_offers_only_the_public_names():
+    lab.start("and").step()
+    assert dir(lab) == ["Check", "InputError", "Run", "check", "start"]

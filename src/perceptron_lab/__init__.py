@@ -14,3 +14,8 @@ lazy from perceptron_lab.notebook import Check, Run, check, start
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 __all__ = ["Check", "InputError", "Run", "check", "start"]
+
+
+def __dir__() -> list[str]:
+    """Offer only the public names when a notebook completes `lab.`."""
+    return __all__

@@ -6,8 +6,16 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import islice, takewhile
 
-# A word starts after a gap, or where letters give way to a digit or to a capital.
-WORD_START = re.compile(r"(?<=[ _:/])\S|(?<=[^\W\d][-.])\w|(?<=[^\W\d])\d|(?<=[a-z])[A-Z]")
+LETTER = r"[^\W\d]"
+WORD_START = re.compile(
+    rf"""
+    (?<=[ _:/])\S          # after a gap: Grade A
+    | (?<={LETTER}[-.])\w  # after a hyphen or a dot that ends a word: Iris-setosa, but not 7.1
+    | (?<={LETTER})\d      # at a number: Type2
+    | (?<=[a-z])[A-Z]      # at a capital: RockHard
+    """,
+    re.VERBOSE,
+)
 
 
 def clean(text: str) -> str:

@@ -103,11 +103,8 @@ class Text:
     def words_table(self, names: Sequence[str], rows: Rows) -> str:
         """Write a table of words, which are set to the left."""
         widths = column_widths([names, *rows])
-        lines = (
-            "  ".join(map(set_cell_size, line, widths, strict=False)).rstrip()
-            for line in (names, *rows)
-        )
-        return "\n".join(lines) + "\n\n"
+        padded = (map(set_cell_size, row, widths, strict=False) for row in (names, *rows))
+        return "\n".join("  ".join(cells).rstrip() for cells in padded) + "\n\n"
 
 
 class Markup(Text):
